@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(rigcast VERSION 0.1.0 LANGUAGES C CXX)
+
+option(RIGCAST_VIEWER "Build the viewer, the only part that needs OpenGL" ON)
+option(RIGCAST_TESTS "Build the tests" ON)
+option(RIGCAST_BENCH "Build the benchmarks" OFF)
+option(RIGCAST_WERROR "Treat warnings as errors" OFF)
+set(RIGCAST_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+
+add_subdirectory(proto)
+rigcast_add_subdirectories(common)
+rigcast_add_subdirectories(. ONLY client server)
+if(RIGCAST_VIEWER)
+  rigcast_add_subdirectories(. ONLY viewer)
+endif()
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,1 @@
+rigcast_library(animation PUBLIC rigcast::kinematics)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "kinematics/skeleton.h"
+
+namespace rigcast {
+
+// Writes the track's value at a time into `values`, which is as wide as its channel.
+void sample_track(const Track& track, double time_s, std::span<double> values);
+
+// Overwrites the parts of `pose` that the clip drives. Limits are ignored. Does not allocate.
+void sample_clip(const SkeletonClip& clip, double time_s, std::span<double> pose);
+
+}  // namespace rigcast

@@ -1,0 +1,1 @@
+rigcast_library(kinematics PUBLIC rigcast::model)

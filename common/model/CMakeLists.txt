@@ -1,0 +1,1 @@
+rigcast_library(model PUBLIC Eigen3::Eigen fmt::fmt)

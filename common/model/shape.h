@@ -1,0 +1,63 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/asset.h"
+#include "model/mesh.h"
+
+namespace rigcast {
+
+// Solids are centred on the origin with their axis on z. Flat shapes lie in z = 0 and face +z.
+struct Box {
+  Eigen::Vector3d size{1, 1, 1};
+};
+struct Sphere {
+  double radius = 1;
+};
+struct Ellipsoid {
+  Eigen::Vector3d radii{1, 1, 1};
+};
+struct Cylinder {
+  double radius = 1;
+  double length = 1;
+};
+struct Capsule {
+  double radius = 1;
+  double length = 1;  // Between the centres of the caps.
+};
+struct Cone {
+  double radius = 1;
+  double length = 1;  // The tip is at +length / 2.
+};
+struct Plane {};  // Without bounds.
+struct Rectangle {
+  Eigen::Vector2d size{1, 1};
+};
+struct Circle {
+  double radius = 1;
+};
+struct MeshShape {
+  Asset<Mesh> asset;
+  // For each primitive, the material that its file gave it, or "". These show only where neither
+  // the shape nor a node above it names a material.
+  std::vector<std::string> materials;
+};
+
+using Geometry = std::variant<Box, Sphere, Ellipsoid, Cylinder, Capsule, Cone, Plane, Rectangle,
+                              Circle, MeshShape>;
+
+struct Shape {
+  Geometry geometry;
+  Eigen::Affine3d node_from_shape = Eigen::Affine3d::Identity();  // Children do not inherit it.
+  std::string material;                                           // Empty takes the node's.
+  bool collision = false;                                         // Not drawn unless asked for.
+};
+
+// The box around the geometry in its own coordinates. Empty for a plane or a mesh without data.
+// For a mesh it reads every vertex.
+Eigen::AlignedBox3d bounds(const Geometry& geometry);
+
+}  // namespace rigcast

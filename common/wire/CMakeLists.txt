@@ -1,0 +1,1 @@
+rigcast_library(wire PUBLIC rigcast::kinematics rigcast::messages PRIVATE OpenSSL::Crypto)
