@@ -1,0 +1,1 @@
+rigcast_library(files PRIVATE rigcast::model)

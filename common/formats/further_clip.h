@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "kinematics/skeleton.h"
+
+namespace rigcast::formats {
+
+// The one clip of `source`, an imported BVH for instance, under a new name, to be added to the
+// clips of `target`'s rig. Throws unless `target` has each joint of `source`, below the same
+// joint. The clip's asset need not have its data.
+Clip further_clip(const Rig& source, const Skeleton& target, const std::string& name);
+
+}  // namespace rigcast::formats

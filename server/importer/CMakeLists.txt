@@ -1,0 +1,1 @@
+rigcast_library(importer PUBLIC rigcast::formats rigcast::wire)
