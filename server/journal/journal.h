@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The durable log of each rig's changes. Records, snapshots and results are opaque bytes.
+namespace rigcast::journal {
+
+// Counts the changes made under a rig's name. It is 0 for a name never used, and never goes back.
+using Revision = std::uint64_t;
+
+// Bytes, and the hashes of the assets that must be kept for as long as the bytes are.
+struct Payload {
+  std::string bytes;
+  std::vector<std::string> assets;
+};
+
+// What one append stores: all of it, or none.
+struct Change {
+  Payload record;
+  // The whole state after this change, so that a reader need not replay the records before it.
+  std::optional<Payload> snapshot;
+  // If not empty, recall() answers with `result` for 24 hours, even once the rig is deleted.
+  std::string request_id;
+  std::string result;
+  // Earlier revisions are no longer wanted. The newest snapshot at or before this one stays, as
+  // does that snapshot's record and everything later; the rest is dropped.
+  Revision keep_from = 0;
+  // Ends the rig: only its revision and its request ids remain, and `record` and `snapshot` are
+  // not stored. The next append starts another rig under the name.
+  bool deletes = false;
+};
+
+// A record or a snapshot, as read back.
+struct Entry {
+  Revision revision = 0;
+  std::string bytes;
+};
+
+// Thread-safe. Failures are thrown as Error: kResourceExhausted for a full disk or the storage
+// limit, kUnavailable for any other failure of the device, kDataLoss for damaged data. Reads do
+// not wait for writes, and go on working when writes fail.
+class Journal {
+ public:
+  virtual ~Journal() = default;
+
+  // Stores `change` as revision `expected + 1`, and returns that once it would survive a power
+  // cut. Fails with kAborted unless the name is at `expected`, and with kNotFound if an asset that
+  // the change names is not stored. After a failure nothing has changed.
+  virtual Revision append(std::string_view rig, Revision expected, const Change& change) = 0;
+
+  // The last revision under this name, whether or not its rig still exists.
+  [[nodiscard]] virtual Revision revision(std::string_view rig) const = 0;
+
+  // The names of the rigs that exist, sorted by their bytes.
+  [[nodiscard]] virtual std::vector<std::string> rigs() const = 0;
+
+  // Up to `limit` of the records still kept, oldest first, from revision `from` on.
+  [[nodiscard]] virtual std::vector<Entry> read(std::string_view rig, Revision from,
+                                                std::size_t limit) const = 0;
+
+  // The newest snapshot still kept whose revision is at most `at_most`.
+  [[nodiscard]] virtual std::optional<Entry> snapshot(std::string_view rig,
+                                                      Revision at_most) const = 0;
+
+  // The result stored with this request id under this name, if it is less than 24 hours old.
+  [[nodiscard]] virtual std::optional<std::string> recall(std::string_view rig,
+                                                          std::string_view request_id) const = 0;
+};
+
+}  // namespace rigcast::journal

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "journal/asset_store.h"
+#include "journal/journal.h"
+
+namespace rigcast::store {
+
+// The only file of a data folder that a copy needs.
+inline constexpr std::string_view kDatabaseFile = "rigcast.db";
+
+inline constexpr std::chrono::hours kRequestMemory{24};
+
+struct Options {
+  // The most that the database may hold. Assets may fill all but a sixteenth, so that rigs can
+  // still be posed when uploads are refused.
+  std::uint64_t max_bytes = std::uint64_t{16} << 30;
+  // How long an asset that nothing names is kept after it was last put.
+  std::chrono::seconds asset_grace = std::chrono::hours(1);
+  // How often collect() runs by itself; zero for never.
+  std::chrono::seconds collect_every = std::chrono::minutes(1);
+  std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
+};
+
+struct Usage {
+  // What counts against Options::max_bytes.
+  std::uint64_t bytes = 0;
+  // Since the folder was opened.
+  std::uint64_t commits = 0;
+  std::uint64_t failed_commits = 0;
+  double commit_time_s = 0;
+};
+
+// A data folder: the journal and the assets, in one SQLite database.
+class Store : public journal::Journal, public journal::AssetStore {
+ public:
+  // Receives the next chunk of a backup, and the size of the whole in bytes.
+  using BackupSink = std::function<void(std::string_view chunk, std::uint64_t total_size)>;
+
+  // Drops unused assets and old request ids, and gives free space back to the file system.
+  virtual void collect() = 0;
+
+  // Passes a copy of kDatabaseFile, as of one moment, to `sink` in chunks of at most 1 MiB.
+  // Writes go on meanwhile. `check` is called often while the copy is made, and may throw to stop.
+  virtual void backup(const BackupSink& sink, const std::function<void()>& check) = 0;
+
+  [[nodiscard]] virtual Usage usage() const = 0;
+};
+
+// Opens the folder, or creates it. Fails with kFailedPrecondition if another server has it open or
+// a newer version wrote it.
+std::unique_ptr<Store> open(const std::filesystem::path& folder, Options options = {});
+
+}  // namespace rigcast::store
