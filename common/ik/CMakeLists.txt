@@ -1,0 +1,3 @@
+rigcast_add_subdirectories(.)
+rigcast_library(ik PUBLIC rigcast::kinematics)
+target_compile_options(rigcast-lib-ik PRIVATE $<$<CONFIG:Release>:-O3>)
