@@ -40,7 +40,7 @@ struct Answer {
   // The root of the weighted squared error of the level being solved, lengths in units of the
   // limb's, at the start of each attempt and after each iteration.
   std::vector<double> trace;
-  // If several were asked for: distinct poses that reach every goal, nearest first, each packed
+  // On request: distinct poses that reach every goal, nearest first, each packed
   // like a row of Rows::values. The first is `pose`.
   std::vector<std::vector<double>> solutions;
 };

@@ -103,7 +103,7 @@ struct Options {
   Posture posture;
   double max_turn_rad = kUnbounded;  // Of any joint, from the seed.
   double max_slide = kUnbounded;     // The same for each coordinate that is a distance.
-  int max_solutions = 1;             // More fills Answer::solutions.
+  int max_solutions = 0;             // Any more fills Answer::solutions.
   bool trace = false;                // Fills Answer::trace.
 };
 
