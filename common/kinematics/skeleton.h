@@ -24,8 +24,8 @@ struct SkeletonNode {
   const Node* source = nullptr;  // Shapes and mass. Instances of one part share it.
 };
 
-// A joint with its full name, unit axes, and `rest` filled in, normalised and within limits.
-// `motion_root` is settled too.
+// A joint with full names, unit axes, `motion_root` settled, and `rest` filled in and normalised.
+// Rotation limits are measured from `rest`, so only Skeleton::rest_pose is moved within limits.
 struct SkeletonJoint : Joint {
   int node = 0;
   int offset = 0;      // Of its numbers in a pose. A follower has its leader's.

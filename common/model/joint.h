@@ -79,6 +79,9 @@ Slice channel_slice(const Joint& joint, Channel channel);
 // The numbers that leave a joint of this kind unmoved.
 std::vector<double> neutral_values(JointKind kind);
 
+// How many of Joint::limits apply to this kind.
+int limit_count(JointKind kind);
+
 // Revolute, continuous or prismatic.
 bool is_scalar(JointKind kind);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -16,6 +17,9 @@ class NameIndex {
 
   // Throws if the name is taken.
   void add(const std::string& name, int index);
+
+  // Replaces each index i with new_indices[i].
+  void renumber(std::span<const int> new_indices);
 
   // -1 if there is none.
   [[nodiscard]] int find(const std::string& name) const;

@@ -1,0 +1,153 @@
+#include "kinematics/skeleton.h"
+
+#include <algorithm>
+#include <map>
+
+#include "kinematics/instancing.h"
+#include "kinematics/joint_table.h"
+#include "kinematics/skinning.h"
+#include "model/error.h"
+#include "model/limits.h"
+#include "model/validate.h"
+
+namespace rigcast {
+namespace {
+
+void add_nodes(InstancedRig& rig, Skeleton& skeleton) {
+  const std::vector<Material>& materials = skeleton.rig->materials;
+  for (int i = 0; i < std::ssize(materials); ++i) skeleton.material_index.add(materials[i].name, i);
+
+  skeleton.node_index = std::move(rig.node_index);
+  skeleton.nodes.reserve(rig.nodes.size());
+  skeleton.parent_from_joint.reserve(rig.nodes.size());
+  for (InstancedNode& node : rig.nodes) {
+    skeleton.nodes.push_back({.name = std::move(node.name),
+                              .parent = node.parent,
+                              .subtree_end = static_cast<int>(skeleton.nodes.size()) + 1,
+                              .material = skeleton.material_index.find(node.source->material),
+                              .source = node.source});
+    skeleton.parent_from_joint.push_back(node.source->parent_from_joint);
+  }
+  for (auto node = skeleton.nodes.rbegin(); node != skeleton.nodes.rend(); ++node) {
+    if (node->parent < 0) continue;
+    int& end = skeleton.nodes[node->parent].subtree_end;
+    end = std::max(end, node->subtree_end);
+  }
+}
+
+std::size_t skin_nodes_needed(const Mesh& mesh) {
+  std::size_t needed = 0;
+  for (const Primitive& primitive : mesh.primitives) {
+    for (const std::size_t index : primitive.skin_joints) needed = std::max(needed, index + 1);
+  }
+  return needed;
+}
+
+void require_skins_cover_meshes(const Skeleton& skeleton) {
+  std::map<const Mesh*, std::size_t> needed;
+  for (const SkeletonNode& node : skeleton.nodes) {
+    if (node.skin < 0) continue;
+    for (const Shape& shape : node.source->shapes) {
+      const auto* mesh = std::get_if<MeshShape>(&shape.geometry);
+      if (mesh == nullptr || !mesh->asset.data) continue;
+      const auto [entry, is_new] = needed.try_emplace(mesh->asset.data.get());
+      if (is_new) entry->second = skin_nodes_needed(*mesh->asset.data);
+      const std::size_t available = skeleton.skins[node.skin].nodes.size();
+      if (entry->second > available) {
+        refuse("node '{}': its mesh needs {} skin nodes, but skin '{}' has {}", node.name,
+               entry->second, node.source->skin, available);
+      }
+    }
+  }
+}
+
+void add_skins(const InstancedRig& rig, Skeleton& skeleton) {
+  std::map<std::pair<int, std::string_view>, int> by_instance_and_name;
+  for (int i = 0; i < std::ssize(rig.instances); ++i) {
+    const Instance& instance = rig.instances[i];
+    for (const Skin& skin : instance.graph->skins) {
+      by_instance_and_name[{i, skin.name}] = static_cast<int>(skeleton.skins.size());
+      SkeletonSkin& bound = skeleton.skins.emplace_back(SkeletonSkin{.source = &skin});
+      in_context("skin", instance.prefix + skin.name, [&] {
+        for (const std::string& name : skin.nodes) {
+          bound.nodes.push_back(skeleton.node_index.at(instance.prefix + name));
+        }
+      });
+    }
+  }
+  for (std::size_t i = 0; i < rig.nodes.size(); ++i) {
+    const std::string& skin = rig.nodes[i].source->skin;
+    if (!skin.empty()) {
+      skeleton.nodes[i].skin = by_instance_and_name.at({rig.nodes[i].instance, skin});
+    }
+  }
+  require_skins_cover_meshes(skeleton);
+}
+
+Slice bind_track(const SkeletonJoint& joint, const Track& track) {
+  if (joint.mimic) {
+    refuse("joint '{}' mimics '{}'; key that one instead", joint.name, joint.mimic->leader);
+  }
+  const Slice slice = channel_slice(joint, track.channel);
+  if (slice.width == 0) {
+    refuse("the {} joint '{}' has no channel '{}'", to_string(joint.kind), joint.name,
+           to_string(track.channel));
+  }
+  if (track.values.size() != slice.width * track.times_s.size()) {
+    refuse("the track of joint '{}' has {} values for {} times, but each key takes {}", joint.name,
+           track.values.size(), track.times_s.size(), slice.width);
+  }
+  return {joint.offset + slice.offset, slice.width};
+}
+
+void add_clips(const Instance& instance, Skeleton& skeleton) {
+  for (const Clip& clip : instance.graph->clips) {
+    SkeletonClip bound{.name = instance.prefix + clip.name, .source = &clip};
+    require_name(bound.name, "clip");
+    skeleton.clip_index.add(bound.name, static_cast<int>(skeleton.clips.size()));
+    if (clip.motion.data) {
+      in_context("clip", bound.name, [&] {
+        for (const Track& track : clip.motion.data->tracks) {
+          const int joint = skeleton.joint_index.at(instance.prefix + track.joint);
+          bound.targets.push_back(bind_track(skeleton.joints[joint], track));
+        }
+      });
+    }
+    skeleton.clips.push_back(std::move(bound));
+  }
+}
+
+void measure(Skeleton& skeleton) {
+  skeleton.rest_bounds = world_bounds(skeleton, skeleton.rest_pose);
+  const double diagonal = skeleton.rest_bounds.diagonal().norm();
+  if (!(diagonal <= kMaxMagnitude)) {
+    refuse("the rig's transforms multiply up to a size beyond {:g}", kMaxMagnitude);
+  }
+  const double measured = diagonal > 1 / kMaxMagnitude ? diagonal : 1;
+  skeleton.size = skeleton.rig->size > 0 ? skeleton.rig->size : measured;
+}
+
+Skeleton build(Rig rig) {
+  validate(rig);
+  Skeleton skeleton{.rig = std::make_shared<const Rig>(std::move(rig))};
+  InstancedRig instanced = instance_parts(*skeleton.rig);
+  add_nodes(instanced, skeleton);
+  add_joints(instanced, skeleton);
+  add_skins(instanced, skeleton);
+  for (const Instance& instance : instanced.instances) add_clips(instance, skeleton);
+  measure(skeleton);
+  return skeleton;
+}
+
+}  // namespace
+
+Skeleton compile(Rig rig) {
+  try {
+    return build(std::move(rig));
+  } catch (const Error& error) {
+    // A name that leads nowhere is a fault of the description, not a missing resource.
+    throw Error(ErrorCode::kInvalidArgument, error.what());
+  }
+}
+
+}  // namespace rigcast

@@ -1,0 +1,56 @@
+#include "model/mesh.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/error.h"
+#include "model/limits.h"
+
+namespace rigcast {
+namespace {
+
+void check_attribute(const std::vector<float>& numbers, std::size_t wanted, std::string_view what) {
+  if (!numbers.empty() && numbers.size() != wanted) {
+    refuse("a mesh has {} numbers of {} where its vertices need {}", numbers.size(), what, wanted);
+  }
+  if (!std::ranges::all_of(numbers, [](float x) { return std::abs(x) <= kMaxMagnitude; })) {
+    refuse("a mesh's {} hold NaN, infinity or a number beyond {:g}", what, kMaxMagnitude);
+  }
+}
+
+void check_primitive(const Primitive& primitive) {
+  const std::size_t vertices = primitive.vertex_count();
+  check_attribute(primitive.positions, 3 * vertices, "positions");
+  check_attribute(primitive.normals, 3 * vertices, "normals");
+  check_attribute(primitive.uvs, 2 * vertices, "texture coordinates");
+  check_attribute(primitive.colors, 4 * vertices, "colours");
+
+  if (primitive.indices.size() % 3 != 0) refuse("a mesh's indices do not make whole triangles");
+  for (const std::uint32_t index : primitive.indices) {
+    if (index >= vertices) refuse("a mesh of {} vertices refers to vertex {}", vertices, index);
+  }
+
+  const std::size_t entries = vertices * static_cast<std::size_t>(primitive.influences);
+  if (primitive.influences < 0 || primitive.skin_joints.size() != entries ||
+      primitive.skin_weights.size() != entries) {
+    refuse("a mesh's skin joints and weights do not match its {} vertices", vertices);
+  }
+  check_attribute(primitive.skin_weights, entries, "skin weights");
+
+  if (primitive.morph_targets.size() > kMaxMorphTargets) {
+    refuse("a mesh has {} morph targets; the limit is {}", primitive.morph_targets.size(),
+           kMaxMorphTargets);
+  }
+  for (const MorphTarget& target : primitive.morph_targets) {
+    check_attribute(target.positions, 3 * vertices, "morph positions");
+    check_attribute(target.normals, 3 * vertices, "morph normals");
+  }
+}
+
+}  // namespace
+
+void validate(const Mesh& mesh) {
+  for (const Primitive& primitive : mesh.primitives) check_primitive(primitive);
+}
+
+}  // namespace rigcast

@@ -1,0 +1,201 @@
+#include "model/validate.h"
+
+#include <utf8cpp/utf8.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/error.h"
+#include "model/limits.h"
+#include "model/name_index.h"
+#include "model/rotation.h"
+
+namespace rigcast {
+namespace {
+
+// What a graph's nodes may refer to.
+struct Names {
+  NameIndex materials{"material"};
+  NameIndex parts{"part"};
+};
+
+void require_between(double number, double lower, double upper, std::string_view what) {
+  if (!(number >= lower && number <= upper)) {
+    refuse("{} is {}; it must be from {:g} to {:g}", what, number, lower, upper);
+  }
+}
+
+void check_transform(const Eigen::Affine3d& transform) {
+  require_finite({transform.data(), 16}, "a transform");
+}
+
+void check_axis(const Eigen::Vector3d& axis, std::string_view what) {
+  require_finite({axis.data(), 3}, what);
+  if (axis.squaredNorm() < 1e-200) refuse("{} is zero", what);
+}
+
+void check_range(const Range& range) {
+  if (range.lower != -kUnbounded) require_finite({&range.lower, 1}, "the lower limit");
+  if (range.upper != kUnbounded) require_finite({&range.upper, 1}, "the upper limit");
+  if (range.lower > range.upper) {
+    refuse("the lower limit {} is above the upper limit {}", range.lower, range.upper);
+  }
+}
+
+void check_rotation_limits(const RotationLimits& limits) {
+  // People write pi as 3.1416 or 3.15, and degrees by mistake.
+  constexpr double kHalfTurn = 3.15;
+  check_axis(limits.twist_axis, "the twist axis");
+  require_between(limits.swing_rad, 0, kHalfTurn, "the swing limit, in radians,");
+  check_range(limits.twist_rad);
+  for (const double bound : {limits.twist_rad.lower, limits.twist_rad.upper}) {
+    if (std::isfinite(bound)) {
+      require_between(bound, -kHalfTurn, kHalfTurn, "a twist limit, in radians,");
+    }
+  }
+}
+
+void check_axes(const Joint& joint) {
+  if (channel_slice(joint, Channel::kValues).width == 0) return;
+  check_axis(joint.axis, "the axis");
+  if (is_scalar(joint.kind) || joint.second_axis.isZero(0)) return;
+  check_axis(joint.second_axis, "the second axis");
+  if (joint.axis.normalized().cross(joint.second_axis.normalized()).norm() < 1e-6) {
+    refuse("its two axes are parallel");
+  }
+}
+
+void check_rest(const Joint& joint) {
+  if (joint.rest.empty()) return;
+  if (std::ssize(joint.rest) != value_count(joint)) {
+    refuse("it has {} rest values, not {}", joint.rest.size(), value_count(joint));
+  }
+  require_finite(joint.rest, "a rest value");
+  if (std::cmp_greater(channel_slice(joint, Channel::kWeights).width, kMaxMorphTargets)) {
+    refuse("it has more than {} morph weights", kMaxMorphTargets);
+  }
+  if (const Slice rotation = channel_slice(joint, Channel::kRotation); rotation.width > 0) {
+    unit_quaternion(Eigen::Quaterniond(&joint.rest[rotation.offset]));
+  }
+}
+
+void check_joint(const Joint& joint) {
+  check_axes(joint);
+  for (int i = 0; i < limit_count(joint.kind); ++i) check_range(joint.limits.at(i));
+  check_rotation_limits(joint.rotation_limits);
+  check_rest(joint);
+  if (!joint.mimic) return;
+  if (!is_scalar(joint.kind)) refuse("a {} joint cannot mimic another", to_string(joint.kind));
+  require_name(joint.mimic->leader, "mimic leader");
+  require_finite(std::array{joint.mimic->multiplier, joint.mimic->offset}, "the mimic");
+}
+
+void check_shape(const Shape& shape, const Names& names) {
+  check_transform(shape.node_from_shape);
+  if (!shape.material.empty()) (void)names.materials.at(shape.material);
+  if (const auto* mesh = std::get_if<MeshShape>(&shape.geometry)) {
+    if (!mesh->asset.file.empty()) require_name(mesh->asset.file, "mesh file");
+    for (const std::string& material : mesh->materials) {
+      if (!material.empty()) (void)names.materials.at(material);
+    }
+  } else if (!std::holds_alternative<Plane>(shape.geometry)) {
+    const Eigen::Vector3d half = bounds(shape.geometry).max();
+    require_finite({half.data(), 3}, "a shape's size");
+    const auto* capsule = std::get_if<Capsule>(&shape.geometry);
+    if (half.minCoeff() < 0 || (capsule != nullptr && capsule->length < 0)) {
+      refuse("a shape has a negative size; mirror it with a scale instead");
+    }
+  }
+}
+
+void check_node(const Node& node, const Names& names, const NameIndex& skins) {
+  check_transform(node.parent_from_joint);
+  if (!node.parent.empty()) require_name(node.parent, "parent");
+  if (!node.material.empty()) (void)names.materials.at(node.material);
+  if (!node.part.empty()) (void)names.parts.at(node.part);
+  if (!node.skin.empty()) (void)skins.at(node.skin);
+  require_between(node.mass_kg, 0, kMaxMagnitude, "the mass");
+  require_finite({node.center_of_mass.data(), 3}, "the centre of mass");
+  for (const Shape& shape : node.shapes) check_shape(shape, names);
+}
+
+void check_skin(const Skin& skin) {
+  if (skin.nodes.size() != skin.node_from_mesh.size()) {
+    refuse("it has {} nodes but {} inverse binds", skin.nodes.size(), skin.node_from_mesh.size());
+  }
+  for (const std::string& node : skin.nodes) require_name(node, "node");
+  for (const Eigen::Affine3d& node_from_mesh : skin.node_from_mesh) check_transform(node_from_mesh);
+}
+
+void check_graph(const Graph& graph, const Names& names) {
+  NameIndex skins("skin");
+  for (const Skin& skin : graph.skins) {
+    require_name(skin.name, "skin");
+    skins.add(skin.name, 0);
+    in_context("skin", skin.name, [&] { check_skin(skin); });
+  }
+  for (const Clip& clip : graph.clips) require_name(clip.name, "clip");
+  for (const Node& node : graph.nodes) {
+    require_name(node.name, "node");
+    in_context("node", node.name, [&] { check_node(node, names, skins); });
+    if (!node.joint) continue;
+    const std::string& name = node.joint->name.empty() ? node.name : node.joint->name;
+    require_name(name, "joint");
+    in_context("joint", name, [&] { check_joint(*node.joint); });
+  }
+}
+
+void check_material(const Material& material) {
+  for (const double channel : material.color_srgb) require_between(channel, 0, 1, "a colour");
+  require_between(material.alpha_cutoff, 0, 1, "the alpha cutoff");
+  require_between(material.metallic, 0, 1, "metallic");
+  require_between(material.roughness, 0, 1, "the roughness");
+  if (!material.texture.file.empty()) require_name(material.texture.file, "texture file");
+}
+
+}  // namespace
+
+void validate(const Rig& rig) {
+  if (rig.graph.nodes.empty()) refuse("the rig has no nodes");
+  require_between(rig.size, 0, kMaxMagnitude, "the rig's size");
+  require_between(rig.metres_per_unit, 0, kMaxMagnitude, "metres_per_unit");
+
+  Names names;
+  for (const Material& material : rig.materials) {
+    require_name(material.name, "material");
+    names.materials.add(material.name, 0);
+    in_context("material", material.name, [&] { check_material(material); });
+  }
+  for (const Part& part : rig.parts) {
+    require_name(part.name, "part");
+    names.parts.add(part.name, 0);
+    if (!part.file.empty()) require_name(part.file, "part file");
+  }
+  check_graph(rig.graph, names);
+  for (const Part& part : rig.parts) {
+    in_context("part", part.name, [&] { check_graph(part.graph, names); });
+  }
+}
+
+void require_finite(std::span<const double> numbers, std::string_view what) {
+  for (const double number : numbers) {
+    if (!(std::abs(number) <= kMaxMagnitude)) {
+      refuse("{} holds {}; numbers must be finite and within {:g}", what, number, kMaxMagnitude);
+    }
+  }
+}
+
+void require_name(std::string_view name, std::string_view kind) {
+  if (name.empty()) refuse("a {} has no name", kind);
+  if (name.size() > kMaxNameBytes) {
+    refuse("a {} name is {} bytes long; the limit is {}", kind, name.size(), kMaxNameBytes);
+  }
+  if (!utf8::is_valid(name.begin(), name.end())) {
+    refuse("the {} name {:?} is not UTF-8; save the file as UTF-8", kind, name);
+  }
+  if (std::ranges::any_of(name, [](unsigned char c) { return c < 0x20 || c == 0x7f; })) {
+    refuse("the {} name {:?} holds a control character", kind, name);
+  }
+}
+
+}  // namespace rigcast
