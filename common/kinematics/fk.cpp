@@ -33,7 +33,8 @@ Eigen::Affine3d world_from_node(const Skeleton& skeleton, std::span<const double
 
 Eigen::Affine3d node_from_world(const Skeleton& skeleton, int node,
                                 const Eigen::Affine3d& world_from_node) {
-  // The volume is judged against the axes' lengths, so that a tiny node is not taken for a flat one.
+  // The volume is judged against the axes' lengths, so that a tiny node is not taken for a flat
+  // one.
   const Eigen::Matrix3d linear = world_from_node.linear();
   if (!(std::abs(linear.determinant()) > 1e-12 * linear.colwise().norm().prod())) {
     refuse("node '{}' is scaled flat, so nothing can be given in its coordinates",

@@ -22,7 +22,8 @@ Totals total_up(const Graph& graph, const NameIndex& parts, const std::vector<To
   Totals sum{.nodes = static_cast<double>(graph.nodes.size())};
   for (const Skin& skin : graph.skins) sum.bindings += static_cast<double>(1 + skin.nodes.size());
   for (const Clip& clip : graph.clips) {
-    sum.bindings += 1 + (clip.motion.data ? static_cast<double>(clip.motion.data->tracks.size()) : 0);
+    sum.bindings +=
+        1 + (clip.motion.data ? static_cast<double>(clip.motion.data->tracks.size()) : 0);
   }
   for (const Node& node : graph.nodes) {
     sum.shapes += static_cast<double>(node.shapes.size());

@@ -17,7 +17,8 @@ using TransformRate = Eigen::Matrix<double, 3, 4>;
 using RatesByJoint = std::map<int, std::vector<TransformRate>>;
 
 // The nodes below the nearest common ancestor, on the way up from each of two.
-std::pair<std::vector<int>, std::vector<int>> separate_paths(const Skeleton& skeleton, int a, int b) {
+std::pair<std::vector<int>, std::vector<int>> separate_paths(const Skeleton& skeleton, int a,
+                                                             int b) {
   std::pair<std::vector<int>, std::vector<int>> paths;
   while (a != b) {
     int& later = a > b ? a : b;
@@ -87,8 +88,8 @@ class AngularVelocity {
 Jacobian jacobian(const Skeleton& skeleton, std::span<const double> pose, int node,
                   const Eigen::Vector3d& point_in_node, int reference) {
   const auto [node_path, reference_path] = separate_paths(skeleton, node, reference);
-  const Eigen::Affine3d reference_from_common = node_from_world(
-      skeleton, reference, path_transforms(skeleton, pose, reference_path).front());
+  const Eigen::Affine3d reference_from_common =
+      node_from_world(skeleton, reference, path_transforms(skeleton, pose, reference_path).front());
   const Eigen::Affine3d reference_from_node =
       reference_from_common * path_transforms(skeleton, pose, node_path).front();
 

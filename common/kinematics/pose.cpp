@@ -116,7 +116,8 @@ Pose carry_pose(const Skeleton& from, std::span<const double> pose, const Skelet
     if (is_scalar(joint.kind)) {
       carried[joint.offset] = scalar_value(before, pose);
     } else {
-      std::copy_n(&pose[before.offset], std::min(before.width, joint.width), &carried[joint.offset]);
+      std::copy_n(&pose[before.offset], std::min(before.width, joint.width),
+                  &carried[joint.offset]);
     }
     clamp_to_limits(joint, carried);
   }

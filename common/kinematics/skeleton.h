@@ -17,10 +17,10 @@ using Pose = std::vector<double>;
 struct SkeletonNode {
   std::string name;  // The full name, instance path included.
   int parent = -1;
-  int subtree_end = 0;  // The node's descendants are those after it and before this index.
-  int joint = -1;       // Into Skeleton::joints.
-  int material = -1;    // Into Rig::materials: the node's own, not an inherited one.
-  int skin = -1;        // Into Skeleton::skins.
+  int subtree_end = 0;           // The node's descendants are those after it and before this index.
+  int joint = -1;                // Into Skeleton::joints.
+  int material = -1;             // Into Rig::materials: the node's own, not an inherited one.
+  int skin = -1;                 // Into Skeleton::skins.
   const Node* source = nullptr;  // Shapes and mass. Instances of one part share it.
 };
 

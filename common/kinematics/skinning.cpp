@@ -22,8 +22,9 @@ Eigen::Vector3d morphed(const Primitive& primitive, std::span<const double> weig
   return position;
 }
 
-Eigen::Vector3d skinned(const Primitive& primitive, std::span<const Eigen::Affine3d> world_from_mesh,
-                        std::size_t vertex, const Eigen::Vector3d& position) {
+Eigen::Vector3d skinned(const Primitive& primitive,
+                        std::span<const Eigen::Affine3d> world_from_mesh, std::size_t vertex,
+                        const Eigen::Vector3d& position) {
   Eigen::Vector3d sum = Eigen::Vector3d::Zero();
   const std::size_t first = vertex * primitive.influences;
   for (std::size_t i = first; i < first + primitive.influences; ++i) {
@@ -71,7 +72,8 @@ class BoundsBuilder {
 
   void add_rigid(int node, const Shape& shape) {
     const Eigen::AlignedBox3d own = own_bounds(shape.geometry);
-    if (!own.isEmpty()) box_.extend(own.transformed(world_from_node_[node] * shape.node_from_shape));
+    if (!own.isEmpty())
+      box_.extend(own.transformed(world_from_node_[node] * shape.node_from_shape));
   }
 
   Eigen::AlignedBox3d own_bounds(const Geometry& geometry) {

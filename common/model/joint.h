@@ -53,7 +53,8 @@ struct Joint {
   Eigen::Vector3d axis = Eigen::Vector3d::UnitZ();  // Any length but zero.
   // Universal and planar. Zero takes the coordinate axis after the one nearest to `axis`.
   Eigen::Vector3d second_axis = Eigen::Vector3d::Zero();
-  std::array<Range, 3> limits;     // One for each number of a revolute, prismatic, universal or planar.
+  std::array<Range, 3>
+      limits;  // One for each number of a revolute, prismatic, universal or planar.
   RotationLimits rotation_limits;  // Ball, free and character.
   std::optional<Mimic> mimic;
   // The values at rest, laid out as in a pose. Empty is no motion, or the nearest within limits.

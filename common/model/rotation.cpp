@@ -37,7 +37,8 @@ Eigen::Matrix3d nearest_rotation(const Eigen::Matrix3d& linear) {
   if (linear.determinant() < 0) unmirrored.col(0) *= -1;
   if ((unmirrored.transpose() * unmirrored).isIdentity(1e-13)) return unmirrored;
 
-  const Eigen::JacobiSVD<Eigen::Matrix3d> svd(unmirrored, Eigen::ComputeFullU | Eigen::ComputeFullV);
+  const Eigen::JacobiSVD<Eigen::Matrix3d> svd(unmirrored,
+                                              Eigen::ComputeFullU | Eigen::ComputeFullV);
   Eigen::Matrix3d u = svd.matrixU();
   // Only a singular matrix leaves the handedness open.
   if (u.determinant() * svd.matrixV().determinant() < 0) u.col(2) *= -1;

@@ -8,7 +8,9 @@ Eigen::AlignedBox3d centred(const Eigen::Vector3d& half) { return {-half, half};
 Eigen::AlignedBox3d box_of(const Box& box) { return centred(box.size / 2); }
 Eigen::AlignedBox3d box_of(const Sphere& s) { return centred({s.radius, s.radius, s.radius}); }
 Eigen::AlignedBox3d box_of(const Ellipsoid& ellipsoid) { return centred(ellipsoid.radii); }
-Eigen::AlignedBox3d box_of(const Cylinder& c) { return centred({c.radius, c.radius, c.length / 2}); }
+Eigen::AlignedBox3d box_of(const Cylinder& c) {
+  return centred({c.radius, c.radius, c.length / 2});
+}
 Eigen::AlignedBox3d box_of(const Cone& c) { return centred({c.radius, c.radius, c.length / 2}); }
 Eigen::AlignedBox3d box_of(const Plane& /*plane*/) { return {}; }
 Eigen::AlignedBox3d box_of(const Circle& c) { return centred({c.radius, c.radius, 0}); }

@@ -8,6 +8,11 @@
 // Descriptions. Readers refuse what the model cannot hold; compile() checks the rest.
 namespace rigcast::wire {
 
+// Of .rig files and stored structures.
+inline constexpr unsigned kRigVersion = 1;
+
+void require_known_version(const v1::Rig& rig);
+
 Rig read(const v1::Rig& rig);
 Part read(const v1::Part& part);
 Node read(const v1::Node& node);
@@ -27,5 +32,7 @@ void write(const Shape& shape, v1::Shape& out);
 void write(const Material& material, v1::Material& out);
 void write(const Clip& clip, v1::Clip& out);  // Its hash if it has one, else its tracks.
 void write(const Track& track, v1::Track& out);
+
+v1::UpAxis to_wire(UpAxis axis);
 
 }  // namespace rigcast::wire

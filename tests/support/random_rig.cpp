@@ -53,7 +53,8 @@ Joint random_joint(Random& random, const RandomRigOptions& options) {
 }
 
 double draw(Random& random, const Range& range, double reach) {
-  return uniform(random, std::isfinite(range.lower) ? range.lower : std::min(range.upper, 0.0) - reach,
+  return uniform(random,
+                 std::isfinite(range.lower) ? range.lower : std::min(range.upper, 0.0) - reach,
                  std::isfinite(range.upper) ? range.upper : std::max(range.lower, 0.0) + reach);
 }
 
@@ -98,7 +99,8 @@ Rig random_rig(Random& random, const RandomRigOptions& options) {
       if (is_scalar(leader.kind) && is_scalar(node.joint->kind) && chance(random, options.mimics)) {
         const double unit = leader.kind == JointKind::kPrismatic ? options.length : 1;
         node.joint->kind = leader.kind;
-        node.joint->mimic = {leader.name, uniform(random, -1.5, 1.5), unit * uniform(random, 0, 0.3)};
+        node.joint->mimic = {leader.name, uniform(random, -1.5, 1.5),
+                             unit * uniform(random, 0, 0.3)};
       }
     }
     nodes.push_back(std::move(node));
@@ -115,7 +117,8 @@ Pose random_pose(Random& random, const Skeleton& skeleton) {
       for (int i = 0; i < joint.width; ++i) values[i] = draw(random, joint.limits.at(i), kPi);
       continue;
     }
-    for (int i = 0; i < joint.dofs - 3; ++i) values[i] += skeleton.size * uniform(random, -0.2, 0.2);
+    for (int i = 0; i < joint.dofs - 3; ++i)
+      values[i] += skeleton.size * uniform(random, -0.2, 0.2);
     const Eigen::Quaterniond rest(&joint.rest[rotation.offset]);
     Eigen::Vector4d::Map(values + rotation.offset) =
         (rest * random_turn_within(random, joint.rotation_limits)).normalized().coeffs();

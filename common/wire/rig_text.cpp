@@ -1,0 +1,71 @@
+#include "wire/rig_text.h"
+
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/text_format.h>
+
+#include "model/error.h"
+#include "wire/rig.h"
+
+namespace rigcast::wire {
+namespace {
+
+class FirstError : public google::protobuf::io::ErrorCollector {
+ public:
+  void AddError(int line, int column, const std::string& message) override {
+    if (text_.empty()) text_ = fmt::format("line {}, column {}: {}", line + 1, column + 1, message);
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+// Returns the first error, or "".
+std::string parse_text(std::string_view text, bool skip_unknown_fields, v1::Rig& out) {
+  FirstError error;
+  google::protobuf::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&error);
+  parser.AllowUnknownField(skip_unknown_fields);
+  parser.SetRecursionLimit(32);
+  google::protobuf::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
+  parser.Parse(&stream, &out);
+  return error.text();
+}
+
+}  // namespace
+
+Rig parse_rig_text(std::string_view text) {
+  v1::Rig message;
+  const std::string error = parse_text(text, /*skip_unknown_fields=*/false, message);
+  if (error.empty()) return read(message);
+
+  // A file of a later version fails on a field that is new; its version is the better message.
+  parse_text(text, /*skip_unknown_fields=*/true, message);
+  require_known_version(message);
+  refuse("{}", error);
+}
+
+std::string print_rig_text(const Rig& rig) {
+  Rig printed = rig;
+  for_each_asset(printed, [](auto& asset) {
+    if (!asset.file.empty()) asset.hash.clear();
+  });
+  for_each_graph(printed, [](Graph& graph) {
+    for (Clip& clip : graph.clips) {
+      if (clip.motion.data) clip.motion.hash.clear();
+    }
+  });
+  v1::Rig message;
+  write(printed, message);
+
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetUseShortRepeatedPrimitives(true);
+  printer.SetUseUtf8StringEscaping(true);
+  std::string text;
+  printer.PrintToString(message, &text);
+  return text;
+}
+
+}  // namespace rigcast::wire

@@ -1,0 +1,161 @@
+#include "model/error.h"
+#include "wire/enums.h"
+#include "wire/geometry.h"
+#include "wire/rig.h"
+
+namespace rigcast::wire {
+namespace {
+
+constexpr EnumTable<v1::Wrap, Wrap, 3> kWraps{{{v1::WRAP_UNSPECIFIED, Wrap::kRepeat},
+                                               {v1::WRAP_CLAMP, Wrap::kClamp},
+                                               {v1::WRAP_MIRROR, Wrap::kMirror}}};
+
+constexpr EnumTable<v1::AlphaMode, AlphaMode, 4> kAlphaModes{
+    {{v1::ALPHA_MODE_UNSPECIFIED, AlphaMode::kAuto},
+     {v1::ALPHA_MODE_OPAQUE, AlphaMode::kOpaque},
+     {v1::ALPHA_MODE_MASK, AlphaMode::kMask},
+     {v1::ALPHA_MODE_BLEND, AlphaMode::kBlend}}};
+
+// A size that is left out would read as zero, and the shape would silently not show.
+void require_given(bool given, std::string_view shape, std::string_view fields) {
+  if (!given) refuse("a {} needs {}", shape, fields);
+}
+
+template <class Round, class Message>
+Round read_round(const Message& given, std::string_view shape) {
+  require_given(given.has_radius(), shape, "a radius");
+  return {given.radius()};
+}
+
+template <class Long, class Message>
+Long read_long(const Message& given, std::string_view shape) {
+  require_given(given.has_radius() && given.has_length(), shape, "a radius and a length");
+  return {given.radius(), given.length()};
+}
+
+Geometry read_geometry(const v1::Shape& shape) {
+  switch (shape.geometry_case()) {
+    case v1::Shape::kBox:
+      require_given(shape.box().has_size(), "box", "a size");
+      return Box{read(shape.box().size(), "the box's size")};
+    case v1::Shape::kSphere:
+      return read_round<Sphere>(shape.sphere(), "sphere");
+    case v1::Shape::kEllipsoid:
+      require_given(shape.ellipsoid().has_radii(), "shape that is an ellipsoid", "radii");
+      return Ellipsoid{read(shape.ellipsoid().radii(), "the ellipsoid's radii")};
+    case v1::Shape::kCylinder:
+      return read_long<Cylinder>(shape.cylinder(), "cylinder");
+    case v1::Shape::kCapsule:
+      return read_long<Capsule>(shape.capsule(), "capsule");
+    case v1::Shape::kCone:
+      return read_long<Cone>(shape.cone(), "cone");
+    case v1::Shape::kPlane:
+      return Plane{};
+    case v1::Shape::kRectangle:
+      require_given(shape.rectangle().has_size(), "rectangle", "a size");
+      return Rectangle{{shape.rectangle().size().x(), shape.rectangle().size().y()}};
+    case v1::Shape::kCircle:
+      return read_round<Circle>(shape.circle(), "circle");
+    case v1::Shape::kMesh: {
+      const v1::Shape::MeshSource& mesh = shape.mesh();
+      require_given(!mesh.file().empty() || !mesh.hash().empty(), "mesh", "a file");
+      return MeshShape{.asset = {.file = mesh.file(), .hash = mesh.hash()},
+                       .materials = {mesh.materials().begin(), mesh.materials().end()}};
+    }
+    case v1::Shape::GEOMETRY_NOT_SET:
+      break;
+  }
+  refuse("a shape needs a geometry, such as box, sphere or mesh");
+}
+
+struct GeometryWriter {
+  v1::Shape* out;
+
+  template <class Long, class Message>
+  static void write_long(const Long& shape, Message& message) {
+    message.set_radius(shape.radius);
+    message.set_length(shape.length);
+  }
+
+  void operator()(const Box& box) const { write(box.size, *out->mutable_box()->mutable_size()); }
+  void operator()(const Sphere& sphere) const { out->mutable_sphere()->set_radius(sphere.radius); }
+  void operator()(const Cylinder& shape) const { write_long(shape, *out->mutable_cylinder()); }
+  void operator()(const Capsule& capsule) const { write_long(capsule, *out->mutable_capsule()); }
+  void operator()(const Cone& cone) const { write_long(cone, *out->mutable_cone()); }
+  void operator()(const Plane& /*plane*/) const { out->mutable_plane(); }
+  void operator()(const Circle& circle) const { out->mutable_circle()->set_radius(circle.radius); }
+
+  void operator()(const Ellipsoid& ellipsoid) const {
+    write(ellipsoid.radii, *out->mutable_ellipsoid()->mutable_radii());
+  }
+
+  void operator()(const Rectangle& rectangle) const {
+    out->mutable_rectangle()->mutable_size()->set_x(rectangle.size.x());
+    out->mutable_rectangle()->mutable_size()->set_y(rectangle.size.y());
+  }
+
+  void operator()(const MeshShape& mesh) const {
+    out->mutable_mesh()->set_file(mesh.asset.file);
+    out->mutable_mesh()->set_hash(mesh.asset.hash);
+    out->mutable_mesh()->mutable_materials()->Add(mesh.materials.begin(), mesh.materials.end());
+  }
+};
+
+}  // namespace
+
+Shape read(const v1::Shape& shape) {
+  return {.geometry = read_geometry(shape),
+          .node_from_shape = read(shape.transform()),
+          .material = shape.material(),
+          .collision = shape.collision()};
+}
+
+void write(const Shape& shape, v1::Shape& out) {
+  std::visit(GeometryWriter{&out}, shape.geometry);
+  if (!shape.node_from_shape.matrix().isIdentity(0)) {
+    write(shape.node_from_shape, *out.mutable_transform());
+  }
+  out.set_material(shape.material);
+  out.set_collision(shape.collision);
+}
+
+Material read(const v1::Material& material) {
+  const v1::Texture& texture = material.texture();
+  Material result{.name = material.name(),
+                  .texture = {.file = texture.file(), .hash = texture.hash()},
+                  .wrap_u = read_enum(kWraps, texture.wrap_u(), "wrap"),
+                  .wrap_v = read_enum(kWraps, texture.wrap_v(), "wrap"),
+                  .alpha_mode = read_enum(kAlphaModes, material.alpha_mode(), "alpha mode"),
+                  .metallic = material.metallic(),
+                  .cull_back_faces = material.cull_back_faces()};
+  if (material.has_color()) {
+    const v1::Color& color = material.color();
+    result.color_srgb = {color.r(), color.g(), color.b(), color.has_a() ? color.a() : 1};
+  }
+  if (material.has_alpha_cutoff()) result.alpha_cutoff = material.alpha_cutoff();
+  if (material.has_roughness()) result.roughness = material.roughness();
+  return result;
+}
+
+void write(const Material& material, v1::Material& out) {
+  out.set_name(material.name);
+  v1::Color& color = *out.mutable_color();
+  color.set_r(material.color_srgb[0]);
+  color.set_g(material.color_srgb[1]);
+  color.set_b(material.color_srgb[2]);
+  if (material.color_srgb[3] != 1) color.set_a(material.color_srgb[3]);
+  if (!material.texture.file.empty() || !material.texture.hash.empty()) {
+    v1::Texture& texture = *out.mutable_texture();
+    texture.set_file(material.texture.file);
+    texture.set_hash(material.texture.hash);
+    texture.set_wrap_u(write_enum(kWraps, material.wrap_u));
+    texture.set_wrap_v(write_enum(kWraps, material.wrap_v));
+  }
+  out.set_alpha_mode(write_enum(kAlphaModes, material.alpha_mode));
+  if (material.alpha_mode == AlphaMode::kMask) out.set_alpha_cutoff(material.alpha_cutoff);
+  out.set_metallic(material.metallic);
+  out.set_roughness(material.roughness);
+  out.set_cull_back_faces(material.cull_back_faces);
+}
+
+}  // namespace rigcast::wire
