@@ -58,3 +58,8 @@ function(rigcast_test name)
   gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
+
+# rigcast_simd_sources(<file>...) marks sources that include themselves for each instruction set.
+function(rigcast_simd_sources)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
+endfunction()

@@ -34,8 +34,8 @@ class Solver {
 
   // `joints` are the independent joints that may move, as indices into Skeleton::joints; all others
   // are held as `pose` has them. Returns false if this solver does not fit: `joints` is empty, one
-  // of them is not revolute, continuous or prismatic or does not move the tip, or one turns or
-  // slides under shear, non-uniform scale or a mirror. Costs only a comparison if the arguments
+  // of them is not revolute, continuous or prismatic or does not move the tip, or one turns under
+  // shear or non-uniform scale. Costs only a comparison if the arguments
   // and the held joints on the chain are the same as last time.
   [[nodiscard]] bool prepare(const Skeleton& skeleton, std::span<const double> pose, const Tip& tip,
                              std::span<const int> joints);

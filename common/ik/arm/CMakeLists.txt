@@ -1,0 +1,2 @@
+rigcast_library(arm PRIVATE rigcast::kinematics rigcast::simd)
+rigcast_simd_sources(kernel.cpp)

@@ -1,0 +1,117 @@
+#include "arm/kernel.h"
+
+#include <array>
+#include <cstdint>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "arm/kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "arm/evaluate-inl.h"
+#include "arm/step-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace rigcast::arm::HWY_NAMESPACE {
+namespace {
+
+constexpr double kBoldDamping = 0.02;
+// A bold attempt ends after this many steps that leave more than this share of its best cost.
+constexpr double kMaxStalls = 2;
+constexpr double kStallRatio = 0.7;
+
+// Damping k |e|^2 keeps a step below 1 / (2 sqrt(k)) radians, so a careful attempt starts gently.
+constexpr double kFirstCarefulDamping = 0.1;
+constexpr double kLeastCarefulDamping = 0.02;
+// It has settled when a step changes the cost by less than this share.
+constexpr double kSettled = 1e-9;
+// The share of a rejected step that is tried next.
+constexpr double kBacktrack = 0.3;
+
+HWY_INLINE unsigned lane_bits(Mask mask) {
+  std::array<std::uint8_t, 8> bytes = {};
+  hn::StoreMaskBits(Tag(), mask, bytes.data());
+  return bytes[0];
+}
+
+HWY_INLINE void adapt_damping(Mask fresh, Mask careful, Mask rejected, Lanes& lanes) {
+  const Vec factor = load(lanes.damping_factor);
+  const Vec adapted = hn::IfThenElse(rejected, factor * all(4),
+                                     hn::Max(factor * all(0.6), all(kLeastCarefulDamping)));
+  store(hn::IfThenElse(careful, hn::IfThenElse(fresh, all(kFirstCarefulDamping), adapted),
+                       all(kBoldDamping)),
+        lanes.damping_factor);
+}
+
+// Keeps the pose just evaluated if it is the best, or backs off from it if it is rejected.
+HWY_INLINE void keep_or_retreat(Mask fresh, Mask better, Mask rejected, Lanes& lanes) {
+  const Mask unlock = hn::Or(fresh, rejected);
+  for (VariableLanes& variable : lanes.variables) {
+    const Vec value = load(variable.value);
+    const Vec best = hn::IfThenElse(better, value, load(variable.best));
+    store(best, variable.best);
+    store(value, variable.before);
+    store(hn::IfThenElse(rejected, hn::MulAdd(value - best, all(kBacktrack), best), value),
+          variable.value);
+    store(hn::IfThenZeroElse(unlock, load(variable.locked)), variable.locked);
+  }
+}
+
+// Acts on an evaluation. Returns the lanes whose attempt is over.
+HWY_INLINE Mask judge(const Criteria& criteria, Mask reached, Lanes& lanes) {
+  const Vec iterations = load(lanes.evaluations);
+  const Mask fresh = hn::Eq(iterations, all(0));
+  const Mask careful = load_flag(lanes.careful);
+  const Vec cost = load(lanes.cost);
+  const Vec best_cost =
+      hn::IfThenElse(fresh, all(std::numeric_limits<double>::infinity()), load(lanes.best_cost));
+
+  const Mask better = hn::Or(hn::Or(fresh, reached), hn::Lt(cost, best_cost * all(1 - kSettled)));
+  const Mask rejected = hn::AndNot(better, careful);
+  const Mask settled = hn::And(rejected, hn::Le(cost, best_cost * all(1 + kSettled)));
+  const Mask stalled = hn::Not(hn::Or(careful, hn::Lt(cost, best_cost * all(kStallRatio))));
+  const Vec stalls =
+      hn::IfThenZeroElse(fresh, load(lanes.stalls)) + hn::IfThenElseZero(stalled, all(1));
+
+  keep_or_retreat(fresh, better, rejected, lanes);
+  adapt_damping(fresh, careful, rejected, lanes);
+  store(hn::IfThenElse(better, cost, best_cost), lanes.best_cost);
+  store(stalls, lanes.stalls);
+  store(iterations + all(1), lanes.evaluations);
+  store_flag(hn::Not(rejected), lanes.stepping);
+  const Mask spent =
+      hn::Or(hn::Ge(stalls, all(kMaxStalls)), hn::Ge(iterations, all(criteria.max_iterations)));
+  return hn::Or(hn::Or(reached, settled), spent);
+}
+
+Progress advance(const Chain& chain, const Criteria& criteria, int max_rounds, Lanes& lanes) {
+  const Mask busy = load_flag(lanes.busy);
+  Progress progress;
+  while (progress.ended == 0 && progress.rounds < max_rounds) {
+    const Mask under_way = hn::And(busy, load_flag(lanes.evaluations));
+    take_step(chain, hn::And(under_way, load_flag(lanes.stepping)), lanes);
+    const Mask reached = hn::And(evaluate(chain, criteria, lanes), busy);
+    progress.ended = lane_bits(hn::And(judge(criteria, reached, lanes), busy));
+    progress.reached = lane_bits(reached);
+    progress.steps += any(under_way) ? 1 : 0;
+    ++progress.rounds;
+  }
+  return progress;
+}
+
+}  // namespace
+
+Kernel arm_kernel() { return {kLanes, advance}; }
+
+}  // namespace rigcast::arm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace rigcast::arm {
+
+HWY_EXPORT(arm_kernel);
+
+Kernel choose_kernel() { return HWY_DYNAMIC_DISPATCH(arm_kernel)(); }
+
+}  // namespace rigcast::arm
+#endif
