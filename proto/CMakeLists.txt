@@ -16,14 +16,19 @@ foreach(proto IN LISTS protos)
   add_custom_command(OUTPUT ${stem}.pb.cc ${stem}.pb.h DEPENDS ${proto}
                      COMMAND ${protoc} --cpp_out=${generated})
   target_sources(rigcast-messages PRIVATE ${stem}.pb.cc)
+  list(APPEND headers ${stem}.pb.h)
   if(proto MATCHES "_service\\.proto$")
     add_custom_command(
       OUTPUT ${stem}.grpc.pb.cc ${stem}.grpc.pb.h DEPENDS ${proto}
       COMMAND ${protoc} --grpc_out=${generated}
               --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
     target_sources(rigcast-services PRIVATE ${stem}.grpc.pb.cc)
+    list(APPEND headers ${stem}.grpc.pb.h)
   endif()
 endforeach()
+
+# All generated code and nothing else, which is what linting needs.
+add_custom_target(rigcast-generated DEPENDS ${headers})
 
 # Generated files repeat their static names, so they cannot be compiled in groups.
 set_target_properties(rigcast-messages PROPERTIES UNITY_BUILD OFF)

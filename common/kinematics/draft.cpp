@@ -214,7 +214,8 @@ void Draft::count_pass(std::size_t nodes) {
   }
 }
 
-std::optional<std::string> first_instance_prefix(const Skeleton& skeleton, const std::string& part) {
+std::optional<std::string> first_instance_prefix(const Skeleton& skeleton,
+                                                 const std::string& part) {
   const auto host = std::ranges::find_if(
       skeleton.nodes, [&](const SkeletonNode& node) { return node.source->part == part; });
   if (host == skeleton.nodes.end()) return std::nullopt;

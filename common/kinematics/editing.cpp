@@ -95,8 +95,10 @@ struct Editor {
     const std::optional<std::string> prefix =
         part.empty() ? std::string() : first_instance_prefix(skeleton, part);
     if (!prefix) refuse("part '{}' has no instance, so no place in the world to keep", part);
-    const int host = part.empty() ? -1 : skeleton.node_index.at(prefix->substr(0, prefix->size() - 1));
-    const int new_parent = move.parent.empty() ? host : skeleton.node_index.at(*prefix + move.parent);
+    const int host =
+        part.empty() ? -1 : skeleton.node_index.at(prefix->substr(0, prefix->size() - 1));
+    const int new_parent =
+        move.parent.empty() ? host : skeleton.node_index.at(*prefix + move.parent);
     const int old_parent = skeleton.nodes[skeleton.node_index.at(*prefix + move.name)].parent;
 
     const Pose pose = carry_pose(original, original_pose, skeleton);

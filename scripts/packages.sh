@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that each job needs, and how to get them. The other scripts source this.
+
+SERVER_PACKAGES=(
+  g++ cmake ninja-build ccache mold pkg-config
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc libssl-dev
+  libeigen3-dev libhwy-dev libfmt-dev libspdlog-dev libcli11-dev libutfcpp-dev
+  liburdfdom-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
+  libsqlite3-dev prometheus-cpp-dev
+)
+VIEWER_PACKAGES=(
+  libglfw3-dev python3-glad libegl-dev libopengl-dev
+  libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
+)
+TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps locales openssl)
+LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
+BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libkdl-parser-dev)
+
+# install_packages NAME... installs those that are missing, with sudo when not root.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian, so make sure that you have the likes of: $*" >&2
+    return
+  fi
+  local name missing=() as_root=()
+  for name in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$name" 2>/dev/null) == installed* ]] ||
+      missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
