@@ -1,0 +1,61 @@
+// A backup is copied to a file and sent from there. Sent straight from the database, it would let
+// a slow client hold a read transaction, and so make the write-ahead log grow without bound.
+
+#include <algorithm>
+#include <fstream>
+
+#include "model/error.h"
+#include "store/sqlite_store.h"
+
+namespace rigcast::store {
+namespace {
+
+// Leaves room for the writes that go on while the copy is made.
+constexpr std::uint64_t kBackupHeadroomBytes = std::uint64_t{64} << 20;
+
+// The file has no name by the time this returns, so it goes when the stream does.
+std::ifstream open_copy(const std::filesystem::path& folder, const std::function<void()>& check) {
+  const std::filesystem::path scratch = folder / kBackupScratchFile;
+  std::error_code ignored;
+  try {
+    Connection(folder / kDatabaseFile, Connection::Mode::kRead).copy_to(scratch, check);
+  } catch (...) {
+    std::filesystem::remove(scratch, ignored);
+    throw;
+  }
+  std::ifstream copy(scratch, std::ios::binary | std::ios::ate);
+  std::filesystem::remove(scratch, ignored);
+  return copy;
+}
+
+}  // namespace
+
+void SqliteStore::backup(const BackupSink& sink, const std::function<void()>& check) {
+  const std::unique_lock lock(backup_mutex_, std::try_to_lock);
+  if (!lock) {
+    fail(ErrorCode::kResourceExhausted, "another backup is being taken; try again when it is done");
+  }
+  const std::uint64_t needed = usage().bytes + kBackupHeadroomBytes;
+  std::error_code unknown;
+  if (std::filesystem::space(folder_.path(), unknown).available < needed) {
+    fail(ErrorCode::kResourceExhausted,
+         "a backup needs {} free bytes on the server's disk; free some space, or stop the server "
+         "and copy its data folder",
+         needed);
+  }
+  std::ifstream copy = open_copy(folder_.path(), check);
+  const std::streamoff size = copy.tellg();
+  copy.seekg(0);
+  std::string chunk;
+  for (std::streamoff sent = 0; copy && sent < size; sent += std::ssize(chunk)) {
+    chunk.resize(std::min<std::size_t>(kChunkBytes, size - sent));
+    if (copy.read(chunk.data(), std::ssize(chunk))) {
+      sink(chunk, size);
+    }
+  }
+  if (!copy) {
+    fail(ErrorCode::kUnavailable, "the server could not read the copy that it made");
+  }
+}
+
+}  // namespace rigcast::store

@@ -1,0 +1,77 @@
+#include "store/database.h"
+
+#include <spdlog/spdlog.h>
+
+#include <chrono>
+
+#include "model/error.h"
+#include "store/schema.h"
+
+namespace rigcast::store {
+
+void FairMutex::lock() {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t ticket = issued_++;
+  turn_.wait(lock, [&] { return serving_ == ticket; });
+}
+
+void FairMutex::unlock() {
+  const std::scoped_lock lock(mutex_);
+  ++serving_;
+  turn_.notify_all();
+}
+
+std::uint64_t used_bytes(Connection& db) {
+  return db.integer(
+      "SELECT (page_count - freelist_count) * page_size "
+      "FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
+}
+
+Database::Database(const std::filesystem::path& file) : writer_(file, Connection::Mode::kWrite) {
+  prepare_schema(writer_);
+  reader_.emplace(file, Connection::Mode::kRead);
+}
+
+void Database::write(const std::function<void(Connection&)>& work) {
+  const std::scoped_lock lock(writer_mutex_);
+  try {
+    writer_.run("BEGIN IMMEDIATE");
+    work(writer_);
+    commit();
+  } catch (...) {
+    writer_.attempt("ROLLBACK");
+    throw;
+  }
+}
+
+void Database::commit() {
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    writer_.run("COMMIT");
+  } catch (const Error& error) {
+    spdlog::error("commit failed: {}", error.what());
+    writer_.attempt("ROLLBACK");
+    // On a full disk the log cannot grow, but once checkpointed it is reused from its start.
+    writer_.attempt("PRAGMA wal_checkpoint(PASSIVE)");
+    // If only the sync failed, the whole transaction lies in the log, where recovery from a crash
+    // would find it. A transaction that changes nothing overwrites it.
+    writer_.attempt(fmt::format("PRAGMA user_version = {}", kFormatVersion));
+    const std::scoped_lock lock(usage_mutex_);
+    ++usage_.failed_commits;
+    throw;
+  }
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  const std::scoped_lock lock(usage_mutex_);
+  ++usage_.commits;
+  usage_.commit_time_s += time.count();
+}
+
+Usage Database::usage() const {
+  const std::uint64_t bytes = read(used_bytes);
+  const std::scoped_lock lock(usage_mutex_);
+  Usage usage = usage_;
+  usage.bytes = bytes;
+  return usage;
+}
+
+}  // namespace rigcast::store
