@@ -1,3 +1,2 @@
 find_package(SQLite3 REQUIRED)
-find_package(spdlog REQUIRED)
-rigcast_library(store PUBLIC rigcast::journal PRIVATE SQLite::SQLite3 spdlog::spdlog Threads::Threads)
+rigcast_library(store PUBLIC rigcast::journal PRIVATE SQLite::SQLite3 rigcast::logs Threads::Threads)

@@ -1,9 +1,8 @@
 // Frees what nothing needs, in transactions short enough for appends to pass between them.
 
-#include <spdlog/spdlog.h>
-
 #include <condition_variable>
 
+#include "logs/logs.h"
 #include "model/error.h"
 #include "store/sqlite_store.h"
 
@@ -80,7 +79,7 @@ void SqliteStore::collect_regularly(const std::stop_token& stop) {
     try {
       collect_until(stop);
     } catch (const Error& error) {
-      spdlog::warn("unused data was not collected: {}", error.what());
+      logs::warning("collection failed", {{"error", error.what()}});
     }
   }
 }

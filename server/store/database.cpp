@@ -1,9 +1,8 @@
 #include "store/database.h"
 
-#include <spdlog/spdlog.h>
-
 #include <chrono>
 
+#include "logs/logs.h"
 #include "model/error.h"
 #include "store/schema.h"
 
@@ -49,7 +48,7 @@ void Database::commit() {
   try {
     writer_.run("COMMIT");
   } catch (const Error& error) {
-    spdlog::error("commit failed: {}", error.what());
+    logs::error("commit failed", {{"error", error.what()}});
     writer_.attempt("ROLLBACK");
     // On a full disk the log cannot grow, but once checkpointed it is reused from its start.
     writer_.attempt("PRAGMA wal_checkpoint(PASSIVE)");

@@ -1,0 +1,2 @@
+find_package(spdlog REQUIRED)
+rigcast_library(logs PUBLIC fmt::fmt PRIVATE spdlog::spdlog)
