@@ -20,8 +20,8 @@ struct Field {
   Field(const char* key, std::string_view text);
 
   template <class Number>
-    requires std::is_arithmetic_v<Number>
-  Field(const char* key, Number number) : key(key), value(fmt::to_string(number)) {}
+  requires std::is_arithmetic_v<Number> Field(const char* key, Number number)
+      : key(key), value(fmt::to_string(number)) {}
 
   const char* key;
   std::string value;

@@ -12,8 +12,9 @@ namespace {
 constexpr std::int64_t kRowsPerStep = 1000;
 
 bool forget_requests(Connection& db, std::int64_t before_s) {
-  db.run("DELETE FROM requests WHERE rowid IN (SELECT rowid FROM requests WHERE made_at < ? LIMIT ?)",
-         before_s, kRowsPerStep);
+  db.run(
+      "DELETE FROM requests WHERE rowid IN (SELECT rowid FROM requests WHERE made_at < ? LIMIT ?)",
+      before_s, kRowsPerStep);
   return db.changes() == kRowsPerStep;
 }
 
@@ -74,8 +75,8 @@ void SqliteStore::collect_regularly(const std::stop_token& stop) {
   std::mutex mutex;
   std::condition_variable_any never;
   std::unique_lock lock(mutex);
-  while (!never.wait_for(lock, stop, options_.collect_every,
-                         [&] { return stop.stop_requested(); })) {
+  while (
+      !never.wait_for(lock, stop, options_.collect_every, [&] { return stop.stop_requested(); })) {
     try {
       collect_until(stop);
     } catch (const Error& error) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+namespace rigcast::access {
+
+// Whether only this machine can reach HOST:PORT. Names other than localhost are not looked up, and
+// count as reachable.
+bool is_loopback(std::string_view address);
+
+struct Exposure {
+  std::string_view listen;
+  // Empty if metrics are off.
+  std::string_view metrics;
+  bool tls = false;
+  bool tokens = false;
+  bool insecure = false;
+};
+
+// Refuses to face a network unprotected, unless that was asked for.
+void check_exposure(const Exposure& exposure);
+
+}  // namespace rigcast::access
