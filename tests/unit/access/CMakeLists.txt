@@ -1,0 +1,1 @@
+rigcast_test(access rigcast::access rigcast::logs)

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/error.h"
+#include "store/store.h"
+#include "support/paths.h"
+
+namespace rigcast::test {
+
+inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+inline constexpr journal::Revision kAnyRevision = UINT64_MAX;
+
+template <class Work>
+std::optional<ErrorCode> failure_of(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.code();
+  }
+  return std::nullopt;
+}
+
+// No two chunks of it are alike, so a chunk out of place shows.
+inline std::string patterned_bytes(std::size_t size) {
+  std::string bytes(size, '\0');
+  for (std::size_t i = 0; i < size; ++i) {
+    bytes[i] = static_cast<char>(i % 251);
+  }
+  return bytes;
+}
+
+// A store with a clock that only the test moves, and no collection but what the test asks for.
+class StoreTest : public ::testing::Test {
+ protected:
+  StoreTest() { reopen(); }
+
+  void reopen() {
+    store.reset();
+    store = store::open(folder.path(), options);
+  }
+
+  journal::Revision append(std::string_view rig, const journal::Change& change) {
+    return store->append(rig, store->revision(rig), change);
+  }
+
+  [[nodiscard]] std::vector<std::string> records(std::string_view rig) const {
+    std::vector<std::string> bytes;
+    for (const journal::Entry& entry : store->read(rig, 0, SIZE_MAX)) {
+      bytes.push_back(entry.bytes);
+    }
+    return bytes;
+  }
+
+  TempDir folder;
+  std::chrono::system_clock::time_point now{std::chrono::hours(500'000)};
+  store::Options options{.collect_every = {}, .clock = [this] { return now; }};
+  std::unique_ptr<store::Store> store;
+};
+
+}  // namespace rigcast::test

@@ -1,0 +1,108 @@
+#include <gmock/gmock.h>
+
+#include <iterator>
+
+#include "fixture.h"
+#include "store/sqlite.h"
+#include "support/errors.h"
+
+namespace rigcast::test {
+namespace {
+
+class DataFolder : public StoreTest {
+ protected:
+  void close_and_run(const std::string& sql) {
+    store.reset();
+    store::Connection(file, store::Connection::Mode::kWrite).script(sql);
+  }
+
+  std::unique_ptr<store::Store> restore_backup(const TempDir& into) {
+    std::string bytes;
+    std::uint64_t promised = 0;
+    const auto gather = [&](std::string_view chunk, std::uint64_t total_size) {
+      bytes += chunk;
+      promised = total_size;
+    };
+    store->backup(gather, [] {});
+    EXPECT_EQ(bytes.size(), promised);
+    into.write(store::kDatabaseFile, bytes);
+    return store::open(into.path(), options);
+  }
+
+  const std::filesystem::path file = folder.path() / store::kDatabaseFile;
+};
+
+TEST_F(DataFolder, IsCreatedWithItsParents) {
+  const auto deep = folder.path() / "two words" / "é?mode=ro" / "";
+  EXPECT_EQ(store::open(deep)->append("arm", 0, {}), 1);
+  EXPECT_EQ(store::open(deep)->revision("arm"), 1);
+  EXPECT_REFUSED(store::open(file / "below"), "cannot be created");
+}
+
+TEST_F(DataFolder, InUseIsRefused) {
+  EXPECT_REFUSED(store::open(folder.path()), "in use by another server");
+  EXPECT_EQ(append("arm", {}), 1);
+}
+
+TEST_F(DataFolder, FromANewerVersionIsRefusedAndLeftAlone) {
+  close_and_run("PRAGMA user_version = 1000");
+  const std::string before = read_file(file);
+  EXPECT_REFUSED(reopen(), "a newer version of rigcast");
+  EXPECT_TRUE(read_file(file) == before);
+}
+
+TEST_F(DataFolder, OfAnotherProgramIsRefused) {
+  close_and_run("PRAGMA application_id = 0; PRAGMA user_version = 0");
+  EXPECT_REFUSED(reopen(), "not made by rigcast");
+  folder.write(store::kDatabaseFile, patterned_bytes(9000));
+  EXPECT_REFUSED(reopen(), "damaged");
+}
+
+TEST_F(DataFolder, ABackupHoldsEverything) {
+  const std::string mesh = patterned_bytes(2 * kMebibyte);
+  store->put_asset("mesh", mesh);
+  append("arm", {.record = {"a", {"mesh"}}, .snapshot = {{"s"}}, .request_id = "r", .result = "1"});
+  const TempDir other;
+  const auto copy = restore_backup(other);
+  now += 2 * options.asset_grace;
+  copy->collect();
+  EXPECT_TRUE(copy->asset("mesh") == mesh);
+  EXPECT_EQ(copy->snapshot("arm", 1)->bytes, "s");
+  EXPECT_EQ(copy->recall("arm", "r"), "1");
+  EXPECT_EQ(copy->append("arm", 1, {}), 2);
+}
+
+TEST_F(DataFolder, ABackupIsOfOneMomentThoughWritesGoOn) {
+  for (int i = 0; i < 100; ++i) {
+    append("arm", {.request_id = std::to_string(i + 1)});
+  }
+  std::string bytes;
+  store->backup([&](std::string_view chunk, std::uint64_t) { bytes += chunk; },
+                [&] { append("arm", {.request_id = std::to_string(store->revision("arm") + 1)}); });
+  const TempDir other;
+  other.write(store::kDatabaseFile, bytes);
+  const auto copy = store::open(other.path(), options);
+  const journal::Revision revision = copy->revision("arm");
+  EXPECT_GE(revision, 100);
+  EXPECT_LT(revision, store->revision("arm"));
+  EXPECT_EQ(copy->read("arm", 0, SIZE_MAX).size(), revision);
+  EXPECT_TRUE(copy->recall("arm", std::to_string(revision)));
+  EXPECT_FALSE(copy->recall("arm", std::to_string(revision + 1)));
+}
+
+TEST_F(DataFolder, ACancelledBackupLeavesNothing) {
+  for (int i = 0; i < 100; ++i) {
+    append("arm", {});
+  }
+  const auto count_files = [&] {
+    return std::distance(std::filesystem::directory_iterator(folder.path()), {});
+  };
+  const auto before = count_files();
+  const auto ignore = [](std::string_view, std::uint64_t) {};
+  EXPECT_REFUSED(store->backup(ignore, [] { refuse("stop"); }), "stop");
+  EXPECT_EQ(count_files(), before);
+  EXPECT_NO_THROW(store->backup(ignore, [] {}));
+}
+
+}  // namespace
+}  // namespace rigcast::test

@@ -1,0 +1,142 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <thread>
+
+#include "fixture.h"
+#include "support/errors.h"
+
+namespace rigcast::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+using Journal = StoreTest;
+
+TEST_F(Journal, ReadsBackWhatWasAppendedAfterReopening) {
+  EXPECT_EQ(store->append("arm", 0, {.record = {"a"}}), 1);
+  EXPECT_EQ(store->append("arm", 1, {.record = {""}}), 2);
+  EXPECT_EQ(store->append("arm", 2, {.record = {std::string("c\0c", 3)}}), 3);
+  reopen();
+  EXPECT_EQ(store->revision("arm"), 3);
+  EXPECT_THAT(records("arm"), ElementsAre("a", "", std::string("c\0c", 3)));
+  const auto page = store->read("arm", 2, 1);
+  ASSERT_EQ(page.size(), 1);
+  EXPECT_EQ(page[0].revision, 2);
+  EXPECT_THAT(store->read("leg", 0, 10), IsEmpty());
+}
+
+TEST_F(Journal, RefusesAnAppendAtAnotherRevision) {
+  append("arm", {.record = {"a"}});
+  for (const journal::Revision wrong : {0, 2}) {
+    EXPECT_EQ(failure_of([&] { store->append("arm", wrong, {.request_id = "r"}); }),
+              ErrorCode::kAborted);
+  }
+  EXPECT_THAT(records("arm"), ElementsAre("a"));
+  EXPECT_EQ(store->recall("arm", "r"), std::nullopt);
+}
+
+TEST_F(Journal, GivesEachRevisionToOneOfSeveralRacingWriters) {
+  constexpr int kRevisions = 30;
+  std::atomic<int> wins = 0;
+  std::vector<std::jthread> writers(4);
+  for (std::jthread& writer : writers) {
+    writer = std::jthread([&] {
+      for (int expected = 0; expected < kRevisions; ++expected) {
+        wins += failure_of([&] { store->append("arm", expected, {}); }) ? 0 : 1;
+      }
+    });
+  }
+  writers.clear();
+  EXPECT_EQ(wins, kRevisions);
+  EXPECT_EQ(store->revision("arm"), kRevisions);
+}
+
+TEST_F(Journal, TakesAnyNameAsPlainBytes) {
+  const std::vector<std::string> names = {"'; DROP TABLE rigs; --", "1",   "1.0", "ARM", "arm",
+                                          std::string("arm\0x", 5), "\xff"};
+  for (const std::string& name : names) {
+    store->append(name, 0, {.record = {name}});
+    EXPECT_THAT(records(name), ElementsAre(name));
+  }
+  EXPECT_EQ(store->rigs(), names);
+}
+
+TEST_F(Journal, RevisionsGoOnAfterDeletion) {
+  append("arm", {.record = {"old"}, .snapshot = {{"old"}}});
+  EXPECT_EQ(append("arm", {.request_id = "delete", .result = "gone", .deletes = true}), 2);
+  reopen();
+  EXPECT_THAT(store->rigs(), IsEmpty());
+  EXPECT_FALSE(store->snapshot("arm", kAnyRevision));
+  EXPECT_EQ(store->recall("arm", "delete"), "gone");
+  EXPECT_EQ(append("arm", {.record = {"new"}}), 3);
+  EXPECT_THAT(records("arm"), ElementsAre("new"));
+  EXPECT_THAT(store->rigs(), ElementsAre("arm"));
+}
+
+TEST_F(Journal, TrimmingKeepsWhatRebuildsTheOldestWantedRevision) {
+  append("leg", {.record = {"other"}});
+  for (const char* text : {"1", "2", "3", "4", "5"}) {
+    const bool odd = text[0] % 2 == 1;
+    append("arm", {.record = {text},
+                   .snapshot = odd ? std::optional(journal::Payload{text}) : std::nullopt});
+  }
+  append("arm", {.record = {"6"}, .keep_from = 4});
+  EXPECT_THAT(records("arm"), ElementsAre("3", "4", "5", "6"));
+  EXPECT_FALSE(store->snapshot("arm", 2));
+  EXPECT_EQ(store->snapshot("arm", 4)->bytes, "3");
+  EXPECT_EQ(store->snapshot("arm", kAnyRevision)->revision, 5);
+  append("leg", {.record = {"no snapshot"}, .keep_from = 2});
+  EXPECT_THAT(records("leg"), ElementsAre("other", "no snapshot"));
+}
+
+TEST_F(Journal, RemembersARequestForADay) {
+  append("arm", {.request_id = "r", .result = "first"});
+  now += std::chrono::hours(24);
+  store->collect();
+  reopen();
+  EXPECT_EQ(store->recall("arm", "r"), "first");
+  EXPECT_EQ(store->recall("leg", "r"), std::nullopt);
+  now += std::chrono::seconds(1);
+  EXPECT_EQ(store->recall("arm", "r"), std::nullopt);
+  append("arm", {.request_id = "r", .result = "second"});
+  EXPECT_EQ(store->recall("arm", "r"), "second");
+}
+
+TEST_F(Journal, SizeStaysFlatAsHistoryGrows) {
+  const std::string bytes = patterned_bytes(8000);
+  const auto run_for_a_while = [&] {
+    for (int i = 0; i < 40; ++i) {
+      const journal::Revision last = store->revision("arm");
+      now += std::chrono::hours(3);
+      append("arm", {.record = {bytes},
+                     .snapshot = {{bytes}},
+                     .request_id = std::to_string(last),
+                     .result = bytes,
+                     .keep_from = last > 5 ? last - 5 : 0});
+    }
+    store->collect();
+    return store->usage().bytes;
+  };
+  const std::uint64_t early = run_for_a_while();
+  run_for_a_while();
+  EXPECT_LE(run_for_a_while(), early + 4 * bytes.size());
+}
+
+TEST_F(Journal, AtTheLimitOnlyDeletionIsTaken) {
+  options.max_bytes = kMebibyte;
+  reopen();
+  const journal::Change large{.record = {patterned_bytes(600'000)}};
+  append("arm", large);
+  EXPECT_REFUSED(append("leg", large), "--max-storage");
+  EXPECT_EQ(store->revision("leg"), 0);
+  options.max_bytes = 1;
+  reopen();
+  append("arm", {.request_id = "r", .deletes = true});
+  options.max_bytes = kMebibyte;
+  reopen();
+  EXPECT_EQ(append("leg", large), 1);
+}
+
+}  // namespace
+}  // namespace rigcast::test
