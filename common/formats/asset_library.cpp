@@ -1,0 +1,60 @@
+#include "formats/asset_library.h"
+
+#include <filesystem>
+
+#include "formats/text.h"
+#include "model/error.h"
+
+namespace rigcast::formats {
+
+std::string name_from_file(const std::string& file, const std::string& own_name) {
+  constexpr std::size_t kMaxOwnBytes = 256;
+  return printable(fmt::format("{}#{}", std::filesystem::path(file).filename().string(),
+                               own_name.substr(0, kMaxOwnBytes)));
+}
+
+void AssetLibrary::add(const std::string& name, MeshFile file) {
+  if (file.mesh.primitives.empty() || meshes_[name].asset.data) return;
+  MeshShape& shape = meshes_[name];
+  std::map<int, std::string> names{{-1, ""}};
+  for (const int index : file.primitive_materials) {
+    if (!names.contains(index)) {
+      Material& material = materials_.emplace_back(file.materials.at(index));
+      material.name = names[index] = material_names_.take(name_from_file(name, material.name));
+      fill(material.texture);
+    }
+    shape.materials.push_back(names[index]);
+  }
+  if (names.size() == 1) shape.materials.clear();
+  shape.asset.data = std::make_shared<const Mesh>(std::move(file.mesh));
+}
+
+void AssetLibrary::fill(MeshShape& shape) {
+  if (!is_unread(shape.asset)) return;
+  const std::string& name = shape.asset.file;
+  const auto [entry, fresh] = meshes_.try_emplace(name);
+  if (const std::string* bytes = fresh ? sources_.want(name, "mesh") : nullptr) {
+    try {
+      add(name, read_mesh_file(name, *bytes, sources_));
+    } catch (const Error& error) {
+      sources_.warn(fmt::format("mesh '{}' is left out: {}", name, error.what()));
+    }
+  }
+  shape.asset.data = entry->second.asset.data;
+  if (shape.materials.empty()) shape.materials = entry->second.materials;
+}
+
+void AssetLibrary::fill(Asset<Image>& texture) {
+  if (!is_unread(texture)) return;
+  const auto [entry, fresh] = images_.try_emplace(texture.file);
+  if (const std::string* bytes = fresh ? sources_.want(texture.file, "texture") : nullptr) {
+    if (bytes->empty()) {
+      sources_.warn(fmt::format("texture '{}' is left out: it is empty", texture.file));
+    } else {
+      entry->second = std::make_shared<const Image>(Image{*bytes});
+    }
+  }
+  texture.data = entry->second;
+}
+
+}  // namespace rigcast::formats

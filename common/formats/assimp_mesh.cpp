@@ -1,0 +1,168 @@
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <algorithm>
+#include <assimp/IOSystem.hpp>
+#include <assimp/Importer.hpp>
+#include <cmath>
+
+#include "files/locate.h"
+#include "formats/mesh_file.h"
+#include "model/error.h"
+
+namespace rigcast::formats {
+namespace {
+
+// Left to itself, Assimp opens the paths that a file names.
+class NoFiles : public Assimp::IOSystem {
+ public:
+  bool Exists(const char*) const override { return false; }
+  [[nodiscard]] char getOsSeparator() const override { return '/'; }
+  Assimp::IOStream* Open(const char*, const char*) override { return nullptr; }
+  void Close(Assimp::IOStream*) override {}
+};
+
+Primitive primitive_of(const aiMesh& mesh) {
+  Primitive primitive;
+  for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
+    const aiVector3D& position = mesh.mVertices[i];
+    primitive.positions.insert(primitive.positions.end(), {position.x, position.y, position.z});
+    if (mesh.HasNormals()) {
+      const aiVector3D& normal = mesh.mNormals[i];
+      primitive.normals.insert(primitive.normals.end(), {normal.x, normal.y, normal.z});
+    }
+    if (mesh.HasTextureCoords(0)) {
+      const aiVector3D& uv = mesh.mTextureCoords[0][i];
+      primitive.uvs.insert(primitive.uvs.end(), {uv.x, 1 - uv.y});
+    }
+    if (mesh.HasVertexColors(0)) {
+      const aiColor4D& color = mesh.mColors[0][i];
+      for (const float srgb : {color.r, color.g, color.b}) {
+        primitive.colors.push_back(static_cast<float>(linear_from_srgb(srgb)));
+      }
+      primitive.colors.push_back(std::clamp(color.a, 0.0F, 1.0F));
+    }
+  }
+  if (!std::ranges::all_of(primitive.normals, [](float x) { return std::isfinite(x); })) {
+    primitive.normals.clear();
+  }
+  for (unsigned i = 0; i < mesh.mNumFaces; ++i) {
+    const aiFace& face = mesh.mFaces[i];
+    if (face.mNumIndices == 3) {
+      primitive.indices.insert(primitive.indices.end(), face.mIndices, face.mIndices + 3);
+    }
+  }
+  return primitive;
+}
+
+Material material_of(const aiScene& scene, const aiMaterial& source, const std::string& name) {
+  aiColor4D color(1, 1, 1, 1);
+  float opacity = 1;
+  source.Get(AI_MATKEY_COLOR_DIFFUSE, color);
+  source.Get(AI_MATKEY_OPACITY, opacity);
+  // Exporters disagree on whether a transparency of 0 or of 1 is opaque. None means "invisible".
+  if (!(opacity > 0)) opacity = 1;
+
+  Material material{.name = source.GetName().C_Str()};
+  if (aiString path; source.GetTexture(aiTextureType_DIFFUSE, 0, &path) == aiReturn_SUCCESS) {
+    color = {1, 1, 1, 1};
+    const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
+    if (embedded == nullptr) {
+      material.texture.file = resolve_name(name, path.C_Str());
+    } else if (embedded->mHeight == 0) {
+      const std::string bytes(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
+      material.texture.data = std::make_shared<Image>(Image{bytes});
+    }
+  }
+  material.color_srgb = Eigen::Vector4d(color.r, color.g, color.b, opacity).cwiseMax(0).cwiseMin(1);
+  return material;
+}
+
+struct PlacedMesh {
+  const aiMesh* mesh = nullptr;
+  aiMatrix4x4 file_from_mesh;
+};
+
+// Ordered by material, so that those that share one become one primitive.
+std::vector<PlacedMesh> placed_meshes(const aiScene& scene) {
+  std::vector<PlacedMesh> placed;
+  // The root's transform holds Collada's unit.
+  std::vector<std::pair<const aiNode*, aiMatrix4x4>> nodes{
+      {scene.mRootNode, scene.mRootNode->mTransformation}};
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    const auto [node, file_from_node] = nodes[next];
+    for (unsigned i = 0; i < node->mNumMeshes; ++i) {
+      placed.push_back({scene.mMeshes[node->mMeshes[i]], file_from_node});
+    }
+    for (unsigned i = 0; i < node->mNumChildren; ++i) {
+      nodes.emplace_back(node->mChildren[i], file_from_node * node->mChildren[i]->mTransformation);
+    }
+  }
+  std::ranges::stable_sort(placed, {}, [](const PlacedMesh& p) { return p.mesh->mMaterialIndex; });
+  return placed;
+}
+
+const aiScene& read_scene(Assimp::Importer& importer, const std::string& extension,
+                          std::string_view bytes) {
+  importer.SetIOHandler(new NoFiles);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
+  // A PLY file's vertices are shared already, and keep their order.
+  if (extension != ".ply") steps |= aiProcess_JoinIdenticalVertices;
+  if (extension == ".stl") {
+    // Facet normals say nothing that the corners do not, and are often zero.
+    importer.SetPropertyInteger(AI_CONFIG_PP_RVC_FLAGS, aiComponent_NORMALS | aiComponent_COLORS);
+    steps |= aiProcess_RemoveComponent;
+  }
+  const aiScene* scene =
+      importer.ReadFileFromMemory(bytes.data(), bytes.size(), steps, extension.c_str() + 1);
+  if (scene == nullptr || scene->mRootNode == nullptr) {
+    std::string reason = importer.GetErrorString();
+    constexpr std::string_view kMemoryFile = "$$$___magic___$$$";
+    if (const auto at = reason.find(kMemoryFile); at != std::string::npos) {
+      reason.replace(at, kMemoryFile.size(), "*");
+    }
+    refuse("it is not a sound {} file: {}", extension, reason);
+  }
+  return *scene;
+}
+
+UpAxis collada_up_axis(std::string_view text) {
+  if (text.find("Z_UP") != std::string_view::npos) return UpAxis::kZ;
+  return text.find("X_UP") != std::string_view::npos ? UpAxis::kX : UpAxis::kY;
+}
+
+}  // namespace
+
+MeshFile read_with_assimp(const std::string& name, std::string_view bytes) {
+  const std::string extension = files::extension_of(name);
+  Assimp::Importer importer;
+  const aiScene& scene = read_scene(importer, extension, bytes);
+
+  MeshFile file;
+  for (unsigned i = 0; i < scene.mNumMaterials; ++i) {
+    file.materials.push_back(material_of(scene, *scene.mMaterials[i], name));
+  }
+  for (const auto& [mesh, file_from_mesh] : placed_meshes(scene)) {
+    const Primitive primitive = primitive_of(*mesh);
+    if (primitive.indices.empty()) continue;
+    // Assimp makes up a material where the file has none.
+    const Material& material = file.materials.at(mesh->mMaterialIndex);
+    const bool own = extension == ".dae" ? material.name != AI_DEFAULT_MATERIAL_NAME
+                                         : !material.texture.file.empty();
+    const Eigen::Matrix<float, 4, 4, Eigen::RowMajor> matrix(&file_from_mesh.a1);
+    file.add(primitive, Eigen::Affine3d(matrix.cast<double>()),
+             own ? static_cast<int>(mesh->mMaterialIndex) : -1);
+  }
+  if (extension == ".dae") {
+    file.up_axis = collada_up_axis(bytes);
+    file.metres_per_unit = 1;
+  } else if (extension == ".ply") {
+    file.up_axis = UpAxis::kY;
+  }
+  return file;
+}
+
+}  // namespace rigcast::formats

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "formats/sources.h"
+#include "model/rig.h"
+
+namespace rigcast::formats {
+
+// A character joint for each ROOT and JOINT, a plain node <joint>_end for each end site, and the
+// motion, if it has any rows, as the clip "0".
+Rig read_bvh(const std::string& name, std::string_view bytes, Sources& sources);
+
+}  // namespace rigcast::formats

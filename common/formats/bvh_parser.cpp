@@ -1,0 +1,202 @@
+#include "formats/bvh_parser.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/text.h"
+#include "model/error.h"
+#include "model/limits.h"
+
+namespace rigcast::formats {
+namespace {
+
+// Hands out words across lines, and knows which line it is on.
+class BvhCursor {
+ public:
+  explicit BvhCursor(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] int line_number() const { return line_number_; }
+
+  // Moves on to the next word, if there is one. Lines that begin with '#' are comments.
+  bool at_end() {
+    line_ = trim(line_);
+    while (line_.empty() && !text_.empty()) {
+      line_ = trim(take_line(text_));
+      ++line_number_;
+      if (line_.starts_with('#')) line_ = {};
+    }
+    return line_.empty();
+  }
+
+  // A brace or colon is a word by itself. Empty at the end of the file.
+  std::string_view word() {
+    if (at_end()) return {};
+    const std::size_t end = std::max<std::size_t>(line_.find_first_of(" \t{}:"), 1);
+    return take(end);
+  }
+
+  bool accept(std::string_view keyword) {
+    at_end();
+    const std::string_view before = line_;
+    if (equal_ignoring_case(word(), keyword)) return true;
+    line_ = before;
+    return false;
+  }
+
+  void expect(std::string_view keyword) {
+    if (!accept(keyword)) reject_word(keyword);
+  }
+
+  [[noreturn]] void reject_word(std::string_view expected) {
+    if (at_end()) refuse("expected {}, but the file ends", expected);
+    refuse("expected {}, not {}", expected, excerpt(word()));
+  }
+
+  double number() {
+    if (at_end()) reject_word("a number");
+    return parse_number(word());
+  }
+
+  // What is left of the line, up to any opening brace.
+  std::string_view name() { return trim(take(line_.find('{'))); }
+
+  std::string_view rest_of_line() { return take(line_.size()); }
+
+ private:
+  std::string_view take(std::size_t length) {
+    const std::string_view taken = line_.substr(0, length);
+    line_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  std::string_view text_;
+  std::string_view line_;
+  int line_number_ = 0;
+};
+
+BvhChannel parse_bvh_channel(BvhCursor& cursor) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string letter(1, "XYZ"[axis]);
+    if (cursor.accept(letter + "rotation")) return {Channel::kRotation, axis};
+    if (cursor.accept(letter + "position")) return {Channel::kTranslation, axis};
+    if (cursor.accept(letter + "scale")) return {Channel::kScale, axis};
+  }
+  cursor.reject_word("a channel such as Xposition or Zrotation");
+}
+
+// From after its keyword to before its children.
+void parse_bvh_joint(BvhCursor& cursor, int parent, bool end_site, BvhFile& file) {
+  if (file.joints.size() == kMaxNodes) refuse("there are more than {} joints", kMaxNodes);
+  BvhJoint joint{.parent = parent, .first_column = file.columns};
+  const std::string_view name = cursor.name();
+  if (!end_site) {
+    joint.name = name;
+    std::ranges::replace(joint.name, '\t', ' ');
+    if (name.empty()) refuse("the joint has no name");
+    if (printable(joint.name) != joint.name) {
+      refuse("the name {} is not UTF-8 text; save the file as UTF-8", excerpt(name));
+    }
+  }
+  cursor.expect("{");
+  cursor.expect("OFFSET");
+  for (double& coordinate : joint.offset) coordinate = cursor.number();
+  if (!end_site && cursor.accept("CHANNELS")) {
+    const double count = cursor.number();
+    if (count < 0 || count > 9 || count != std::floor(count)) {
+      refuse("a joint has from 0 to 9 channels, not {}", count);
+    }
+    for (int i = 0; i < static_cast<int>(count); ++i) {
+      joint.channels.push_back(parse_bvh_channel(cursor));
+    }
+  }
+  file.columns += joint.channels.size();
+  file.joints.push_back(std::move(joint));
+}
+
+void parse_bvh_hierarchy(BvhCursor& cursor, BvhFile& file) {
+  cursor.expect("HIERARCHY");
+  cursor.expect("ROOT");
+  do {
+    parse_bvh_joint(cursor, -1, false, file);
+    for (int open = static_cast<int>(file.joints.size()) - 1; open >= 0;) {
+      if (cursor.accept("}")) {
+        open = file.joints[open].parent;
+        continue;
+      }
+      if (file.joints[open].name.empty()) cursor.reject_word("}");
+      const bool end_site = cursor.accept("End");
+      if (!end_site && !cursor.accept("JOINT")) cursor.reject_word("JOINT, End Site or }");
+      parse_bvh_joint(cursor, open, end_site, file);
+      open = static_cast<int>(file.joints.size()) - 1;
+    }
+  } while (cursor.accept("ROOT"));
+}
+
+std::size_t tracks_per_row(const BvhFile& file) {
+  std::size_t tracks = 0;
+  for (const BvhJoint& joint : file.joints) {
+    for (const Channel kind : {Channel::kTranslation, Channel::kRotation, Channel::kScale}) {
+      tracks += std::ranges::count(joint.channels, kind, &BvhChannel::kind) > 0 ? 1 : 0;
+    }
+  }
+  return tracks;
+}
+
+void parse_bvh_rows(BvhCursor& cursor, BvhFile& file) {
+  const std::size_t tracks = tracks_per_row(file);
+  while (!cursor.at_end()) {
+    const int line = cursor.line_number();
+    const std::string_view row = cursor.rest_of_line();
+    std::size_t count = 0;
+    for (std::string_view rest = row; !take_word(rest).empty();) ++count;
+    if (BvhCursor ahead = cursor; count < file.columns && file.rows > 0 && ahead.at_end()) {
+      file.warnings.push_back(
+          fmt::format("line {}: the last row is cut short, and left out", line));
+      return;
+    }
+    parse_numbers(row, file.values);
+    if (count != file.columns) {
+      refuse("the row has {} numbers, but the hierarchy has {} channels", count, file.columns);
+    }
+    if (++file.rows * tracks > kMaxClipKeys) {
+      refuse("the motion has more than {} keys; split the file", kMaxClipKeys);
+    }
+  }
+}
+
+void parse_bvh_motion(BvhCursor& cursor, BvhFile& file) {
+  cursor.expect("MOTION");
+  cursor.expect("Frames");
+  cursor.accept(":");
+  const double frames = cursor.number();
+  cursor.expect("Frame");
+  cursor.expect("Time");
+  cursor.accept(":");
+  file.frame_time_s = cursor.number();
+  const BvhCursor at_frame_time = cursor;
+  parse_bvh_rows(cursor, file);
+  if (file.rows > 1 && file.frame_time_s <= 0) {
+    cursor = at_frame_time;
+    refuse("Frame Time must be above 0, not {}", file.frame_time_s);
+  }
+  if (static_cast<double>(file.rows) != frames && file.columns > 0) {
+    file.warnings.push_back(fmt::format(
+        "Frames says {}, but there are {} complete rows, which are used", frames, file.rows));
+  }
+}
+
+}  // namespace
+
+BvhFile parse_bvh(std::string_view text) {
+  BvhCursor cursor(text);
+  BvhFile file;
+  try {
+    parse_bvh_hierarchy(cursor, file);
+    if (!cursor.at_end()) parse_bvh_motion(cursor, file);
+  } catch (const Error& error) {
+    refuse("line {}: {}", cursor.line_number(), error.what());
+  }
+  return file;
+}
+
+}  // namespace rigcast::formats

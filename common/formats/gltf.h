@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/sources.h"
+#include "model/rig.h"
+
+namespace rigcast::formats {
+
+// The default scene of a glTF 2.0 or GLB file, with a character joint on every node. Nothing while
+// it waits for a buffer. Textures in files of their own have their resolved names and no data.
+std::optional<Rig> read_gltf(const std::string& name, std::string_view bytes, Sources& sources);
+
+}  // namespace rigcast::formats

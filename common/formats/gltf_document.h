@@ -1,0 +1,36 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/sources.h"
+#include "model/error.h"
+
+// A glTF file as tinygltf holds it. tinygltf checks no index or byte range, so all go through here.
+namespace rigcast::formats {
+
+// Nothing while it waits for a buffer. No image is decoded: one in a data: URI is kept as it came.
+std::optional<tinygltf::Model> parse_gltf(const std::string& name, std::string_view bytes,
+                                          Sources& sources);
+
+template <class Item>
+const Item& gltf_item(const std::vector<Item>& items, int index, std::string_view kind) {
+  if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
+    refuse("there is no {} {}; the file has {}", kind, index, items.size());
+  }
+  return items[index];
+}
+
+std::string_view gltf_view_bytes(const tinygltf::Model& model, int view);
+
+// How many numbers each of the accessor's elements has.
+int gltf_accessor_width(const tinygltf::Model& model, int accessor);
+
+// The accessor's numbers, element after element. Throws unless each element has `width` of them.
+std::vector<double> read_gltf_accessor(const tinygltf::Model& model, int accessor, int width);
+
+}  // namespace rigcast::formats

@@ -1,0 +1,112 @@
+#include "formats/mesh_file.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "files/locate.h"
+#include "formats/gltf.h"
+#include "kinematics/fk.h"
+#include "model/error.h"
+
+namespace rigcast::formats {
+namespace {
+
+bool has_same_arrays(const Primitive& a, const Primitive& b) {
+  return a.normals.empty() == b.normals.empty() && a.uvs.empty() == b.uvs.empty() &&
+         a.colors.empty() == b.colors.empty();
+}
+
+void append_vector(const Eigen::Vector3d& vector, std::vector<float>& numbers) {
+  for (const double number : vector) numbers.push_back(static_cast<float>(number));
+}
+
+MeshFile flatten_at_rest(Rig rig) {
+  MeshFile file{.materials = rig.materials};
+  const Skeleton skeleton = compile(std::move(rig));
+  std::vector<Eigen::Affine3d> file_from_node;
+  forward_kinematics(skeleton, skeleton.rest_pose, file_from_node);
+  for (std::size_t node = 0; node < skeleton.nodes.size(); ++node) {
+    const bool skinned = skeleton.nodes[node].skin >= 0;
+    for (const Shape& shape : skeleton.nodes[node].source->shapes) {
+      const auto& mesh = std::get<MeshShape>(shape.geometry);
+      for (std::size_t i = 0; i < mesh.materials.size(); ++i) {
+        file.add(mesh.asset.data->primitives[i],
+                 skinned ? Eigen::Affine3d::Identity() : file_from_node[node],
+                 skeleton.material_index.find(mesh.materials[i]));
+      }
+    }
+  }
+  return file;
+}
+
+}  // namespace
+
+void MeshFile::add(const Primitive& primitive, const Eigen::Affine3d& file_from_primitive,
+                   int material) {
+  if (mesh.primitives.empty() || primitive_materials.back() != material ||
+      !has_same_arrays(mesh.primitives.back(), primitive)) {
+    mesh.primitives.emplace_back();
+    primitive_materials.push_back(material);
+  }
+  Primitive& out = mesh.primitives.back();
+  const auto first = static_cast<std::uint32_t>(out.vertex_count());
+
+  const Eigen::Matrix3d linear = file_from_primitive.linear();
+  const bool mirrored = linear.determinant() < 0;
+  Eigen::Matrix3d cofactors;
+  for (int i = 0; i < 3; ++i)
+    cofactors.col(i) = linear.col((i + 1) % 3).cross(linear.col((i + 2) % 3));
+  if (mirrored) cofactors = -cofactors;
+
+  for (std::size_t i = 0; i < primitive.positions.size(); i += 3) {
+    append_vector(file_from_primitive * Eigen::Vector3f(&primitive.positions[i]).cast<double>(),
+                  out.positions);
+  }
+  for (std::size_t i = 0; i < primitive.normals.size(); i += 3) {
+    append_vector((cofactors * Eigen::Vector3f(&primitive.normals[i]).cast<double>()).normalized(),
+                  out.normals);
+  }
+  out.uvs.insert(out.uvs.end(), primitive.uvs.begin(), primitive.uvs.end());
+  out.colors.insert(out.colors.end(), primitive.colors.begin(), primitive.colors.end());
+  for (std::size_t i = 0; i + 2 < primitive.indices.size(); i += 3) {
+    out.indices.push_back(first + primitive.indices[i]);
+    out.indices.push_back(first + primitive.indices[i + (mirrored ? 2 : 1)]);
+    out.indices.push_back(first + primitive.indices[i + (mirrored ? 1 : 2)]);
+  }
+}
+
+MeshFile read_mesh_file(const std::string& name, std::string_view bytes, Sources& sources) {
+  if (bytes.empty()) refuse("it is empty");
+  if (bytes.starts_with("version https://git-lfs")) {
+    refuse("it is a Git LFS pointer, not the mesh itself; run 'git lfs pull'");
+  }
+  const std::string extension = files::extension_of(name);
+  MeshFile file;
+  if (extension == ".obj") {
+    file = read_obj(name, bytes, sources);
+  } else if (extension == ".stl" || extension == ".dae" || extension == ".ply") {
+    file = read_with_assimp(name, bytes);
+  } else if (extension == ".gltf" || extension == ".glb") {
+    std::optional<Rig> rig = read_gltf(name, bytes, sources);
+    if (!rig) return file;
+    file = flatten_at_rest(std::move(*rig));
+  } else {
+    refuse("a mesh's name ends in .stl, .dae, .obj, .ply, .gltf or .glb");
+  }
+  if (file.mesh.primitives.empty()) refuse("it has no triangles");
+  validate(file.mesh);
+  return file;
+}
+
+double srgb_from_linear(double linear) {
+  if (linear >= 1) return 1;
+  return linear <= 0.0031308 ? 12.92 * std::max(linear, 0.0)
+                             : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+}
+
+double linear_from_srgb(double srgb) {
+  if (srgb >= 1) return 1;
+  return srgb <= 0.04045 ? std::max(srgb, 0.0) / 12.92 : std::pow((srgb + 0.055) / 1.055, 2.4);
+}
+
+}  // namespace rigcast::formats

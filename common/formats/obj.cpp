@@ -1,0 +1,222 @@
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <sstream>
+#include <tuple>
+
+#include "files/locate.h"
+#include "formats/mesh_file.h"
+#include "formats/text.h"
+#include "model/error.h"
+
+namespace rigcast::formats {
+namespace {
+
+// "mtllib" lists files with spaces between them, yet exporters also put spaces within a name.
+std::vector<std::string> library_names(std::string_view list) {
+  std::vector<std::string> names;
+  const char* start = list.data();
+  for (auto word = take_word(list); !word.empty(); word = take_word(list)) {
+    if (files::extension_of(word) == ".mtl" || trim(list).empty()) {
+      names.emplace_back(trim({start, list.data()}));
+      start = list.data();
+    }
+  }
+  return names;
+}
+
+// OBJ or MTL text made fit for tinyobjloader, which takes a malformed number for 0 and cuts some
+// names at a space.
+struct ObjText {
+  std::istringstream stream;
+  std::vector<std::string> libraries;
+};
+
+ObjText prepare_obj_text(std::string_view text) {
+  ObjText result;
+  std::string lines;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    std::string_view rest = line;
+    const std::string_view keyword = take_word(rest);
+    if (keyword == "usemtl" || keyword == "newmtl") {
+      std::string name(trim(rest));
+      std::ranges::replace(name, ' ', '_');
+      lines += fmt::format("{} {}\n", keyword, name);
+      continue;
+    }
+    if (keyword == "mtllib") {
+      for (const std::string& name : library_names(rest)) result.libraries.push_back(name);
+    } else if (keyword == "v" || keyword == "Kd") {
+      try {
+        for (int i = 0; i < (keyword == "v" ? 3 : 1); ++i) parse_number(take_word(rest));
+      } catch (const Error& error) {
+        refuse("line {}: {}", number, error.what());
+      }
+    }
+    lines.append(line).push_back('\n');
+  }
+  result.stream.str(std::move(lines));
+  return result;
+}
+
+// Hands tinyobjloader the materials of every library, whichever one it asks for.
+class ObjMaterials : public tinyobj::MaterialReader {
+ public:
+  void read(const std::string& name, std::string_view bytes) {
+    ObjText text = prepare_obj_text(text_of(bytes));
+    std::string warning;
+    std::string error;
+    tinyobj::LoadMtl(&indices_, &sources_, &text.stream, &warning, &error);
+    for (std::size_t i = materials_.size(); i < sources_.size(); ++i) {
+      const tinyobj::material_t& source = sources_[i];
+      Material material{.name = source.name};
+      if (source.diffuse_texname.empty()) {
+        material.color_srgb.head<3>() = Eigen::Vector3f(source.diffuse).cast<double>();
+      } else {
+        material.texture.file = resolve_name(name, source.diffuse_texname);
+        if (source.diffuse_texopt.clamp) material.wrap_u = material.wrap_v = Wrap::kClamp;
+      }
+      // Exporters disagree on whether "Tr 1" is opaque. None means "invisible".
+      if (source.dissolve > 0) material.color_srgb.w() = source.dissolve;
+      material.color_srgb = material.color_srgb.cwiseMax(0).cwiseMin(1);
+      materials_.push_back(std::move(material));
+    }
+  }
+
+  bool operator()(const std::string&, std::vector<tinyobj::material_t>* materials,
+                  std::map<std::string, int>* indices, std::string*, std::string*) override {
+    *materials = sources_;
+    *indices = indices_;
+    return true;
+  }
+
+  [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
+
+ private:
+  std::map<std::string, int> indices_;
+  std::vector<tinyobj::material_t> sources_;
+  std::vector<Material> materials_;
+};
+
+void check_corner(const tinyobj::attrib_t& data, const tinyobj::index_t& corner) {
+  const auto check = [](int index, int least, std::size_t count, std::string_view what) {
+    if (index < least || index >= static_cast<int>(count)) {
+      refuse("a face uses {} {}, but the file has {}", what, index + 1, count);
+    }
+  };
+  check(corner.vertex_index, 0, data.vertices.size() / 3, "vertex");
+  check(corner.normal_index, -1, data.normals.size() / 3, "normal");
+  check(corner.texcoord_index, -1, data.texcoords.size() / 2, "texture coordinate");
+}
+
+void append_obj_vertex(const tinyobj::attrib_t& data, const tinyobj::index_t& vertex,
+                       bool with_normal, bool with_uv, Primitive& primitive) {
+  for (int k = 0; k < 3; ++k) {
+    primitive.positions.push_back(data.vertices[3 * vertex.vertex_index + k]);
+    if (with_normal) {
+      const int normal = vertex.normal_index;
+      primitive.normals.push_back(normal < 0 ? static_cast<float>(k == 2)
+                                             : data.normals[3 * normal + k]);
+    }
+  }
+  if (with_uv) {
+    const int uv = vertex.texcoord_index;
+    primitive.uvs.push_back(uv < 0 ? 0 : data.texcoords[2 * uv]);
+    primitive.uvs.push_back(uv < 0 ? 0 : 1 - data.texcoords[2 * uv + 1]);
+  }
+  if (data.colors.size() == data.vertices.size()) {
+    for (int k = 0; k < 3; ++k) {
+      const double srgb = data.colors[3 * vertex.vertex_index + k];
+      primitive.colors.push_back(static_cast<float>(linear_from_srgb(srgb)));
+    }
+    primitive.colors.push_back(1);
+  }
+}
+
+// The file's vertices come first, in its order: all of them if `whole_file`, else those in use.
+// After them come the copies that seams in the normals or the texture call for.
+Primitive obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj::index_t>& corners,
+                        bool whole_file) {
+  std::vector<int> kept(whole_file ? data.vertices.size() / 3 : 0);
+  std::iota(kept.begin(), kept.end(), 0);
+  if (!whole_file) {
+    for (const auto& corner : corners) kept.push_back(corner.vertex_index);
+    std::ranges::sort(kept);
+    kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  }
+  const bool normals = std::ranges::all_of(corners, [](auto& c) { return c.normal_index >= 0; });
+  const bool uvs = std::ranges::any_of(corners, [](auto& c) { return c.texcoord_index >= 0; });
+
+  std::vector<tinyobj::index_t> vertices;
+  vertices.reserve(kept.size());
+  for (const int index : kept) vertices.push_back({index, -1, -1});
+  std::vector<bool> used(kept.size());
+  std::map<std::tuple<int, int, int>, std::size_t> copies;
+  Primitive primitive;
+  for (tinyobj::index_t corner : corners) {
+    if (!normals) corner.normal_index = -1;
+    std::size_t slot = std::ranges::lower_bound(kept, corner.vertex_index) - kept.begin();
+    if (!used[slot]) {
+      used[slot] = true;
+      vertices[slot] = corner;
+    } else if (vertices[slot].normal_index != corner.normal_index ||
+               vertices[slot].texcoord_index != corner.texcoord_index) {
+      const auto [copy, fresh] = copies.try_emplace(
+          {corner.vertex_index, corner.normal_index, corner.texcoord_index}, vertices.size());
+      if (fresh) vertices.push_back(corner);
+      slot = copy->second;
+    }
+    primitive.indices.push_back(static_cast<std::uint32_t>(slot));
+  }
+  for (const auto& vertex : vertices) append_obj_vertex(data, vertex, normals, uvs, primitive);
+  return primitive;
+}
+
+}  // namespace
+
+MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sources) {
+  ObjText text = prepare_obj_text(text_of(bytes));
+  ObjMaterials materials;
+  for (const std::string& reference : text.libraries) {
+    const std::string library = resolve_name(name, reference);
+    const std::string* content = sources.want(library, "material library");
+    try {
+      if (content != nullptr) materials.read(library, *content);
+    } catch (const Error& error) {
+      sources.warn(fmt::format("material library '{}' is left out: {}", library, error.what()));
+    }
+  }
+
+  tinyobj::attrib_t data;
+  std::vector<tinyobj::shape_t> shapes;
+  std::vector<tinyobj::material_t> unused;
+  std::string warning;
+  std::string error;
+  if (!tinyobj::LoadObj(&data, &shapes, &unused, &warning, &error, &text.stream, &materials,
+                        /*triangulate=*/true, /*default_vcols_fallback=*/false)) {
+    refuse("{}", trim(error));
+  }
+  std::map<int, std::vector<tinyobj::index_t>> corners_by_material;
+  for (const tinyobj::shape_t& shape : shapes) {
+    for (std::size_t i = 0; i < shape.mesh.indices.size(); ++i) {
+      check_corner(data, shape.mesh.indices[i]);
+      corners_by_material[shape.mesh.material_ids.at(i / 3)].push_back(shape.mesh.indices[i]);
+    }
+  }
+  // A polygon with such a corner is dropped before it can be checked above.
+  if (warning.find("Vertex indices out of bounds") != std::string::npos) {
+    refuse("a face uses a vertex beyond the {} that the file has", data.vertices.size() / 3);
+  }
+
+  MeshFile file{.materials = materials.materials(), .up_axis = UpAxis::kY};
+  for (const auto& [material, corners] : corners_by_material) {
+    file.mesh.primitives.push_back(obj_primitive(data, corners, corners_by_material.size() == 1));
+    file.primitive_materials.push_back(material);
+  }
+  return file;
+}
+
+}  // namespace rigcast::formats

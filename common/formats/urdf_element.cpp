@@ -1,0 +1,115 @@
+#include "formats/urdf_element.h"
+
+#include <tinyxml2.h>
+
+#include "formats/text.h"
+
+namespace rigcast::formats {
+
+std::string_view UrdfElement::tag() const { return element_->Name(); }
+
+std::vector<UrdfElement> UrdfElement::children(const char* tag) const {
+  std::vector<UrdfElement> found;
+  for (const auto* each = element_->FirstChildElement(); each != nullptr;
+       each = each->NextSiblingElement()) {
+    const UrdfElement element(*each);
+    if (element.tag().starts_with("xacro:")) element.reject_as_xacro();
+    if (tag == nullptr || element.tag() == tag) found.push_back(element);
+  }
+  return found;
+}
+
+std::optional<UrdfElement> UrdfElement::child(const char* tag) const {
+  const std::vector<UrdfElement> found = children(tag);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+UrdfElement UrdfElement::required_child(const char* tag) const {
+  const std::optional<UrdfElement> found = child(tag);
+  if (!found) reject("it needs a <{}>", tag);
+  return *found;
+}
+
+bool UrdfElement::has(const char* attribute) const {
+  return element_->Attribute(attribute) != nullptr;
+}
+
+std::string UrdfElement::text(const char* attribute,
+                              const std::optional<std::string>& fallback) const {
+  const char* const found = element_->Attribute(attribute);
+  const std::string_view value = trim(found != nullptr ? found : "");
+  if (value.empty()) {
+    if (!fallback) reject("it needs the attribute '{}'", attribute);
+    return *fallback;
+  }
+  for (const std::string_view substitution : {"${", "$(arg ", "$(eval "}) {
+    if (value.find(substitution) != std::string_view::npos) reject_as_xacro();
+  }
+  if (printable(value) != value && std::string_view(attribute) == "name") {
+    reject("its name is not UTF-8 text on one line; save the file as UTF-8");
+  }
+  return std::string(value);
+}
+
+std::vector<double> UrdfElement::numbers(const char* attribute, std::size_t count) const {
+  const std::string value = text(attribute);
+  std::vector<double> found;
+  try {
+    std::string_view rest = value;
+    for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
+      found.push_back(parse_number(word));
+    }
+  } catch (const Error& error) {
+    reject("attribute '{}': {}", attribute, error.what());
+  }
+  if (found.size() != count) {
+    reject("attribute '{}' needs {} number{}, not {}", attribute, count, count == 1 ? "" : "s",
+           excerpt(value));
+  }
+  return found;
+}
+
+double UrdfElement::number(const char* attribute, std::optional<double> fallback) const {
+  return fallback && !has(attribute) ? *fallback : numbers(attribute, 1).front();
+}
+
+Eigen::Vector3d UrdfElement::vector(const char* attribute,
+                                    const std::optional<Eigen::Vector3d>& fallback) const {
+  return fallback && !has(attribute) ? *fallback : Eigen::Vector3d(numbers(attribute, 3).data());
+}
+
+Eigen::Affine3d UrdfElement::origin() const {
+  Eigen::Affine3d transform = Eigen::Affine3d::Identity();
+  const std::optional<UrdfElement> origin = child("origin");
+  if (!origin) return transform;
+  transform.translate(origin->vector("xyz", Eigen::Vector3d::Zero()));
+  if (origin->has("quat_xyzw")) {
+    if (origin->has("rpy")) origin->reject("give 'rpy' or 'quat_xyzw', not both");
+    const Eigen::Quaterniond rotation(origin->numbers("quat_xyzw", 4).data());
+    if (rotation.norm() == 0) origin->reject("attribute 'quat_xyzw' is zero");
+    return transform.rotate(rotation.normalized());
+  }
+  const Eigen::Vector3d rpy_rad = origin->vector("rpy", Eigen::Vector3d::Zero());
+  for (const int axis : {2, 1, 0}) {
+    transform.rotate(Eigen::AngleAxisd(rpy_rad[axis], Eigen::Vector3d::Unit(axis)));
+  }
+  return transform;
+}
+
+std::string UrdfElement::place() const {
+  const int line = element_->GetLineNum();
+  for (const auto* owner = element_; owner != nullptr; owner = owner->Parent()->ToElement()) {
+    const std::string_view kind = owner->Name();
+    const char* const name = owner->Attribute("name");
+    if (name == nullptr || (kind != "link" && kind != "joint" && kind != "material")) continue;
+    if (owner == element_) return fmt::format("line {}: {} {}", line, kind, excerpt(name));
+    return fmt::format("line {}: <{}> in {} {}", line, tag(), kind, excerpt(name));
+  }
+  return fmt::format("line {}: <{}>", line, tag());
+}
+
+void UrdfElement::reject_as_xacro() const {
+  reject("this is a xacro file; run xacro first: xacro robot.urdf.xacro > robot.urdf");
+}
+
+}  // namespace rigcast::formats

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/error.h"
+
+namespace tinyxml2 {
+class XMLElement;
+}
+
+namespace rigcast::formats {
+
+// An element of a URDF file. What it refuses, it refuses by line, element and attribute.
+class UrdfElement {
+ public:
+  explicit UrdfElement(const tinyxml2::XMLElement& element) : element_(&element) {}
+
+  [[nodiscard]] std::string_view tag() const;
+
+  // All of them if `tag` is null.
+  [[nodiscard]] std::vector<UrdfElement> children(const char* tag = nullptr) const;
+  [[nodiscard]] std::optional<UrdfElement> child(const char* tag) const;
+  [[nodiscard]] UrdfElement required_child(const char* tag) const;
+
+  [[nodiscard]] bool has(const char* attribute) const;
+  // Without a fallback, the attribute is required.
+  [[nodiscard]] std::string text(const char* attribute,
+                                 const std::optional<std::string>& fallback = {}) const;
+  [[nodiscard]] double number(const char* attribute, std::optional<double> fallback = {}) const;
+  [[nodiscard]] Eigen::Vector3d vector(const char* attribute,
+                                       const std::optional<Eigen::Vector3d>& fallback = {}) const;
+  [[nodiscard]] std::vector<double> numbers(const char* attribute, std::size_t count) const;
+
+  // The transform that its <origin> gives, or the identity.
+  [[nodiscard]] Eigen::Affine3d origin() const;
+
+  // Such as "line 12: <origin> in joint 'elbow'".
+  [[nodiscard]] std::string place() const;
+
+  template <class... Args>
+  [[noreturn]] void reject(fmt::format_string<Args...> format, Args&&... args) const {
+    refuse("{}: {}", place(), fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  [[noreturn]] void reject_as_xacro() const;
+
+ private:
+  const tinyxml2::XMLElement* element_;
+};
+
+}  // namespace rigcast::formats

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "formats/unique_names.h"
+#include "formats/urdf_element.h"
+#include "model/material.h"
+#include "model/shape.h"
+
+namespace rigcast::formats {
+
+// Reads the <visual> and <collision> elements of a robot's links, and gathers their materials.
+class UrdfShapes {
+ public:
+  using Warn = std::function<void(const UrdfElement& where, const std::string& message)>;
+
+  UrdfShapes(const UrdfElement& robot, Warn warn);
+
+  std::vector<Shape> read(const UrdfElement& link);
+
+  [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
+
+ private:
+  // The name in the rig of the material that the element describes, or "" if it only names one.
+  std::string define(const UrdfElement& material);
+  std::string material_of(const UrdfElement& visual);
+  [[nodiscard]] std::optional<Shape> shape_of(const UrdfElement& holder) const;
+
+  Warn warn_;
+  std::vector<Material> materials_;
+  UniqueNames names_;
+  // A file may give one name, often "", to several colours and textures.
+  std::map<std::tuple<std::string, std::vector<double>, std::string>, std::string> by_content_;
+  std::map<std::string, std::string> by_name_;
+};
+
+}  // namespace rigcast::formats

@@ -1,0 +1,124 @@
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <new>
+
+#include "formats/import.h"
+#include "formats/text.h"
+#include "importer/child_process.h"
+#include "importer/framing.h"
+#include "rigcast/internal/import.pb.h"
+
+// Null unless a sanitizer's run-time library is linked in.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] int __asan_report_present();
+
+namespace rigcast::importer {
+namespace {
+
+// If the server has gone, there is no one to tell.
+struct ServerSocket {
+  static void write(std::string_view bytes) {
+    while (!bytes.empty()) {
+      const ssize_t sent = ::write(kChildSocket, bytes.data(), bytes.size());
+      if (sent <= 0) _exit(EXIT_FAILURE);
+      bytes.remove_prefix(sent);
+    }
+  }
+
+  static std::string read(std::size_t count) {
+    std::string bytes(count, '\0');
+    for (std::size_t done = 0; done < count;) {
+      const ssize_t got = ::read(kChildSocket, bytes.data() + done, count - done);
+      if (got <= 0) _exit(EXIT_FAILURE);
+      done += got;
+    }
+    return bytes;
+  }
+};
+
+void confine(std::size_t memory_bytes) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit none{0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+  // An exception would not do: parsers catch it, and report a damaged file.
+  std::set_new_handler([] { _exit(kExitOutOfMemory); });
+  if (__sanitizer_set_death_callback == nullptr) {
+    const rlimit memory{memory_bytes, memory_bytes};
+    setrlimit(RLIMIT_DATA, &memory);
+    return;
+  }
+  // AddressSanitizer enforces the cap. It dies of that without a report of a bad access.
+  __sanitizer_set_death_callback([] {
+    if (__asan_report_present != nullptr && __asan_report_present() == 0) _exit(kExitOutOfMemory);
+  });
+}
+
+formats::Imported receive_and_import(ServerSocket& server) {
+  const auto job = receive_message<internal::ImportJob>(server);
+  files::Upload upload;
+  for (std::uint64_t i = 0; i < job.file_count(); ++i) {
+    auto file = receive_message<internal::ImportFile>(server);
+    if (file.missing()) {
+      upload.missing[file.name()].assign(file.tried().begin(), file.tried().end());
+    } else {
+      upload.contents[file.name()] = std::move(*file.mutable_content());
+    }
+  }
+  if (!job.has_fragment()) return formats::import_rig(upload, job.main_name());
+  return formats::import_fragment(
+      upload, wire::decode_structure(job.fragment()),
+      {.materials = {job.taken_materials().begin(), job.taken_materials().end()},
+       .parts = {job.taken_parts().begin(), job.taken_parts().end()}});
+}
+
+void serve_job() {
+  ServerSocket server;
+  internal::ImportReport report;
+  wire::Blobs blobs;
+  const auto report_failure = [&](ErrorCode code, std::string_view message) {
+    constexpr std::size_t kMaxBytes = 2000;  // It has to fit in gRPC's trailing metadata.
+    report.mutable_failure()->set_code(static_cast<int>(code));
+    report.mutable_failure()->set_message(formats::printable(message.substr(0, kMaxBytes)));
+  };
+  try {
+    formats::Imported imported = receive_and_import(server);
+    report.mutable_needed()->Assign(imported.needed.begin(), imported.needed.end());
+    if (imported.needed.empty()) {
+      blobs = wire::seal(imported.rig);
+      report.set_structure(wire::encode_structure(imported.rig));
+      report.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
+      report.set_blob_count(blobs.size());
+    }
+  } catch (const Error& error) {
+    report_failure(error.code(), error.what());
+  } catch (const std::bad_alloc&) {
+    _exit(kExitOutOfMemory);
+  } catch (const std::exception& error) {
+    report_failure(ErrorCode::kInvalidArgument,
+                   fmt::format("the model is damaged: its parser failed with {}", error.what()));
+  }
+  send_message(server, report);
+  for (auto& [hash, bytes] : blobs) {
+    internal::ImportFile blob;
+    blob.set_name(hash);
+    blob.set_content(std::move(bytes));
+    send_message(server, blob);
+  }
+}
+
+}  // namespace
+
+std::optional<int> run_if_child(int argc, const char* const* argv) {
+  if (argc != 3 || argv[1] != kChildFlag) return std::nullopt;
+  confine(std::strtoull(argv[2], nullptr, 10));
+  serve_job();
+  return EXIT_SUCCESS;
+}
+
+}  // namespace rigcast::importer
