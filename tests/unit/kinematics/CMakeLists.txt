@@ -1,0 +1,1 @@
+rigcast_test(kinematics rigcast::kinematics rigcast::wire)
