@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/material.h"
+#include "render/gpu_surface.h"
+#include "render/handle.h"
+#include "scene/surface.h"
+
+namespace rigcast::viewer {
+
+// Uploads each surface and texture when it is first drawn, and keeps it across changes of the rig.
+class GpuCache {
+ public:
+  const GpuSurface& surface(const SurfacePtr& surface);
+
+  // Null if the image is missing or unreadable.
+  const gl::Texture* texture(const Asset<Image>& image);
+
+  // Frees the surfaces that no scene holds, and the textures that none of these materials use.
+  void trim(const std::vector<Material>& materials);
+
+  // What could not be uploaded since the last call, and why.
+  std::vector<std::string> take_warnings();
+
+  // How many surfaces and textures have ever been uploaded.
+  [[nodiscard]] int upload_count() const { return upload_count_; }
+
+ private:
+  struct SurfaceEntry {
+    SurfacePtr source;  // Held so that no other surface can get its address.
+    GpuSurface uploaded;
+  };
+  struct TextureEntry {
+    std::shared_ptr<const Image> source;
+    std::optional<gl::Texture> uploaded;
+  };
+
+  std::unordered_map<const Surface*, SurfaceEntry> surfaces_;
+  std::unordered_map<std::string, TextureEntry> textures_;
+  std::vector<std::string> warnings_;
+  int upload_count_ = 0;
+};
+
+}  // namespace rigcast::viewer

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/handle.h"
+#include "render/picture.h"
+
+namespace rigcast::viewer {
+
+// An sRGB picture with depth. Windows and screenshots are both drawn through one, so they look the
+// same whatever the window system offers.
+class RenderTarget {
+ public:
+  // Throws Error if the driver cannot make it.
+  RenderTarget(PixelSize size, int samples);
+
+  [[nodiscard]] bool matches(PixelSize size, int samples) const {
+    return size == size_ && samples == samples_;
+  }
+
+  void begin() const;
+  // Averages the samples. What follows shows the picture as it is at this point.
+  void finish() const;
+
+  // Leaves the window's framebuffer bound.
+  void copy_to_window() const;
+  [[nodiscard]] Picture read() const;
+
+ private:
+  void blit(GLuint from, GLuint to) const;
+
+  PixelSize size_;
+  int samples_;
+  gl::Renderbuffer color_;
+  gl::Renderbuffer depth_;
+  gl::Renderbuffer resolved_color_;
+  gl::Framebuffer drawn_;
+  gl::Framebuffer resolved_;
+};
+
+}  // namespace rigcast::viewer

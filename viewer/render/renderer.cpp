@@ -1,0 +1,158 @@
+#include "render/renderer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+
+#include "render/frame_uniforms.h"
+#include "scene/palette.h"
+
+namespace rigcast::viewer {
+namespace {
+
+GLint wrap_mode(Wrap wrap) {
+  if (wrap == Wrap::kClamp) return GL_CLAMP_TO_EDGE;
+  return wrap == Wrap::kMirror ? GL_MIRRORED_REPEAT : GL_REPEAT;
+}
+
+void apply_material(const Program& program, const Material& material, const gl::Texture* texture) {
+  program.set("base_color", linear_from_srgb(material.color_srgb));
+  program.set("alpha_cutoff", material.alpha_cutoff);
+  program.set("metallic", material.metallic);
+  program.set("roughness", material.roughness);
+  if (texture == nullptr) return;
+  gl::bind(gl::Unit::kBaseTexture, GL_TEXTURE_2D, *texture);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(material.wrap_u));
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material.wrap_v));
+}
+
+void apply_deformation(const Program& program, const Draw& draw) {
+  const Primitive& triangles = *draw.batch->surface->triangles;
+  program.set("first_joint", draw.first_joint);
+  program.set("joint_count", static_cast<int>(draw.batch->deformation.joints.size()));
+  program.set("morph_count", draw.morph_count);
+  program.set("influences", triangles.influences);
+  program.set("vertex_count", static_cast<int>(triangles.vertex_count()));
+}
+
+}  // namespace
+
+const RenderTarget& Renderer::draw(const std::shared_ptr<const PosedScene>& scene,
+                                   const OrbitCamera& camera, PixelSize size,
+                                   const Quality& quality) {
+  Tier& tier = tier_for(quality);
+  if (!tier.target || !tier.target->matches(size, quality.samples)) {
+    tier.target.emplace(size, quality.samples);
+  }
+  const bool remake_shadows = scene->display.shadows && tier.shadows_of.lock() != scene;
+  const Passes passes = plan_passes(*scene, camera, remake_shadows);
+  upload(*scene, camera, passes);
+
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_LEQUAL);
+  glDisable(GL_BLEND);
+  if (remake_shadows) {
+    tier.shadows.update([&] { draw_pass(passes.casters, "#define FROM_LIGHT\n"); },
+                        ground_shadow_program_, no_vertices_);
+    tier.shadows_of = scene;
+  }
+  tier.shadows.bind();
+  tier.target->begin();
+  draw_picture(scene->display, passes, quality);
+  tier.target->finish();
+
+  // An empty stage is a gap between rigs, after which the same textures are likely to be needed.
+  if (scene->skeleton) cache_.trim(scene->skeleton->rig->materials);
+  return *tier.target;
+}
+
+Renderer::Tier& Renderer::tier_for(const Quality& quality) {
+  const auto found = std::ranges::find(tiers_, quality, &Tier::quality);
+  if (found != tiers_.end()) return *found;
+  tiers_.push_back({.quality = quality, .shadows = Shadows(quality)});
+  return tiers_.back();
+}
+
+void Renderer::upload(const PosedScene& scene, const OrbitCamera& camera, const Passes& passes) {
+  gl::fill(GL_UNIFORM_BUFFER, frame_uniforms_, std::array{frame_uniforms(scene, camera)},
+           GL_STREAM_DRAW);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, frame_uniforms_.id());
+  gl::fill(GL_ARRAY_BUFFER, instances_, passes.instances, GL_STREAM_DRAW);
+  if (!passes.deformations.empty()) {
+    deformations_.assign(gl::Unit::kDeformations, GL_RGBA32F, passes.deformations, GL_STREAM_DRAW);
+  }
+}
+
+void Renderer::draw_picture(const Display& display, const Passes& passes, const Quality& quality) {
+  const std::string shading =
+      display.normals
+          ? "#define NORMALS\n"
+          : define_if(display.shadows, fmt::format("SHADOW_TAPS {}", quality.shadow_taps));
+  // The taps lie about one and a half texels apart.
+  const double shadow_blur = (0.5 + std::sqrt(quality.shadow_taps)) / quality.shadow_map_size;
+
+  glClear(GL_DEPTH_BUFFER_BIT);
+  gl::set_enabled(GL_POLYGON_OFFSET_FILL, display.wireframe);
+  glPolygonOffset(1, 1);
+  draw_pass(passes.opaque, shading, shadow_blur);
+  glDisable(GL_POLYGON_OFFSET_FILL);
+
+  glDepthMask(GL_FALSE);
+  draw_backdrop(display);
+  glEnable(GL_BLEND);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  draw_pass(passes.blended, shading, shadow_blur);
+  if (display.wireframe) {
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    draw_pass(passes.opaque, "#define EDGES\n");
+    draw_pass(passes.blended, "#define EDGES\n");
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  }
+  glDepthMask(GL_TRUE);
+
+  if (!passes.on_top.empty()) {
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_pass(passes.on_top, "");
+  }
+}
+
+void Renderer::draw_backdrop(const Display& display) {
+  backdrop_programs_.use(define_if(display.grid, "GRID") + define_if(display.shadows, "SHADOWS"));
+  glDisable(GL_CULL_FACE);
+  glBindVertexArray(no_vertices_.id());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void Renderer::draw_pass(const std::vector<Draw>& pass, const std::string& defines,
+                         double shadow_blur) {
+  for (const Draw& draw : pass) {
+    const Batch& batch = *draw.batch;
+    const Material& material = *batch.material;
+    const gl::Texture* texture =
+        batch.surface->triangles->uvs.empty() ? nullptr : cache_.texture(material.texture);
+    const Program& program =
+        surface_programs_.use(defines + define_if(!batch.deformation.empty(), "DEFORMED") +
+                              define_if(texture != nullptr, "TEXTURED") +
+                              define_if(material.alpha_mode == AlphaMode::kMask, "MASKED") +
+                              define_if(is_blended(material), "BLENDED"));
+    program.set("shadow_blur", shadow_blur);
+    apply_material(program, material, texture);
+    if (!batch.deformation.empty()) apply_deformation(program, draw);
+    gl::set_enabled(GL_CULL_FACE, material.cull_back_faces);
+    glFrontFace(batch.mirrored ? GL_CW : GL_CCW);
+    cache_.surface(batch.surface).draw(instances_, draw.first_instance, draw.instance_count);
+  }
+}
+
+bool is_software_renderer() {
+  const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  constexpr std::array<std::string_view, 3> kSoftware{"llvmpipe", "softpipe", "SwiftShader"};
+  return std::ranges::any_of(kSoftware, [&](std::string_view part) {
+    return name.find(part) != std::string_view::npos;
+  });
+}
+
+}  // namespace rigcast::viewer

@@ -1,0 +1,87 @@
+// Morphs, then skins or places, one vertex. The locations are those of gpu_surface.h.
+layout(location = 0) in vec3 vertex_position;
+layout(location = 1) in vec3 vertex_normal;
+layout(location = 2) in vec2 vertex_uv;
+layout(location = 3) in vec4 vertex_color;
+layout(location = 4) in mat3x4 instance_rows;  // Of render_from_surface.
+layout(location = 7) in mat3 instance_normal_matrix;
+layout(location = 10) in vec4 instance_tint;
+
+uniform vec4 base_color;
+
+#ifdef DEFORMED
+// From `first_joint`, three rows and a tint for each joint; then an index and a weight for each
+// morph target in use.
+uniform samplerBuffer deformations;
+uniform int first_joint;
+uniform int joint_count;
+uniform int morph_count;
+uniform samplerBuffer skin_weights;  // A joint and a weight for each influence of each vertex.
+uniform int influences;
+uniform samplerBuffer morph_offsets;  // Position and normal for each vertex of each target.
+uniform int vertex_count;
+
+void morph(inout vec3 position, inout vec3 normal) {
+  for (int i = 0; i < morph_count; ++i) {
+    vec2 target = texelFetch(deformations, first_joint + 4 * joint_count + i).xy;
+    int texel = 2 * (int(target.x) * vertex_count + gl_VertexID);
+    position += target.y * texelFetch(morph_offsets, texel).xyz;
+    normal += target.y * texelFetch(morph_offsets, texel + 1).xyz;
+  }
+}
+
+void skin(out mat3x4 rows, out mat3 normal_matrix, inout vec4 tint) {
+  rows = mat3x4(0.0);
+  vec4 joint_tint = vec4(0.0);
+  for (int i = 0; i < influences; ++i) {
+    vec2 influence = texelFetch(skin_weights, gl_VertexID * influences + i).xy;
+    int texel = first_joint + 4 * min(int(influence.x), joint_count - 1);
+    for (int row = 0; row < 3; ++row) {
+      rows[row] += influence.y * texelFetch(deformations, texel + row);
+    }
+    joint_tint += influence.y * texelFetch(deformations, texel + 3);
+  }
+  if (joint_tint.a > tint.a) tint = joint_tint;
+
+  // As normal_matrix() in scene/normals.h.
+  mat3 linear = transpose(mat3(rows));
+  linear /= max(length(linear[0]) + length(linear[1]) + length(linear[2]), 1e-30);
+  normal_matrix = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]),
+                       cross(linear[0], linear[1]));
+  if (determinant(linear) < 0.0) normal_matrix = -normal_matrix;
+}
+#endif
+
+out Fragment {
+  vec3 position;
+  vec3 normal;
+  vec2 uv;
+  vec4 color;
+  float texture_share;
+} fragment;
+
+void main() {
+  vec3 position = vertex_position;
+  vec3 normal = vertex_normal;
+  mat3x4 rows = instance_rows;
+  mat3 normal_matrix = instance_normal_matrix;
+  vec4 tint = instance_tint;  // Its colour is already multiplied by its share.
+#ifdef DEFORMED
+  morph(position, normal);
+  if (joint_count > 0) skin(rows, normal_matrix, tint);
+#endif
+
+  position = vec4(position, 1.0) * rows;
+  normal = normal_matrix * normal;
+  vec4 color = base_color * vertex_color;
+  fragment.position = position;
+  fragment.normal = normal * inversesqrt(max(dot(normal, normal), 1e-30));
+  fragment.uv = vertex_uv;
+  fragment.color = vec4(color.rgb * (1.0 - tint.a) + tint.rgb, color.a);
+  fragment.texture_share = 1.0 - tint.a;
+#ifdef FROM_LIGHT
+  gl_Position = vec4(2.0 * (shadow_from_render * vec4(position, 1.0)).xyz - 1.0, 1.0);
+#else
+  gl_Position = clip_from_render * vec4(position, 1.0);
+#endif
+}

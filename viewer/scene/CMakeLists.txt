@@ -1,0 +1,1 @@
+rigcast_library(scene PUBLIC rigcast::kinematics)

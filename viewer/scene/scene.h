@@ -1,0 +1,35 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <memory>
+#include <vector>
+
+#include "kinematics/skeleton.h"
+#include "scene/surface.h"
+#include "scene/surface_library.h"
+
+namespace rigcast::viewer {
+
+// One primitive of one shape. Materials index Rig::materials, or are -1.
+struct Drawable {
+  SurfacePtr surface;
+  Eigen::Affine3d node_from_surface;
+  int shape_material = -1;
+  int mesh_material = -1;  // Shows only if the shape and the nodes above it name none.
+  bool collision = false;
+};
+
+struct SceneNode {
+  std::vector<Drawable> drawables;
+  bool bare = false;  // Nothing else shows where this node is, so it is drawn as a bone.
+};
+
+// What can be worked out about a rig's looks before its pose is known.
+struct Scene {
+  std::shared_ptr<const Skeleton> skeleton;
+  std::vector<SceneNode> nodes;  // For each of the skeleton's.
+};
+
+Scene build_scene(std::shared_ptr<const Skeleton> skeleton, SurfaceLibrary& library);
+
+}  // namespace rigcast::viewer
