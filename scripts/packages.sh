@@ -9,7 +9,7 @@ SERVER_PACKAGES=(
   libsqlite3-dev prometheus-cpp-dev
 )
 VIEWER_PACKAGES=(
-  libglfw3-dev python3-glad libegl-dev libopengl-dev
+  libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core
   libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps locales openssl)

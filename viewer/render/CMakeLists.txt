@@ -24,3 +24,7 @@ endforeach()
 file(CONFIGURE OUTPUT ${generated}/include/shader_sources.inc CONTENT "@entries@" @ONLY)
 
 rigcast_library(render PUBLIC rigcast::scene rigcast-glad PRIVATE OpenGL::EGL PkgConfig::STB)
+
+add_custom_target(rigcast-glad-header DEPENDS ${generated}/include/glad/gl.h)
+add_dependencies(rigcast-glad rigcast-glad-header)
+add_dependencies(rigcast-generated rigcast-glad-header)

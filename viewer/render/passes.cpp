@@ -10,9 +10,7 @@ namespace rigcast::viewer {
 namespace {
 
 // In this form tints can be averaged by skin weights.
-Eigen::Vector4f premultiplied(const Tint& tint) {
-  return tint.w() * tint.head<3>().homogeneous();
-}
+Eigen::Vector4f premultiplied(const Tint& tint) { return tint.w() * tint.head<3>().homogeneous(); }
 
 class PassPlanner {
  public:
@@ -85,7 +83,8 @@ class PassPlanner {
     }
     ++pass.back().instance_count;
     const Eigen::Affine3d render_from_surface = render_from_world_ * instance.world_from_surface;
-    // The turn onto the stage is applied apart: rounding in it could change a zero determinant's sign.
+    // The turn onto the stage is applied apart: rounding in it could change a zero determinant's
+    // sign.
     const Eigen::Matrix3d turn = render_from_world_.linear().colwise().normalized();
     passes_.instances.push_back(
         {render_from_surface.affine().cast<float>(),

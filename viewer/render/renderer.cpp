@@ -150,9 +150,8 @@ void Renderer::draw_pass(const std::vector<Draw>& pass, const std::string& defin
 bool is_software_renderer() {
   const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   constexpr std::array<std::string_view, 3> kSoftware{"llvmpipe", "softpipe", "SwiftShader"};
-  return std::ranges::any_of(kSoftware, [&](std::string_view part) {
-    return name.find(part) != std::string_view::npos;
-  });
+  return std::ranges::any_of(
+      kSoftware, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
 }
 
 }  // namespace rigcast::viewer

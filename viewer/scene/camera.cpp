@@ -60,8 +60,8 @@ void OrbitCamera::look_at(const Eigen::Vector3d& eye, const Eigen::Vector3d& tar
 void OrbitCamera::frame(std::span<const Eigen::Vector3d> points, double fill) {
   if (points.empty()) return;
   const Eigen::Matrix3d world_from_view = orientation();
-  const Eigen::Vector2d slope = orthographic_ ? Eigen::Vector2d::Zero().eval()
-                                              : Eigen::Vector2d(fill * half_extent());
+  const Eigen::Vector2d slope =
+      orthographic_ ? Eigen::Vector2d::Zero().eval() : Eigen::Vector2d(fill * half_extent());
   // Slide each side of the view's pyramid up to the points; the middle lies half way between.
   Eigen::AlignedBox3d touched;
   for (const Eigen::Vector3d& point : points) {

@@ -26,7 +26,7 @@ struct Toggle {
   std::string_view name;
   char key;
   std::string_view description;
-  bool Display::* shown;
+  bool Display::*shown;
 };
 
 inline constexpr std::array<Toggle, 8> kToggles{{

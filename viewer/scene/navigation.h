@@ -1,0 +1,56 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "scene/camera.h"
+#include "scene/input.h"
+#include "scene/posed_scene.h"
+
+namespace rigcast::viewer {
+
+struct NamedView {
+  std::string_view name;
+  char key;
+  View view;
+};
+
+inline constexpr std::array<NamedView, 7> kViews{{
+    {"default", '0', View::kThreeQuarter},
+    {"front", '1', View::kFront},
+    {"back", '2', View::kBack},
+    {"left", '3', View::kLeft},
+    {"right", '4', View::kRight},
+    {"top", '7', View::kTop},
+    {"bottom", '8', View::kBottom},
+}};
+
+// How much of the picture a framed rig spans. A window leaves it room to move.
+inline constexpr double kWindowFill = 0.68;
+inline constexpr double kScreenshotFill = 0.84;
+
+// Where the camera starts. What is unset is chosen so that the rig is framed.
+struct Viewpoint {
+  std::optional<Eigen::Vector3d> eye;
+  std::optional<Eigen::Vector3d> target;  // Default: the selected node, else the rig's middle.
+  std::optional<Eigen::Vector3d> up;
+  View view = View::kThreeQuarter;
+  bool orthographic = false;
+};
+
+OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, double aspect,
+                         double fill);
+
+// Moves a camera by the pointer and keys.
+class Navigation {
+ public:
+  // Returns whether the camera has changed.
+  bool handle(const InputEvent& event, const PosedScene& scene, OrbitCamera& camera);
+
+ private:
+  std::optional<PointerPress> drag_;  // Its place follows the pointer.
+};
+
+}  // namespace rigcast::viewer

@@ -1,0 +1,130 @@
+#include "ui/window.h"
+
+#include <glad/gl.h>
+// After glad, so that GLFW leaves out the system's OpenGL header.
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/error.h"
+
+namespace rigcast::viewer {
+namespace {
+
+[[noreturn]] void fail_to_open() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  const std::string reason = description != nullptr ? description : "OpenGL 3.3 is missing";
+  glfwTerminate();
+  fail(ErrorCode::kUnavailable,
+       "cannot open a window ({}); --screenshot FILE.png works without a display", reason);
+}
+
+std::optional<Button> known_button(int button) {
+  if (button == GLFW_MOUSE_BUTTON_LEFT) return Button::kLeft;
+  if (button == GLFW_MOUSE_BUTTON_MIDDLE) return Button::kMiddle;
+  if (button == GLFW_MOUSE_BUTTON_RIGHT) return Button::kRight;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Window::Window(PixelSize size, const std::string& title) {
+  if (glfwInit() == GLFW_FALSE) fail_to_open();
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+  // The scene is drawn into a RenderTarget, which has its own depth.
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "rigcast-viewer");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "rigcast-viewer");
+  handle_ = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
+  if (handle_ == nullptr) fail_to_open();
+  glfwMakeContextCurrent(handle_);
+  if (gladLoadGL(glfwGetProcAddress) == 0) fail_to_open();
+  glfwSwapInterval(1);
+  listen();
+}
+
+Window::~Window() { glfwTerminate(); }
+
+std::vector<InputEvent> Window::wait(std::optional<std::chrono::duration<double>> timeout) {
+  if (!timeout) {
+    glfwWaitEvents();
+  } else if (timeout->count() > 0) {
+    glfwWaitEventsTimeout(timeout->count());
+  } else {
+    glfwPollEvents();
+  }
+  return std::exchange(events_, {});
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+bool Window::take_damage() { return std::exchange(damaged_, false); }
+
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle_, title.c_str()); }
+
+void Window::present() { glfwSwapBuffers(handle_); }
+
+bool Window::should_close() const { return glfwWindowShouldClose(handle_) == GLFW_TRUE; }
+
+PixelSize Window::size() const {
+  PixelSize size;
+  glfwGetFramebufferSize(handle_, &size.width, &size.height);
+  return size;
+}
+
+Window& Window::owner(GLFWwindow* handle) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+}
+
+void Window::listen() {
+  glfwSetWindowUserPointer(handle_, this);
+  glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* w) { owner(w).damaged_ = true; });
+  glfwSetFramebufferSizeCallback(handle_,
+                                 [](GLFWwindow* w, int, int) { owner(w).damaged_ = true; });
+  glfwSetCursorPosCallback(handle_,
+                           [](GLFWwindow* w, double x, double y) { owner(w).move_pointer(x, y); });
+  glfwSetMouseButtonCallback(handle_, [](GLFWwindow* w, int button, int action, int modifiers) {
+    owner(w).add_button_event(button, action, modifiers);
+  });
+  glfwSetScrollCallback(handle_, [](GLFWwindow* w, double, double notches) {
+    owner(w).events_.emplace_back(Scroll{owner(w).pointer_ndc_, notches});
+  });
+  glfwSetCharCallback(handle_, [](GLFWwindow* w, unsigned character) {
+    if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
+    owner(w).events_.emplace_back(Typed{character});
+  });
+
+  // The pointer may be pressed before it has moved.
+  double x = 0;
+  double y = 0;
+  glfwGetCursorPos(handle_, &x, &y);
+  move_pointer(x, y);
+}
+
+void Window::add_button_event(int button, int action, int modifiers) {
+  const std::optional<Button> known = known_button(button);
+  if (!known) return;
+  // The last place reported is where the press was; asking now would give a later one.
+  if (action == GLFW_PRESS) {
+    events_.emplace_back(PointerPress{pointer_ndc_, *known, (modifiers & GLFW_MOD_SHIFT) != 0});
+  } else {
+    events_.emplace_back(PointerRelease{*known});
+  }
+}
+
+void Window::move_pointer(double x, double y) {
+  int width = 0;
+  int height = 0;
+  glfwGetWindowSize(handle_, &width, &height);
+  pointer_ndc_ = {2 * x / std::max(width, 1) - 1, 1 - 2 * y / std::max(height, 1)};
+  events_.emplace_back(PointerMove{pointer_ndc_});
+}
+
+}  // namespace rigcast::viewer
