@@ -1,0 +1,18 @@
+// r = the rotation vector from the node's axis to (target - p), where p is the ray's start
+
+#include "ik/goals.h"
+
+namespace rigcast::ik {
+
+Residuals measure(int node, const AimGoal& goal, Probe& probe) {
+  const Sighting sighting = probe.sight(node);
+  const Eigen::Vector3d start = sighting.reference_from_node * goal.point_in_node;
+  const Eigen::Vector3d axis = sighting.reference_from_node.linear() * goal.axis_in_node;
+  const Bearing turn = bearing(axis, goal.target - start, goal.slack_rad);
+  probe.add(
+      {.on = Dependence::On::kVector, .link = sighting.link, .at = axis, .gain = turn.by_from});
+  probe.add({.link = sighting.link, .at = start, .gain = -turn.by_to});
+  return {turn.residual, Eigen::Vector3d::Zero()};
+}
+
+}  // namespace rigcast::ik

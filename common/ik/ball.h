@@ -1,0 +1,56 @@
+#pragma once
+
+#include <Eigen/Geometry>
+
+#include "ik/random.h"
+#include "kinematics/skeleton.h"
+#include "model/rotation.h"
+
+namespace rigcast::ik {
+
+// The rotation of a ball, free or character joint, in coordinates that make its limits a box.
+//
+// Under swing and twist limits a step is (outward swing, sideways swing, twist). Otherwise it is a
+// rotation vector, with its first axis leading away from the seed if the turn is capped. The cone
+// and the cap are round, so advance() trims what a step along their edge overshoots.
+class Ball {
+ public:
+  Ball(const SkeletonJoint& joint, double max_turn_rad);
+
+  void set_seed(const Eigen::Quaterniond& seed) { seed_ = seed; }
+
+  // Centres the coordinates on `rotation`, and bounds the three entries of a step from it.
+  void centre_on(const Eigen::Quaterniond& rotation, Eigen::Vector3d& lower,
+                 Eigen::Vector3d& upper);
+
+  // The angular velocity, about the node's own axes, for each entry of a step.
+  [[nodiscard]] const Eigen::Matrix3d& axes() const { return axes_; }
+
+  // The rotation one step from the centre; always allowed.
+  [[nodiscard]] Eigen::Quaterniond advance(const Eigen::Vector3d& step) const;
+
+  // Any allowed rotation.
+  [[nodiscard]] Eigen::Quaterniond draw(Draws& draws) const;
+
+ private:
+  void centre_swing_and_twist(Eigen::Vector3d& lower, Eigen::Vector3d& upper);
+  [[nodiscard]] Eigen::Quaterniond within_limits(SwingTwist turn) const;
+  [[nodiscard]] Eigen::Quaterniond within_cap(const Eigen::Quaterniond& rotation,
+                                              const Eigen::Quaterniond& fallback) const;
+
+  Eigen::Quaterniond rest_;
+  Eigen::Vector3d twist_axis_;
+  double max_swing_rad_;
+  Range twist_rad_;
+  bool limits_twist_;
+  bool limited_;
+  double max_turn_rad_;
+  Eigen::Quaterniond seed_ = Eigen::Quaterniond::Identity();
+
+  Eigen::Quaterniond centre_ = Eigen::Quaterniond::Identity();
+  SwingTwist centre_turn_;
+  Eigen::Vector3d outward_ = Eigen::Vector3d::UnitX();
+  Eigen::Matrix3d axes_ = Eigen::Matrix3d::Identity();
+};
+
+}  // namespace rigcast::ik

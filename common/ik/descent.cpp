@@ -1,0 +1,318 @@
+#include "ik/descent.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/error.h"
+
+namespace rigcast::ik {
+namespace {
+
+// Damping is this times the squared error: strong far away, and gone at the goal, where it would
+// only slow convergence. Past an error of one limb's length it grows no more.
+constexpr double kDampingPerCost = 0.03;
+constexpr double kLargestDampedCost = 1;
+constexpr double kHoldDamping = 1e-10;
+constexpr double kPseudoInverseDamping = 1e-10;
+constexpr double kIgnoredDamping = 1e30;
+
+// A settling descent follows the slope; longer strides could carry it over a ridge.
+constexpr double kCarefulTurnRad = 0.5;
+constexpr double kBoldTurnRad = 1.5;
+constexpr int kCarefulPasses = 8;
+constexpr int kBoldPasses = 2;
+
+// Caution multiplies the damping, or shortens the step of a method that has none.
+constexpr double kLeastCaution = 1e-3;
+constexpr double kMostCaution = 1e14;
+
+// A step that lowers the error by less than this many tolerances is no progress.
+constexpr double kLeastProgress = 1e-3;
+constexpr int kIdleStepsToStall = 3;
+constexpr double kPostureTolerance = 1e-6;
+
+// A dash must shrink its lowest cost by this factor, within this many steps.
+constexpr double kDashProgress = 0.8;
+constexpr int kDashPatience = 2;
+constexpr int kMaxCorrections = 8;
+
+// Columns times iterations between two questions: well under a millisecond.
+constexpr int kWorkPerQuestion = 1024;
+constexpr std::size_t kMaxTraceLength = 200'000;
+
+// The change in a block for a step.
+Eigen::Vector3d change_of(const JacobianMatrix& jacobian, int block, std::span<const double> step) {
+  Eigen::Vector3d change = Eigen::Vector3d::Zero();
+  for (int column = 0; column < jacobian.columns(); ++column) {
+    change += step[column] * jacobian.column(column)[block];
+  }
+  return change;
+}
+
+}  // namespace
+
+void throw_if_cancelled(const Cancelled& cancelled) {
+  if (cancelled && cancelled()) fail(ErrorCode::kCancelled, "the solve was cancelled");
+}
+
+bool is_spared(const Objective& objective, const Stage& stage, int column) {
+  if (stage.spare == Stage::Spare::kNone) return false;
+  for (int index = 0; index < stage.level.first_block; ++index) {
+    const Block& block = objective.blocks()[index];
+    const bool spared = stage.spare == Stage::Spare::kAll || block.held_unmet();
+    if (spared && objective.jacobian().moves(index, column)) return true;
+  }
+  return false;
+}
+
+void Descent::begin(Objective& objective, Method method, std::vector<double>* trace,
+                    const Cancelled& cancelled) {
+  objective_ = &objective;
+  method_ = method;
+  trace_ = trace;
+  cancelled_ = &cancelled;
+  wanted_.resize(objective.blocks().size());
+  damping_.resize(objective.blocks().size());
+  pull_.resize(objective.variables().columns());
+  posture_pull_.resize(pull_.size());
+  step_.resize(pull_.size());
+}
+
+// Levenberg-Marquardt, with caution following how well the linear model foretold the last step.
+Stop Descent::settle(const Stage& stage, Values& values, int& budget) {
+  objective_->evaluate(values, stage.level.end_block);
+  double current = cost(stage, values);
+  record(current);
+  const bool damped = method_ == Method::kDampedLeastSquares && !stage.serves_posture;
+  double caution = 1;
+  double growth = 4;
+  for (int idle_steps = 0; !met(stage, current);) {
+    if (idle_steps == kIdleStepsToStall || caution > kMostCaution) return Stop::kStalled;
+    if (budget <= 0) return Stop::kOutOfIterations;
+    --budget;
+    careful_step(stage, values, caution);
+    const double predicted = predicted_gain(stage);
+    const double least = least_gain(stage, current);
+    objective_->variables().advance(values, step_, trial_);
+    const bool holds = restore_holds(stage, trial_);
+    const double gain = current - cost(stage, trial_);
+    const bool accepted = holds && gain > 0;
+    idle_steps = predicted > least && (!accepted || gain > least) ? 0 : idle_steps + 1;
+    if (accepted) {
+      values.swap(trial_);
+      current = cost(stage, values);
+      const double surplus = 2 * gain / std::max(predicted, gain) - 1;
+      caution *= std::max(1.0 / 3, 1 - surplus * surplus * surplus);
+      caution = std::max(caution, damped ? kLeastCaution : 1);
+      growth = 4;
+    } else {
+      objective_->evaluate(values, stage.level.end_block);
+      caution *= growth;
+      growth *= 2;
+    }
+    record(current);
+  }
+  return Stop::kMet;
+}
+
+Stop Descent::dash(const Stage& stage, Values& values, int& budget) {
+  const int end_block = stage.level.end_block;
+  objective_->evaluate(values, end_block);
+  record(objective_->cost(stage.level));
+  double lowest = cost_with_holds(end_block);
+  for (int slow_steps = 0; !objective_->satisfied(end_block);) {
+    if (slow_steps == kDashPatience) return Stop::kStalled;
+    if (budget <= 0) return Stop::kOutOfIterations;
+    --budget;
+    linearise(stage, values);
+    bold_step(end_block);
+    objective_->variables().advance(values, step_, values);
+    objective_->evaluate(values, end_block);
+    record(objective_->cost(stage.level));
+    const double current = cost_with_holds(end_block);
+    slow_steps = current < kDashProgress * lowest ? 0 : slow_steps + 1;
+    lowest = std::min(lowest, current);
+  }
+  return Stop::kMet;
+}
+
+bool Descent::restore_holds(const Stage& stage, Values& values) {
+  const int held_blocks = stage.ignores_holds ? 0 : stage.level.first_block;
+  objective_->evaluate(values, stage.level.end_block);
+  double previous = kUnbounded;
+  for (int count = 0; !objective_->satisfied(held_blocks); ++count) {
+    const double current = cost_with_holds(held_blocks);
+    if (count == kMaxCorrections || !(current < kDashProgress * previous)) return false;
+    previous = current;
+    linearise(stage, values);
+    bold_step(held_blocks);
+    objective_->variables().advance(values, step_, values);
+    objective_->evaluate(values, stage.level.end_block);
+  }
+  return true;
+}
+
+std::span<const double> Descent::slopes(const Stage& stage, const Values& values) {
+  // Under heavy damping a step is the slope, divided by the damping.
+  constexpr double kHeavyDamping = 100;
+  linearise(stage, values);
+  std::ranges::fill(pull_, 0.0);
+  for (int index = 0; index < stage.level.end_block; ++index) {
+    const Block& block = objective_->blocks()[index];
+    const bool held = index < stage.level.first_block;
+    wanted_[index] = (held ? 0 : -kHeavyDamping) * block.residual;
+    damping_[index] = held ? kHoldDamping : kHeavyDamping / block.weight;
+  }
+  solve_step(stage.level.end_block, 1);
+  return stepper_.wishes();
+}
+
+double Descent::cost(const Stage& stage, const Values& values) const {
+  return stage.serves_posture ? objective_->variables().posture_cost(values)
+                              : objective_->cost(stage.level);
+}
+
+void Descent::linearise(const Stage& stage, const Values& values) {
+  work_since_asked_ += 1 + objective_->variables().columns();
+  if (work_since_asked_ >= kWorkPerQuestion) {
+    work_since_asked_ = 0;
+    throw_if_cancelled(*cancelled_);
+  }
+  objective_->linearise(values);
+  if (stage.spare == Stage::Spare::kNone) return;
+  for (int column = 0; column < std::ssize(step_); ++column) {
+    if (!is_spared(*objective_, stage, column)) continue;
+    objective_->lower()[column] = 0;
+    objective_->upper()[column] = 0;
+  }
+}
+
+// The three methods, and the posture, differ only in how they fill in the one linear problem.
+void Descent::careful_step(const Stage& stage, const Values& values, double caution) {
+  const Level& level = stage.level;
+  linearise(stage, values);
+  std::fill_n(wanted_.begin(), level.first_block, Eigen::Vector3d::Zero());
+  std::fill_n(damping_.begin(), level.first_block,
+              stage.ignores_holds ? kIgnoredDamping : kHoldDamping);
+
+  if (stage.serves_posture || method_ == Method::kJacobianTranspose) {
+    if (stage.serves_posture) {
+      objective_->variables().posture_pull(values, pull_);
+      posture_pull_ = pull_;
+    } else {
+      pull_by_transpose(level);
+    }
+    for (double& pull : pull_) pull /= caution;
+    solve_step(level.first_block, kCarefulPasses);
+    shorten_step(1, kCarefulTurnRad);
+    return;
+  }
+
+  const bool damped = method_ == Method::kDampedLeastSquares;
+  const double damping =
+      damped ? caution * kDampingPerCost * std::min(objective_->cost(level), kLargestDampedCost)
+             : kPseudoInverseDamping;
+  std::ranges::fill(pull_, 0.0);
+  for (int index = level.first_block; index < level.end_block; ++index) {
+    const Block& block = objective_->blocks()[index];
+    wanted_[index] = -block.residual;
+    damping_[index] = damping / block.weight;
+  }
+  solve_step(level.end_block, kCarefulPasses);
+  const double factor = damped ? 1 : 1 / caution;
+  shorten_step(factor, factor * kCarefulTurnRad);
+}
+
+void Descent::bold_step(int end_block) {
+  const double damping = kDampingPerCost * std::min(cost_with_holds(end_block), kLargestDampedCost);
+  std::ranges::fill(pull_, 0.0);
+  for (int index = 0; index < end_block; ++index) {
+    const Block& block = objective_->blocks()[index];
+    wanted_[index] = block.held_at - block.residual;
+    damping_[index] = damping + 1e-30;
+  }
+  solve_step(end_block, kBoldPasses);
+  shorten_step(1, kBoldTurnRad);
+}
+
+// Straight downhill, as far as the linear model keeps falling.
+void Descent::pull_by_transpose(const Level& level) {
+  const JacobianMatrix& jacobian = objective_->jacobian();
+  double slope_squared = 0;
+  for (int column = 0; column < jacobian.columns(); ++column) {
+    double slope = 0;
+    for (int index = level.first_block; index < level.end_block; ++index) {
+      const Block& block = objective_->blocks()[index];
+      slope -= block.weight * jacobian.column(column)[index].dot(block.residual);
+    }
+    const double room = slope < 0 ? -objective_->lower()[column] : objective_->upper()[column];
+    pull_[column] = room > 1e-12 ? slope : 0;
+    slope_squared += pull_[column] * slope;
+  }
+  double curvature = 0;
+  for (int index = level.first_block; index < level.end_block; ++index) {
+    curvature +=
+        objective_->blocks()[index].weight * change_of(jacobian, index, pull_).squaredNorm();
+  }
+  const double stride = curvature > 0 ? slope_squared / curvature : 0;
+  for (double& pull : pull_) pull *= stride;
+}
+
+void Descent::solve_step(int end_block, int max_passes) {
+  stepper_.solve({objective_->jacobian(), std::span(wanted_).first(end_block), damping_, pull_,
+                  objective_->lower(), objective_->upper(), max_passes},
+                 step_);
+}
+
+void Descent::shorten_step(double factor, double max_turn_rad) {
+  const double turn_rad = objective_->variables().largest_turn_rad(step_);
+  if (factor * turn_rad > max_turn_rad) factor = max_turn_rad / turn_rad;
+  if (factor == 1) return;
+  for (double& entry : step_) entry *= factor;
+}
+
+double Descent::predicted_gain(const Stage& stage) const {
+  double gain = 0;
+  if (stage.serves_posture) {
+    for (const Variable& variable : objective_->variables().all()) {
+      for (int i = variable.column; i < variable.column + variable.columns(); ++i) {
+        if (variable.preferred) gain += step_[i] * (2 * posture_pull_[i] - step_[i]);
+      }
+    }
+  }
+  for (int index = stage.level.first_block; index < stage.level.end_block; ++index) {
+    const Block& block = objective_->blocks()[index];
+    const Eigen::Vector3d change = change_of(objective_->jacobian(), index, step_);
+    gain -= block.weight * change.dot(2 * block.residual + change);
+  }
+  return gain;
+}
+
+double Descent::least_gain(const Stage& stage, double cost) const {
+  if (stage.serves_posture) return 0.1 * kPostureTolerance * std::sqrt(cost);
+  double finest = kUnbounded;
+  for (const Block& block : objective_->blocks(stage.level)) {
+    finest = std::min(finest, std::sqrt(block.weight) * block.scale * block.tolerance);
+  }
+  return std::max(2 * std::sqrt(cost) * kLeastProgress * finest, 1e-14 * cost);
+}
+
+// Without weights: they cannot matter where every goal is met, which is all that a dash is after.
+double Descent::cost_with_holds(int end_block) const {
+  double sum = 0;
+  for (const Block& block : objective_->blocks().first(end_block)) {
+    sum += (block.residual - block.held_at).squaredNorm();
+  }
+  return sum;
+}
+
+bool Descent::met(const Stage& stage, double cost) const {
+  if (stage.serves_posture) return cost <= kPostureTolerance * kPostureTolerance;
+  return std::ranges::all_of(objective_->blocks(stage.level), &Block::met);
+}
+
+void Descent::record(double cost) {
+  if (trace_ != nullptr && trace_->size() < kMaxTraceLength) trace_->push_back(std::sqrt(cost));
+}
+
+}  // namespace rigcast::ik

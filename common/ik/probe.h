@@ -1,0 +1,88 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <vector>
+
+#include "ik/mechanism.h"
+
+namespace rigcast::ik {
+
+// One way in which three rows of residual change: by `gain` times the velocity of something that
+// a link carries. All of it is in the coordinates of the goal's reference.
+struct Dependence {
+  enum class On { kPoint, kVector, kRotation };
+
+  On on = On::kPoint;
+  int block = 0;
+  int link = 0;
+  bool own_motion_only = false;                  // Leaves out the links above, and the reference.
+  Eigen::Vector3d at = Eigen::Vector3d::Zero();  // The point or the vector.
+  Eigen::Matrix3d gain;
+  // For a rotation R: the symmetric P of the node's linear part, P R, mirror apart.
+  Eigen::Matrix3d stretch = Eigen::Matrix3d::Identity();
+};
+
+// A node as a goal sees it.
+struct Sighting {
+  Eigen::Affine3d reference_from_node;
+  int link = 0;
+};
+
+// What a goal measures the mechanism with. A goal says what its residual is and what that depends
+// on; it need know nothing of joints, scale or references.
+class Probe {
+ public:
+  struct Mass {
+    double mass_kg = 0;
+    Eigen::Vector3d moment = Eigen::Vector3d::Zero();
+  };
+
+  void attach(const Skeleton& skeleton, const Mechanism& mechanism) {
+    skeleton_ = &skeleton;
+    mechanism_ = &mechanism;
+  }
+  void clear() { dependences_.clear(); }
+
+  // Readies it for a goal, whose blocks of residual it will number from `first_block`.
+  void begin(int reference, int first_block) {
+    first_block_ = first_block;
+    relative_ = reference >= 0;
+    if (!relative_) return;
+    reference_from_world_ = mechanism_->world_from_node(mechanism_->anchor(reference)).inverse();
+  }
+
+  [[nodiscard]] const Skeleton& skeleton() const { return *skeleton_; }
+  [[nodiscard]] std::span<const Link> links() const { return mechanism_->links(); }
+
+  [[nodiscard]] Sighting sight(int node) const {
+    const Anchor& anchor = mechanism_->anchor(node);
+    Sighting sighting{mechanism_->world_from_node(anchor), anchor.link};
+    if (relative_) {
+      sighting.reference_from_node = reference_from_world_ * sighting.reference_from_node;
+    }
+    return sighting;
+  }
+
+  void add(const Dependence& dependence) {
+    dependences_.push_back(dependence);
+    dependences_.back().block += first_block_;
+  }
+  [[nodiscard]] std::span<const Dependence> dependences() const { return dependences_; }
+
+  // Scratch: a zero for each link.
+  std::span<Mass> blank_masses() {
+    masses_.assign(links().size(), Mass());
+    return masses_;
+  }
+
+ private:
+  const Skeleton* skeleton_ = nullptr;
+  const Mechanism* mechanism_ = nullptr;
+  bool relative_ = false;
+  Eigen::Affine3d reference_from_world_ = Eigen::Affine3d::Identity();
+  int first_block_ = 0;
+  std::vector<Dependence> dependences_;
+  std::vector<Mass> masses_;
+};
+
+}  // namespace rigcast::ik

@@ -1,0 +1,102 @@
+#include "ik/restarts.h"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <cmath>
+
+namespace rigcast::ik {
+namespace {
+
+using GoalSet = std::bitset<kMaxGoals>;
+
+constexpr double kNudgeRad = 0.02;
+// A goal with this share of the worst one's cost is failing too.
+constexpr double kFailingShare = 0.3;
+constexpr int kFailuresPerWideDraw = 4;
+constexpr int kFailuresPerFreshStart = 16;
+
+// None, if the stage spares it.
+GoalSet goals_moved_by(const Objective& objective, const Stage& stage, const Variable& variable) {
+  GoalSet goals;
+  for (int column = variable.column; column < variable.column + variable.columns(); ++column) {
+    if (is_spared(objective, stage, column)) return {};
+    const JacobianMatrix::Run run = objective.jacobian().run(column, stage.level.end_block);
+    for (int index = run.first; index < run.end; ++index) {
+      if (objective.jacobian().moves(index, column)) goals[objective.blocks()[index].goal] = true;
+    }
+  }
+  return goals;
+}
+
+GoalSet failing_goals(const Objective& objective, const Stage& stage) {
+  std::array<double, kMaxGoals> costs{};
+  for (const Block& block : objective.blocks().first(stage.level.end_block)) {
+    costs.at(block.goal) += (block.residual - block.held_at).squaredNorm();
+  }
+  const double worst = std::ranges::max(costs);
+  GoalSet goals;
+  for (int goal = 0; goal < kMaxGoals; ++goal) goals[goal] = costs.at(goal) > kFailingShare * worst;
+  return goals;
+}
+
+}  // namespace
+
+void nudge(Objective& objective, const Stage& stage, Draws& draws, Values& values) {
+  objective.linearise(values);
+  GoalSet unmet;
+  for (const Block& block : objective.blocks(stage.level)) {
+    if (!block.met()) unmet[block.goal] = true;
+  }
+  const std::span<const double> lower = objective.lower();
+  // Each upper bound is read for the last time as its entry of the step is written.
+  const std::span<double> step = objective.upper();
+  for (const Variable& variable : objective.variables().all()) {
+    const bool moves = variable.kind != Variable::Kind::kDistance &&
+                       (goals_moved_by(objective, stage, variable) & unmet).any();
+    for (int column = variable.column; column < variable.column + variable.columns(); ++column) {
+      // Toward the side with more room, which is the way that a knee bends.
+      const double bias = step[column] + lower[column];
+      const bool upward = std::abs(bias) > 1e-9 ? bias > 0 : draws.between(-1, 1) > 0;
+      const double size = moves ? kNudgeRad * draws.between(0.5, 1) : 0;
+      step[column] = std::clamp(upward ? size : -size, lower[column], step[column]);
+    }
+  }
+  objective.variables().advance(values, step, values);
+}
+
+void redraw_failing(Objective& objective, const Stage& stage, int failures, Draws& draws,
+                    Values& values) {
+  objective.linearise(values);
+  const Variables& variables = objective.variables();
+  const GoalSet failing = failing_goals(objective, stage);
+  const auto serves_only_failing = [&](const Variable& variable) {
+    const GoalSet moved = goals_moved_by(objective, stage, variable);
+    return moved.any() && (moved & ~failing).none() && !variable.carries_body;
+  };
+  const bool fresh = failures % kFailuresPerFreshStart == 0;
+  const bool wide = failures % kFailuresPerWideDraw == 0 ||
+                    std::ranges::none_of(variables.all(), serves_only_failing);
+
+  for (const Variable& variable : variables.all()) {
+    const GoalSet moved = goals_moved_by(objective, stage, variable);
+    if (moved.none()) continue;
+    if (fresh && variable.carries_body && failures % (2 * kFailuresPerFreshStart) != 0) {
+      variables.reset(variable, values);
+    } else if (fresh || (!variable.carries_body &&
+                         (wide ? (moved & failing).any() : (moved & ~failing).none()))) {
+      variables.draw(variable, draws, values);
+    }
+  }
+}
+
+void redraw_all(Objective& objective, const Stage& stage, Draws& draws, Values& values) {
+  objective.linearise(values);
+  for (const Variable& variable : objective.variables().all()) {
+    if (goals_moved_by(objective, stage, variable).any()) {
+      objective.variables().draw(variable, draws, values);
+    }
+  }
+}
+
+}  // namespace rigcast::ik

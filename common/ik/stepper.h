@@ -1,0 +1,50 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <span>
+#include <vector>
+
+#include "ik/jacobian_matrix.h"
+
+namespace rigcast::ik {
+
+// The linear problem behind one step: find the x within its bounds that minimises
+//   |x - pull|^2 + sum over blocks of |J x - wanted|^2 / damping.
+// A block with next to no damping is a constraint, and one with a huge damping is ignored.
+struct StepProblem {
+  const JacobianMatrix& jacobian;
+  std::span<const Eigen::Vector3d> wanted;  // For each of the leading blocks that take part.
+  std::span<const double> damping;
+  std::span<const double> pull;  // For each column, as are the bounds, which must allow 0.
+  std::span<const double> lower;
+  std::span<const double> upper;
+  int max_passes = 1;
+};
+
+// Solves it as x = pull + J'y with (J J' + damping) y = wanted - J pull, in time linear in the
+// columns. Columns that hit a bound are pinned there and the rest solved again, so that the other
+// joints make up for them.
+class Stepper {
+ public:
+  void solve(const StepProblem& problem, std::span<double> step);
+
+  // Where each entry would have gone but for its bounds.
+  [[nodiscard]] std::span<const double> wishes() const { return wishes_; }
+
+ private:
+  void pin_columns_at_bounds(const StepProblem& problem, std::span<double> step);
+  void add_to_gram(const StepProblem& problem, int column, double sign);
+  void factorise(const StepProblem& problem);
+  void find_wishes(const StepProblem& problem, std::span<const double> step);
+  bool revise_pins(const StepProblem& problem, bool may_release, std::span<double> step);
+
+  // Lower triangles of 3 x 3 blocks, row after row. The factor has the inverse of each diagonal
+  // one.
+  std::vector<Eigen::Matrix3d> gram_;
+  std::vector<Eigen::Matrix3d> factor_;
+  std::vector<Eigen::Vector3d> duals_;
+  std::vector<double> wishes_;
+  std::vector<int> pins_;  // -1 at the lower bound, 1 at the upper, 0 if free.
+};
+
+}  // namespace rigcast::ik
