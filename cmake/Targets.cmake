@@ -53,7 +53,7 @@ function(rigcast_test name)
   _rigcast_add_sources(test-${name})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   # Optimising test bodies further takes longer than running them.
-  target_compile_options(test-${name} PRIVATE -O1)
+  target_compile_options(test-${name} PRIVATE $<$<NOT:$<CONFIG:Sanitize>>:-O1>)
   target_link_libraries(test-${name} PRIVATE rigcast::support GTest::gmock_main ${ARGN})
   gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${name} TIMEOUT 300)
@@ -61,5 +61,6 @@ endfunction()
 
 # rigcast_simd_sources(<file>...) marks sources that include themselves for each instruction set.
 function(rigcast_simd_sources)
-  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                              COMPILE_OPTIONS $<IF:$<CONFIG:Sanitize>,-O1,-O3>)
 endfunction()

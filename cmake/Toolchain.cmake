@@ -11,6 +11,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # The numeric kernels ask for -O3 themselves; elsewhere it only costs build time.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# For scripts/sanitize. Optimising instrumented code takes longer than it saves the tests.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1")
 
 # Most of a file's compile and lint time goes to Eigen, gRPC and GoogleTest headers, so files are
 # compiled in groups. Names in anonymous namespaces must therefore be unique within a folder.

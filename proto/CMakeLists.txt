@@ -32,8 +32,8 @@ add_custom_target(rigcast-generated DEPENDS ${headers})
 
 # Generated files repeat their static names, so they cannot be compiled in groups.
 set_target_properties(rigcast-messages PROPERTIES UNITY_BUILD OFF)
-target_compile_options(rigcast-messages PRIVATE -O1)
-target_compile_options(rigcast-services PRIVATE -O1)
+target_compile_options(rigcast-messages PRIVATE $<$<NOT:$<CONFIG:Sanitize>>:-O1>)
+target_compile_options(rigcast-services PRIVATE $<$<NOT:$<CONFIG:Sanitize>>:-O1>)
 target_include_directories(rigcast-messages SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(rigcast-messages PUBLIC protobuf::libprotobuf)
 target_link_libraries(rigcast-services PUBLIC rigcast-messages gRPC::grpc++)
