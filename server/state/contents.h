@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "rigcast/internal/journal.pb.h"
+#include "state/structure.h"
+
+namespace rigcast::state {
+
+using ItemKind = internal::Item::KindCase;
+using ItemKey = std::pair<ItemKind, std::string>;
+using Items = std::map<ItemKey, internal::Item>;
+
+// All that is durable about a rig, and all that undo can bring back. Copies share their parts.
+struct Contents {
+  std::shared_ptr<const Structure> structure;  // Null, as is `pose`, where there is no rig.
+  std::shared_ptr<const Pose> pose;
+  std::shared_ptr<const Items> items = std::make_shared<const Items>();
+
+  [[nodiscard]] const Skeleton& skeleton() const { return structure->skeleton; }
+};
+
+Contents with_pose(Contents contents, Pose pose);
+Contents with_items(Contents contents, Items items);
+
+// Joints that survive keep their values, and others start at rest.
+Contents with_structure(Contents contents, std::shared_ptr<const Structure> structure);
+
+void put(Items& items, internal::Item item);
+
+// By name.
+std::vector<const internal::Item*> items_of(const Items& items, ItemKind kind);
+
+// Throws kNotFound, suggesting a near name.
+const internal::Item& item_at(const Items& items, ItemKind kind, const std::string& name);
+
+// How messages call one of a kind, such as "pin".
+std::string_view noun(ItemKind kind);
+
+inline std::span<const double> numbers_of(const SkeletonJoint& joint, const Pose& pose) {
+  return std::span(pose).subspan(joint.offset, joint.width);
+}
+
+void copy_numbers(const SkeletonJoint& joint, const Pose& from, Pose& to);
+
+internal::JointNumbers save_numbers(const SkeletonJoint& joint, const Pose& pose);
+
+// The joint that the numbers are for, or null if the skeleton has none of that name and width.
+const SkeletonJoint* joint_for(const Skeleton& skeleton, const internal::JointNumbers& saved);
+
+// For summaries: "a, b, c and 4 more".
+std::string brief_list(std::span<const std::string> names);
+
+}  // namespace rigcast::state

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "state/registry.h"
+
+// Going back, as new changes. history_service.proto says what each of these does.
+namespace rigcast::state {
+
+Receipt undo(Registry& registry, const Command& command);
+Receipt redo(Registry& registry, const Command& command);
+Receipt restore_revision(Registry& registry, const Command& command, std::uint64_t revision);
+
+}  // namespace rigcast::state

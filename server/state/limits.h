@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+
+// What the server's state may hold. docs/limits.md lists these for users.
+namespace rigcast::state {
+
+inline constexpr std::size_t kMaxRigs = 10'000;
+inline constexpr std::size_t kMaxHistory = 10'000;  // This and the next three are for each rig.
+inline constexpr std::size_t kMaxPins = 32;
+inline constexpr std::size_t kMaxNamedPoses = 1'000;
+inline constexpr std::size_t kMaxDrags = 8;
+inline constexpr std::size_t kMaxDraggedJoints = 128;  // Set directly by one drag.
+inline constexpr std::size_t kMaxEdits = 10'000;       // In one list.
+inline constexpr std::size_t kMaxRequestIdBytes = 256;
+
+// gRPC clients refuse a message over 4 MiB by default. The rest is room for a reply's fixed fields.
+inline constexpr std::size_t kMaxReplyBytes = 3'900'000;
+
+}  // namespace rigcast::state

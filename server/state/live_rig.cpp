@@ -1,0 +1,167 @@
+#include "state/live_rig.h"
+
+#include <random>
+#include <utility>
+
+#include "model/error.h"
+#include "state/pins.h"
+
+namespace rigcast::state {
+namespace {
+
+std::string new_rig_id() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
+}
+
+Snapshot first_snapshot(Version version, Time time) {
+  Snapshot snapshot;
+  snapshot.sequence = version.revision;
+  snapshot.time = time;
+  snapshot.pose = version.stored.pose;
+  snapshot.pins = std::make_shared<const v1::PinList>(pins_of(*version.stored.items));
+  snapshot.drags = std::make_shared<const v1::DragList>();
+  static_cast<Version&>(snapshot) = std::move(version);
+  return snapshot;
+}
+
+// Keeps the old object if nothing has changed, which spares every watcher from sending it again.
+template <class Message>
+std::shared_ptr<const Message> shared_if_same(const std::shared_ptr<const Message>& old,
+                                              Message fresh) {
+  if (old->SerializeAsString() == fresh.SerializeAsString()) return old;
+  return std::make_shared<const Message>(std::move(fresh));
+}
+
+void require_present(const Snapshot& now) {
+  if (!now.exists()) fail(ErrorCode::kNotFound, "it has been deleted");
+}
+
+Version next_version(const Version& before, v1::ChangeKind kind, Contents contents) {
+  Version after = before;
+  ++after.revision;
+  after.stored = std::move(contents);
+  if (!after.exists()) return after;
+
+  if (!before.exists()) {
+    after.rig_id = new_rig_id();
+    after.first_revision = after.revision;
+  }
+  if (kind == v1::CHANGE_KIND_LOAD) after.loaded_hash = after.stored.structure->hash;
+  if (after.stored.structure != before.stored.structure ||
+      after.stored.items != before.stored.items) {
+    after.stored = without_loose_pins(std::move(after.stored));
+  }
+  return after;
+}
+
+v1::DragResponse last_reply(const Snapshot& snapshot, std::uint64_t id, bool committed) {
+  v1::DragResponse reply;
+  stamp(snapshot, reply);
+  reply.set_drag_id(id);
+  reply.set_ended(true);
+  reply.set_committed(committed);
+  return reply;
+}
+
+}  // namespace
+
+LiveRig::LiveRig(Version version, const Archive& archive, const Clock& clock)
+    : archive_(archive), clock_(clock), feed_(first_snapshot(std::move(version), clock()), clock) {}
+
+Receipt LiveRig::change(const Command& command, v1::ChangeKind kind, const Compute& compute) {
+  const std::lock_guard lock(writer_);
+  if (std::optional<Receipt> earlier = archive_.recall(command, kind)) return std::move(*earlier);
+
+  const auto now = feed_.latest();
+  if (kind != v1::CHANGE_KIND_LOAD) require_present(*now);
+  if (command.expected_revision && *command.expected_revision != now->revision) {
+    fail(ErrorCode::kAborted, "it is at revision {}, not the expected {}; read it and try again",
+         now->revision, *command.expected_revision);
+  }
+  std::optional<Draft> draft = compute(*now);
+  if (!draft) {
+    Receipt unchanged;
+    *unchanged.mutable_rig() = describe(*now);
+    return unchanged;
+  }
+  return commit(*now, command, kind, std::move(*draft));
+}
+
+std::uint64_t LiveRig::begin_drag(const std::string& user) {
+  const std::lock_guard lock(writer_);
+  require_present(*feed_.latest());
+  return drags_.begin(user);
+}
+
+v1::DragResponse LiveRig::step_drag(std::uint64_t id, v1::DragRequest step,
+                                    const ik::Cancelled& cancelled) {
+  v1::DragResponse reply;
+  reply.set_drag_id(id);
+  reply.set_step(step.step());
+  const std::lock_guard lock(writer_);
+  const auto now = feed_.latest();
+  Pose pose = drags_.step(id, std::move(step), *now, cancelled, reply);
+  stamp(*show(*now, std::move(pose)), reply);
+  return reply;
+}
+
+v1::DragResponse LiveRig::commit_drag(std::uint64_t id) {
+  const std::lock_guard lock(writer_);
+  const auto now = feed_.latest();
+  std::optional<Draft> draft = drags_.draft(id, *now);
+  if (!draft) return last_reply(*drop_drag(id), id, false);
+
+  commit(*now, {now->name, drags_.user(id)}, v1::CHANGE_KIND_DRAG, std::move(*draft), id);
+  return last_reply(*feed_.latest(), id, true);
+}
+
+v1::DragResponse LiveRig::cancel_drag(std::uint64_t id) {
+  const std::lock_guard lock(writer_);
+  return last_reply(*drop_drag(id), id, false);
+}
+
+Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeKind kind,
+                        Draft draft, std::optional<std::uint64_t> ended_drag) {
+  Snapshot next;
+  static_cast<Version&>(next) = next_version(now, kind, std::move(draft.contents));
+  next.sequence = now.sequence + 1;
+
+  Receipt receipt;
+  *receipt.mutable_rig() = describe(next);
+  receipt.set_reply(std::move(draft.reply));
+  v1::Change& change = *receipt.mutable_change();
+  change.set_revision(next.revision);
+  change.set_user(command.user);
+  *change.mutable_time() = to_timestamp(clock_());
+  change.set_kind(kind);
+  change.set_summary(std::move(draft.summary));
+  change.set_target_revision(draft.target_revision);
+
+  // Nothing in memory changes before this succeeds, and nothing after it refuses.
+  archive_.append(now, next, command, receipt);
+  if (ended_drag) drags_.end(*ended_drag);
+  show(next, drags_.follow(now, next.stored));
+  return receipt;
+}
+
+std::shared_ptr<const Snapshot> LiveRig::show(Version version, Pose pose) {
+  const auto before = feed_.latest();
+  auto next = std::make_shared<Snapshot>();
+  next->sequence = before->sequence + 1;
+  next->time = clock_();
+  next->pose = std::make_shared<const Pose>(std::move(pose));
+  next->pins = shared_if_same(before->pins, drags_.pins(version.stored));
+  next->drags = shared_if_same(before->drags, drags_.list());
+  static_cast<Version&>(*next) = std::move(version);
+  feed_.publish(next);
+  return next;
+}
+
+std::shared_ptr<const Snapshot> LiveRig::drop_drag(std::uint64_t id) {
+  auto now = feed_.latest();
+  std::optional<Pose> pose = drags_.discard(id, *now);
+  return pose ? show(*now, std::move(*pose)) : now;
+}
+
+}  // namespace rigcast::state

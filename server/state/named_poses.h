@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "rigcast/v1/pose_service.pb.h"
+#include "state/registry.h"
+
+// Poses kept under a name. pose_service.proto says what each of these does.
+namespace rigcast::state {
+
+Receipt save_named_pose(Registry& registry, const v1::SaveNamedPoseRequest& request,
+                        const std::string& user);
+Receipt apply_named_pose(Registry& registry, const v1::ApplyNamedPoseRequest& request,
+                         const std::string& user);
+Receipt delete_named_pose(Registry& registry, const v1::DeleteNamedPoseRequest& request,
+                          const std::string& user);
+
+// The stored pose with the named one laid over it. Joints that have gone since are passed over.
+Pose read_named_pose(const journal::AssetStore& assets, const Contents& stored,
+                     const std::string& name);
+
+}  // namespace rigcast::state

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <shared_mutex>
+#include <string>
+#include <vector>
+
+#include "journal/asset_store.h"
+#include "journal/journal.h"
+#include "state/archive.h"
+#include "state/change.h"
+#include "state/feed.h"
+#include "state/limits.h"
+
+namespace rigcast::state {
+
+class LiveRig;
+
+struct RegistryOptions {
+  std::size_t max_rigs = kMaxRigs;
+  std::size_t max_history = kMaxHistory;
+  Clock clock = std::chrono::system_clock::now;
+};
+
+// Every rig, by name. Thread-safe. It must outlive its watches and drags.
+class Registry {
+ public:
+  // Recovers the rigs that the journal holds.
+  Registry(journal::Journal& journal, journal::AssetStore& assets, RegistryOptions options = {});
+
+  // Throws kNotFound, suggesting a near name.
+  [[nodiscard]] std::shared_ptr<const Snapshot> snapshot(const std::string& rig) const;
+
+  // Null if there is no such rig.
+  [[nodiscard]] std::shared_ptr<const Snapshot> find(const std::string& rig) const;
+
+  // By name.
+  [[nodiscard]] std::vector<std::shared_ptr<const Snapshot>> list() const;
+
+  // Makes a durable change, or repeats the receipt of the one that had this request id. Only a load
+  // may name a rig that does not exist. If it throws, nothing has changed; errors name the rig.
+  Receipt change(const Command& command, v1::ChangeKind kind, const Compute& compute);
+
+  // The rig need not exist: a watch follows the name.
+  std::unique_ptr<Watch> watch(const std::string& rig, std::string user,
+                               std::function<void()> wake);
+
+  [[nodiscard]] Structures& structures() { return structures_; }
+  [[nodiscard]] journal::AssetStore& assets() { return assets_; }
+  [[nodiscard]] const Archive& archive() const { return archive_; }
+  [[nodiscard]] Time now() const { return options_.clock(); }
+
+ private:
+  friend class Drag;
+
+  std::shared_ptr<LiveRig> obtain(const std::string& rig);
+
+  journal::Journal& journal_;
+  journal::AssetStore& assets_;
+  RegistryOptions options_;
+  Structures structures_;
+  Archive archive_;
+
+  std::mutex loading_;  // Keeps two loads from both taking the last free place.
+  mutable std::shared_mutex mutex_;
+  std::map<std::string, std::shared_ptr<LiveRig>> rigs_;
+};
+
+}  // namespace rigcast::state

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "rigcast/v1/rig_service.pb.h"
+#include "rigcast/v1/watch_service.pb.h"
+#include "state/contents.h"
+
+namespace rigcast::state {
+
+using Time = std::chrono::system_clock::time_point;
+
+// A rig as the journal has it at one revision.
+struct Version {
+  std::string name;
+  std::string rig_id;
+  std::uint64_t revision = 0;
+  std::uint64_t first_revision = 0;  // The one that created this rig.
+  std::string loaded_hash;           // Its structure as last loaded, before any edits.
+  Contents stored;
+
+  // False for a name that is deleted or not yet loaded. Only `name` and `revision` then hold.
+  [[nodiscard]] bool exists() const { return stored.structure != nullptr; }
+  [[nodiscard]] const Skeleton& skeleton() const { return stored.skeleton(); }
+};
+
+// What readers and watchers see: a version, with all that is transient laid over it. Immutable.
+struct Snapshot : Version {
+  std::uint64_t sequence = 0;
+  Time time;
+  std::shared_ptr<const Pose> pose;
+  // These two stay the same objects from one snapshot to the next unless they change.
+  std::shared_ptr<const v1::PinList> pins;
+  std::shared_ptr<const v1::DragList> drags;
+};
+
+v1::RigInfo describe(const Snapshot& snapshot);
+
+google::protobuf::Timestamp to_timestamp(Time time);
+
+// Says in a reply which state it is about.
+template <class Response>
+void stamp(const Snapshot& snapshot, Response& response) {
+  response.set_revision(snapshot.revision);
+  response.set_rig_id(snapshot.rig_id);
+  response.set_sequence(snapshot.sequence);
+}
+
+template <class Response>
+void stamp(const v1::RigInfo& rig, Response& response) {
+  response.set_revision(rig.revision());
+  response.set_rig_id(rig.rig_id());
+  response.set_sequence(rig.sequence());
+}
+
+}  // namespace rigcast::state
