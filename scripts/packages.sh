@@ -6,7 +6,7 @@ SERVER_PACKAGES=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc libssl-dev
   libeigen3-dev libhwy-dev libfmt-dev libspdlog-dev libcli11-dev libutfcpp-dev
   liburdfdom-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
-  libsqlite3-dev prometheus-cpp-dev
+  libsqlite3-dev prometheus-cpp-dev libcsv-dev
 )
 VIEWER_PACKAGES=(
   libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core

@@ -1,0 +1,151 @@
+#include "client/drag.h"
+
+#include <grpcpp/grpcpp.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "client/retry.h"
+#include "rigcast/v1/pose_service.grpc.pb.h"
+
+namespace rigcast::client {
+
+class Drag::Stream {
+ public:
+  enum class Ending { kNone, kCommit, kCancel };
+
+  Stream(Client client, std::string rig, std::function<void()> on_news)
+      : client_(std::move(client)),
+        rig_(std::move(rig)),
+        on_news_(std::move(on_news)),
+        context_(client_.new_context()),
+        reader_([this] { run(); }) {}
+
+  ~Stream() {
+    end(Ending::kCancel);
+    std::unique_lock lock(mutex_);
+    if (!changed_.wait_for(lock, kGrace, [this] { return status_.has_value(); })) {
+      context_->TryCancel();
+    }
+  }
+
+  void move(v1::DragRequest step) {
+    const std::lock_guard lock(mutex_);
+    if (ending_ != Ending::kNone) return;
+    ++steps_;
+    if (step.step() == 0) step.set_step(steps_);
+    unsent_ = std::move(step);
+    changed_.notify_all();
+  }
+
+  void end(Ending ending) {
+    const std::lock_guard lock(mutex_);
+    if (ending_ != Ending::kNone) return;
+    ending_ = ending;
+    // Even a drag without steps has to name its rig.
+    if (ending == Ending::kCancel || steps_ == 0) {
+      unsent_.emplace().set_cancel(ending == Ending::kCancel);
+    }
+    changed_.notify_all();
+  }
+
+  std::optional<v1::DragResponse> latest() const {
+    const std::lock_guard lock(mutex_);
+    return latest_;
+  }
+
+  bool done() const {
+    const std::lock_guard lock(mutex_);
+    return status_.has_value();
+  }
+
+  v1::DragResponse wait() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return status_.has_value(); });
+    client_.check(*status_);
+    return last_;
+  }
+
+ private:
+  using Pipe = grpc::ClientReaderWriter<v1::DragRequest, v1::DragResponse>;
+  static constexpr std::chrono::seconds kGrace{5};
+
+  void run() {
+    if (client_.channel()->GetState(false) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      pause_to_reconnect(client_);
+    }
+    v1::PoseService::Stub stub(client_.channel());
+    const std::unique_ptr<Pipe> pipe = stub.Drag(context_.get());
+    {
+      const std::jthread writer([&](const std::stop_token& stop) { write_steps(*pipe, stop); });
+      for (v1::DragResponse reply; pipe->Read(&reply);) {
+        announce([&] { (reply.ended() ? last_ : latest_.emplace()) = reply; });
+      }
+    }
+    const grpc::Status status = pipe->Finish();
+    announce([&] { status_ = status; });
+  }
+
+  void announce(const std::function<void()>& change) {
+    {
+      const std::lock_guard lock(mutex_);
+      change();
+      changed_.notify_all();
+    }
+    if (on_news_) on_news_();
+  }
+
+  void write_steps(Pipe& pipe, const std::stop_token& stop) {
+    while (true) {
+      std::unique_lock lock(mutex_);
+      if (!changed_.wait(lock, stop, [this] { return unsent_ || ending_ != Ending::kNone; }))
+        return;
+      std::optional<v1::DragRequest> step = std::exchange(unsent_, std::nullopt);
+      lock.unlock();
+      if (!step) break;
+      step->set_rig(rig_);
+      if (!pipe.Write(*step)) return;
+    }
+    pipe.WritesDone();
+  }
+
+  const Client client_;
+  const std::string rig_;
+  const std::function<void()> on_news_;
+  const std::unique_ptr<grpc::ClientContext> context_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::uint64_t steps_ = 0;
+  std::optional<v1::DragRequest> unsent_;
+  Ending ending_ = Ending::kNone;
+  std::optional<v1::DragResponse> latest_;
+  v1::DragResponse last_;
+  std::optional<grpc::Status> status_;
+
+  std::jthread reader_;  // Last, so that it starts after the rest and is joined before it.
+};
+
+Drag::Drag(Client client, std::string rig, std::function<void()> on_news)
+    : stream_(std::make_unique<Stream>(std::move(client), std::move(rig), std::move(on_news))) {}
+
+Drag::~Drag() = default;
+
+void Drag::move(v1::DragRequest step) { stream_->move(std::move(step)); }
+
+void Drag::commit() { stream_->end(Stream::Ending::kCommit); }
+
+void Drag::cancel() { stream_->end(Stream::Ending::kCancel); }
+
+std::optional<v1::DragResponse> Drag::latest() const { return stream_->latest(); }
+
+bool Drag::done() const { return stream_->done(); }
+
+v1::DragResponse Drag::finish() {
+  commit();
+  return stream_->wait();
+}
+
+}  // namespace rigcast::client

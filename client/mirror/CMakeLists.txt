@@ -1,0 +1,1 @@
+rigcast_library(mirror PUBLIC rigcast::client rigcast::wire)

@@ -1,0 +1,1 @@
+rigcast_library(harness PUBLIC rigcast::client rigcast::support)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/client.h"
+#include "harness/process.h"
+#include "support/paths.h"
+
+namespace rigcast::test {
+
+// A loopback port on which no other program can listen, and connections are refused. A
+// rigcast-server that is given the address can listen on it.
+class ReservedPort {
+ public:
+  ReservedPort();
+  ~ReservedPort();
+  ReservedPort(const ReservedPort&) = delete;
+  ReservedPort& operator=(const ReservedPort&) = delete;
+
+  [[nodiscard]] const std::string& address() const { return address_; }
+
+ private:
+  int socket_ = -1;
+  std::string address_;
+};
+
+// A real rigcast-server on a loopback port, with a data folder of its own.
+class Server {
+ public:
+  // `arguments` are further flags and FILEs. Returns once it listens; throws its log if it fails.
+  explicit Server(std::vector<std::string> arguments = {}, Environment environment = {});
+
+  // The same after a restart.
+  [[nodiscard]] const std::string& address() const { return port_.address(); }
+  [[nodiscard]] std::filesystem::path data_dir() const { return folder_.path() / "data"; }
+  [[nodiscard]] Process& process() { return *process_; }
+
+  void kill();      // SIGKILL.
+  Finished stop();  // SIGTERM.
+  // Kills it if it runs, and starts it again, with the arguments it last had or with others.
+  void restart();
+  void restart(std::vector<std::string> arguments);
+
+  // A connection of its own. `options.server` is filled in.
+  [[nodiscard]] client::Client connect(client::ConnectOptions options = {}) const;
+
+  // Loads the text of a .rig file.
+  void load(const std::string& name, std::string_view rig_text) const;
+
+  // Options under which a program finds this server.
+  [[nodiscard]] ProcessOptions client_options() const;
+
+  // Runs `rigcast ARGUMENTS...` against it, to its end or in the background.
+  Finished cli(std::vector<std::string> arguments, std::string_view input = "") const;
+  [[nodiscard]] std::unique_ptr<Process> start_cli(std::vector<std::string> arguments) const;
+
+ private:
+  TempDir folder_;
+  ReservedPort port_;
+  std::vector<std::string> arguments_;
+  Environment environment_;
+  std::unique_ptr<Process> process_;
+};
+
+}  // namespace rigcast::test

@@ -1,0 +1,1 @@
+rigcast_add_subdirectories(.)
