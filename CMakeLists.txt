@@ -4,6 +4,7 @@ project(rigcast VERSION 0.1.0 LANGUAGES C CXX)
 option(RIGCAST_VIEWER "Build the viewer, the only part that needs OpenGL" ON)
 option(RIGCAST_TESTS "Build the tests" ON)
 option(RIGCAST_BENCH "Build the benchmarks" OFF)
+option(RIGCAST_FUZZ "Build the libFuzzer targets, as scripts/fuzz does" OFF)
 option(RIGCAST_WERROR "Treat warnings as errors" OFF)
 set(RIGCAST_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 

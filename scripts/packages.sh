@@ -5,7 +5,7 @@ SERVER_PACKAGES=(
   g++ cmake ninja-build ccache mold pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc libssl-dev
   libeigen3-dev libhwy-dev libfmt-dev libspdlog-dev libcli11-dev libutfcpp-dev
-  liburdfdom-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
+  nlohmann-json3-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
   libsqlite3-dev prometheus-cpp-dev libcsv-dev
 )
 VIEWER_PACKAGES=(
@@ -15,6 +15,7 @@ VIEWER_PACKAGES=(
 TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps locales openssl)
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libkdl-parser-dev)
+FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
 
 # install_packages NAME... installs those that are missing, with sudo when not root.
 install_packages() {

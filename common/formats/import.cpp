@@ -138,9 +138,6 @@ class Linker {
     const std::string file = std::exchange(rig_.parts[index].file, "");
     if (file.empty()) return;
     const std::string name = rig_.parts[index].name;
-    if (!rig_.parts[index].graph.nodes.empty()) {
-      refuse("part '{}' has both a file and nodes; give one or the other", name);
-    }
     const auto [entry, fresh] = part_files_.try_emplace(file);
     if (fresh) entry->second = in_context("part", name, [&] { return merge(file); });
     rig_.parts[index].graph = entry->second;

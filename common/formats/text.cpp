@@ -1,9 +1,11 @@
 #include "formats/text.h"
 
+#include <utf8cpp/utf8.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <locale>
+#include <iterator>
 
 #include "model/error.h"
 #include "model/limits.h"
@@ -78,21 +80,13 @@ void parse_numbers(std::string_view text, std::vector<double>& numbers) {
 }
 
 std::string printable(std::string_view text) {
-  const auto& utf8 =
-      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  std::u8string result(text.begin(), text.end());
-  const char8_t* const end = result.data() + result.size();
-  for (char8_t* at = result.data(); at != end;) {
-    std::mbstate_t state{};
-    const int length = utf8.length(state, at, end, 1);
-    const bool surrogate = length == 3 && at[0] == 0xED && at[1] >= 0xA0;
-    if (length == 0 || surrogate || *at < ' ' || *at == 0x7F) {
-      *at++ = '?';
-    } else {
-      at += length;
-    }
-  }
-  return {result.begin(), result.end()};
+  std::string result;
+  // A sequence cut short by the end of the text would be an error, so the text gets another end.
+  const std::string ended = std::string(text) + ' ';
+  utf8::replace_invalid(ended.begin(), ended.end(), std::back_inserter(result), '?');
+  result.pop_back();
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return result;
 }
 
 std::string excerpt(std::string_view text) {
