@@ -4,5 +4,8 @@ find_package(TinyGLTF REQUIRED)
 pkg_check_modules(TINYOBJ REQUIRED IMPORTED_TARGET tinyobjloader)
 pkg_check_modules(TINYXML2 REQUIRED IMPORTED_TARGET tinyxml2)
 
-rigcast_library(formats PUBLIC rigcast::files rigcast::kinematics PRIVATE rigcast::wire
-                assimp::assimp nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF PkgConfig::TINYOBJ PkgConfig::TINYXML2)
+# TinyGLTF must come before Assimp: Draco, which Assimp brings, exports the same symbols from an
+# older tinygltf whose classes are laid out otherwise.
+rigcast_library(formats PUBLIC rigcast::files rigcast::kinematics
+                PRIVATE rigcast::wire TinyGLTF::TinyGLTF assimp::assimp
+                        nlohmann_json::nlohmann_json PkgConfig::TINYOBJ PkgConfig::TINYXML2)

@@ -85,7 +85,8 @@ std::string printable(std::string_view text) {
   const std::string ended = std::string(text) + ' ';
   utf8::replace_invalid(ended.begin(), ended.end(), std::back_inserter(result), '?');
   result.pop_back();
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  std::ranges::replace_if(
+      result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
   return result;
 }
 

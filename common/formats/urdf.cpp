@@ -126,6 +126,7 @@ Rig read_urdf(const std::string& name, std::string_view bytes, Sources& sources)
     if (links.find(nodes.back().name) >= 0) link.reject("an earlier link has this name");
     links.add(nodes.back().name, static_cast<int>(nodes.size()) - 1);
   }
+  if (nodes.empty() && robot.has("xmlns:xacro")) robot.reject_as_xacro();
   if (nodes.empty()) robot.reject("it has no <link>");
 
   UniqueNames joint_names;

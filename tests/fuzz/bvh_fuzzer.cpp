@@ -12,8 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   rigcast::formats::Sources sources(upload);
   std::optional<rigcast::Skeleton> skeleton;
   try {
-    skeleton = rigcast::compile(
-        rigcast::formats::read_bvh("fuzz.bvh", {reinterpret_cast<const char*>(data), size}, sources));
+    skeleton = rigcast::compile(rigcast::formats::read_bvh(
+        "fuzz.bvh", {reinterpret_cast<const char*>(data), size}, sources));
   } catch (const rigcast::Error&) {
     return 0;
   }

@@ -45,10 +45,11 @@ class RigMaker {
   }
 
   double number() {
-    static constexpr std::array kNumbers{0.0,   1.0,    -1.0,   0.5,        2.0,
-                                         3.14,  1e12,   -1e12,  1e-12,      1e-160,
-                                         1e300, 5e-324, -0.001, kUnbounded, -kUnbounded,
-                                         std::numeric_limits<double>::quiet_NaN()};
+    static constexpr std::array kNumbers{
+        0.0,    1.0,        -1.0,        0.5,
+        2.0,    3.14,       1e12,        -1e12,
+        1e-12,  1e-160,     1e300,       5e-324,
+        -0.001, kUnbounded, -kUnbounded, std::numeric_limits<double>::quiet_NaN()};
     return kNumbers.at(pick(kNumbers.size()));
   }
 

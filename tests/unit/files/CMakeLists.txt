@@ -1,0 +1,1 @@
+rigcast_test(files rigcast::files)

@@ -1,0 +1,147 @@
+#include <array>
+
+#include "loading.h"
+
+namespace rigcast::formats {
+namespace {
+
+constexpr const char* kCollada = R"(<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<asset><unit name="millimeter" meter="0.001"/><up_axis>Z_UP</up_axis></asset>
+<library_images><image id="image"><init_from>../maps/old%20wood.png</init_from></image></library_images>
+<library_effects><effect id="effect"><profile_COMMON>
+  <newparam sid="surface"><surface type="2D"><init_from>image</init_from></surface></newparam>
+  <newparam sid="sampler"><sampler2D><source>surface</source></sampler2D></newparam>
+  <technique sid="t"><phong><diffuse><color>0 0.5 1 1</color></diffuse></phong></technique>
+</profile_COMMON></effect></library_effects>
+<library_materials><material id="paint" name="paint"><instance_effect url="#effect"/></material></library_materials>
+<library_geometries><geometry id="g"><mesh>
+  <source id="p"><float_array id="a" count="9">0 0 0 1000 0 0 0 2000 3000</float_array>
+    <technique_common><accessor source="#a" count="3" stride="3"><param name="X" type="float"/>
+    <param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
+  <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+  <triangles count="1" material="m"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="s"><node id="n"><scale>1 1 1</scale>
+  <instance_geometry url="#g"><bind_material><technique_common>
+    <instance_material symbol="m" target="#paint"/></technique_common></bind_material></instance_geometry>
+</node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#s"/></scene></COLLADA>)";
+
+TEST(Collada, UnitIsAppliedAndUpAxisIsNot) {
+  const Loaded part = load("a.DAE", kCollada);
+  EXPECT_THAT(part.primitive("a").positions,
+              Pointwise(FloatNear(1e-6), std::vector<float>{0, 0, 0, 1, 0, 0, 0, 2, 3}));
+  EXPECT_EQ(part.skeleton.rig->up_axis, UpAxis::kZ);
+  EXPECT_EQ(part.material(part.mesh("a").materials.at(0)).color_srgb,
+            Eigen::Vector4d(0, 0.5, 1, 1));
+}
+
+TEST(Collada, MirroredNodeStillFacesOutward) {
+  const Loaded part = load("a.dae", replaced(kCollada, "<scale>1 1 1", "<scale>-1 1 1"));
+  EXPECT_FLOAT_EQ(part.primitive("a").positions.at(3), -1);
+  EXPECT_THAT(part.primitive("a").indices, ElementsAre(0, 2, 1));
+}
+
+TEST(Collada, TextureIsNamedRelativeToTheMesh) {
+  const std::string textured =
+      replaced(kCollada, "<color>0 0.5 1 1</color>", "<texture texture='sampler' texcoord='uv'/>");
+  const Loaded part =
+      load("r.rig", "nodes {name: 'n' shapes {mesh {file: 'package://p/meshes/a.dae'}}}",
+           {{"package://p/meshes/a.dae", textured}, {"package://p/maps/old wood.png", "pixels"}});
+  ASSERT_THAT(part.warnings, IsEmpty());
+  EXPECT_EQ(part.material(part.mesh("n").materials.at(0)).texture.data->bytes, "pixels");
+}
+
+TEST(Stl, AsciiCornersAreJoined) {
+  const auto facet = [](const char* a, const char* b, const char* c) {
+    return fmt::format(
+        "facet normal 0 0 0\r\nouter loop\r\nvertex {}\r\nvertex {}\r\nvertex "
+        "{}\r\nendloop\r\nendfacet\r\n",
+        a, b, c);
+  };
+  const Loaded square = load("a.stl", "solid s\r\n" + facet("0 0 0", "1 0 0", "1 1 0") +
+                                          facet("0 0 0", "1 1 0", "0 1 0") + "endsolid s\r\n");
+  EXPECT_THAT(square.primitive("a").indices, ElementsAre(0, 1, 2, 0, 2, 3));
+  EXPECT_THAT(square.primitive("a").normals, IsEmpty());
+  EXPECT_THAT(square.mesh("a").materials, IsEmpty());
+}
+
+TEST(Stl, BinaryWhoseHeaderSaysSolid) {
+  const std::array<float, 12> facet{0, 0, 1, 0, 0, 0, 4, 0, 0, 0, 5, 0};
+  std::string bytes = "solid part";
+  bytes.resize(84);
+  bytes[80] = 1;
+  bytes.append(reinterpret_cast<const char*>(facet.data()), sizeof facet).append(2, '\0');
+  EXPECT_THAT(load("a.stl", bytes).skeleton.rest_bounds.max(), is_at(4, 5, 0));
+}
+
+TEST(Ply, KeepsVertexOrderAndColours) {
+  const Loaded square = load("a.ply", R"(ply
+format ascii 1.0
+element vertex 4
+property float x
+property float y
+property float z
+property uchar red
+property uchar green
+property uchar blue
+element face 1
+property list uchar int vertex_indices
+end_header
+0 0 0 255 0 0
+1 0 0 0 255 0
+1 1 0 0 0 255
+0 1 0 0 0 0
+4 3 2 1 0
+)");
+  const Primitive& primitive = square.primitive("a");
+  EXPECT_THAT(primitive.positions, ElementsAre(0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0));
+  EXPECT_EQ(primitive.indices.size(), 6);
+  EXPECT_THAT(std::vector(primitive.colors.begin(), primitive.colors.begin() + 4),
+              ElementsAre(1, 0, 0, 1));
+}
+
+TEST(Obj, KeepsTheFilesVertexOrderAndPutsSeamCopiesLast) {
+  const Loaded square = load("a.obj",
+                             "v 9 9 9\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0.25\n"
+                             "g one\nf 4/1 3/1 2/1\ng two\nf -1/1 4/2 2/1\n");
+  const Primitive& primitive = square.primitive("a");
+  EXPECT_THAT(primitive.positions,
+              ElementsAre(9, 9, 9, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 1, 1, 0));
+  EXPECT_THAT(primitive.indices, ElementsAre(3, 2, 1, 4, 5, 1));
+  EXPECT_EQ(primitive.uvs.at(11), 0.75) << "v runs down the image";
+  EXPECT_THAT(primitive.colors, IsEmpty());
+}
+
+TEST(Obj, MaterialsWithSpacesAndWindowsPaths) {
+  const Loaded part =
+      load("a.obj",
+           "\xEF\xBB\xBFv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nmtllib my lib.mtl sub\\more.mtl\r\n"
+           "usemtl dark red\r\nf 1 2 3\r\nusemtl wood\r\nf 3 2 1\r\n",
+           {{"my lib.mtl", "newmtl dark red\r\nKd 0.5 0 0\r\nd 0.25\r\n"},
+            {"sub/more.mtl", "newmtl wood\nmap_Kd C:\\Users\\me\\old wood.png\n"},
+            {"sub/old wood.png", "pixels"}});
+  ASSERT_THAT(part.warnings, IsEmpty());
+  const auto& names = part.mesh("a").materials;
+  EXPECT_EQ(part.material(names.at(0)).color_srgb, Eigen::Vector4d(0.5, 0, 0, 0.25));
+  EXPECT_EQ(part.material(names.at(1)).texture.data->bytes, "pixels");
+}
+
+TEST(Obj, MissingLibraryCostsAWarning) {
+  const Loaded part = load("a.obj", std::string("mtllib a.mtl\nusemtl m\n") + kTriangleObj);
+  EXPECT_THAT(part.warnings, ElementsAre(HasSubstr("material library 'a.mtl' was not found")));
+  EXPECT_EQ(part.primitive("a").indices.size(), 3);
+}
+
+TEST(MeshFiles, DamagedMainFileIsAnError) {
+  EXPECT_REFUSED(load("a.obj", "v 0 0 0\nv 0,5 0 0\n"), "line 2: '0,5' is not a number");
+  EXPECT_REFUSED(load("a.obj", "v 0 0 0\nf 1 1 7\n"), "a face uses");
+  EXPECT_REFUSED(load("a.obj", "v 0 0 0\n"), "no triangles");
+  EXPECT_REFUSED(load("a.stl", "junk"), "not a sound .stl file");
+  EXPECT_REFUSED(load("a.stl", ""), "it is empty");
+  EXPECT_REFUSED(load("a.stl", "version https://git-lfs.github.com/spec/v1\n"), "git lfs pull");
+}
+
+}  // namespace
+}  // namespace rigcast::formats

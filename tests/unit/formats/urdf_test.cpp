@@ -1,0 +1,236 @@
+#include <clocale>
+#include <cstdlib>
+#include <numbers>
+
+#include "loading.h"
+#include "support/paths.h"
+
+namespace rigcast::formats {
+namespace {
+
+Loaded robot(const std::string& body, const Files& others = {}) {
+  return load("r.urdf", "<robot name='r'>\n" + body + "</robot>", others);
+}
+
+// A link, and a joint of the same name that leads to it.
+std::string jointed(const std::string& name, const std::string& type, const std::string& inner,
+                    const std::string& parent = "base") {
+  return fmt::format(
+      "<link name='{0}'/><joint name='{0}' type='{1}'><parent link='{2}'/><child link='{0}'/>{3}"
+      "</joint>\n",
+      name, type, parent, inner);
+}
+
+Loaded one_joint(const std::string& type, const std::string& inner) {
+  return robot("<link name='base'/>\n" + jointed("j", type, inner));
+}
+
+std::string slider(const std::string& name, const std::string& inner = "") {
+  return jointed(name, "prismatic", "<limit lower='-0.4' upper='0.4'/>" + inner);
+}
+
+Loaded one_visual(const std::string& geometry, const Files& others = {}) {
+  return robot("<link name='base'><visual><geometry>" + geometry +
+                   "</geometry><material name='red'><color rgba='1 0 0 1'/></material>"
+                   "</visual></link>",
+               others);
+}
+
+TEST(Urdf, OriginIsRollPitchYawAboutFixedAxes) {
+  const Loaded arm =
+      one_joint("fixed", "<origin xyz='1 2 3' rpy='1.57079632679 0 1.57079632679'/>");
+  EXPECT_THAT(arm.world("j") * Eigen::Vector3d(1, 0, 0), is_at(1, 3, 3));
+  EXPECT_THAT(arm.world("j") * Eigen::Vector3d(0, 1, 0), is_at(1, 2, 4));
+  EXPECT_EQ(arm.skeleton.rig->up_axis, UpAxis::kZ);
+  EXPECT_EQ(arm.skeleton.rig->metres_per_unit, 1);
+}
+
+TEST(Urdf, OriginMayBeAQuaternion) {
+  const Loaded arm = one_joint("fixed", "<origin quat_xyzw='0 0 1 1'/>");
+  EXPECT_THAT(arm.world("j") * Eigen::Vector3d(1, 0, 0), is_at(0, 1, 0));
+}
+
+TEST(Urdf, MimicChainsInAnyOrder) {
+  std::vector<std::string> joints{slider("a"),
+                                  slider("b", "<mimic joint='a' multiplier='2' offset='0.1'/>"),
+                                  slider("c", "<mimic joint='b' multiplier='-1' offset='0.2'/>")};
+  do {
+    const Loaded arm = robot(joints[0] + joints[1] + joints[2] + "<link name='base'/>");
+    EXPECT_THAT(arm.position("b", arm.pose({{"a", 0.3}})), is_at(0.7, 0, 0));
+    EXPECT_THAT(arm.position("c", arm.pose({{"a", 0.3}})), is_at(-0.5, 0, 0));
+  } while (std::next_permutation(joints.begin(), joints.end()));
+}
+
+TEST(Urdf, MimicCycleAndUnknownLeaderAreNamed) {
+  EXPECT_REFUSED(robot("<link name='base'/>" + slider("left", "<mimic joint='right'/>") +
+                       slider("right", "<mimic joint='left'/>")),
+                 "left");
+  EXPECT_REFUSED(robot("<link name='base'/>" + slider("a", "<mimic joint='ghost'/>")), "ghost");
+}
+
+TEST(Urdf, AxisOfAnyLengthButZero) {
+  const Loaded arm = robot("<link name='base'/>" + slider("j", "<axis xyz='0 0 2'/>"));
+  EXPECT_THAT(arm.position("j", arm.pose({{"j", 0.1}})), is_at(0, 0, 0.1));
+  EXPECT_EQ(one_joint("fixed", "<axis xyz='0 0 0'/>").skeleton.dofs, 0);
+  EXPECT_REFUSED(one_joint("continuous", "<axis xyz='0 0 0'/>"), "line 3: <axis> in joint 'j'");
+}
+
+TEST(Urdf, ContinuousJointIsAlwaysUnbounded) {
+  for (const char* limit :
+       {"", "<limit effort='1' velocity='1'/>", "<limit lower='-1' upper='1'/>"}) {
+    const Range range = one_joint("continuous", limit).joint("j").limits[0];
+    EXPECT_EQ(range.lower, -kUnbounded);
+    EXPECT_EQ(range.upper, kUnbounded);
+  }
+}
+
+TEST(Urdf, Limits) {
+  EXPECT_THAT(one_joint("revolute", "<limit lower='-3' upper='-0.5'/>").skeleton.rest_pose,
+              ElementsAre(-0.5));
+  EXPECT_EQ(one_joint("revolute", "<limit lower='-1e16' upper='1e16'/>").joint("j").limits[0].upper,
+            kUnbounded);
+  EXPECT_THAT(one_joint("revolute", "<limit/>").warnings, ElementsAre(HasSubstr("held at 0")));
+  EXPECT_REFUSED(one_joint("revolute", ""), "needs a <limit>");
+  EXPECT_REFUSED(one_joint("revolute", "<limit lower='1' upper='0'/>"), "'lower' (1) is above");
+}
+
+TEST(Urdf, PlanarAndFloatingJoints) {
+  const Loaded planar = one_joint("planar", "<axis xyz='0 0 1'/>");
+  EXPECT_THAT(planar.world("j", {1, 2, std::numbers::pi / 2}) * Eigen::Vector3d(1, 0, 0),
+              is_at(1, 3, 0));
+  const Loaded floating = one_joint("floating", "");
+  EXPECT_EQ(floating.skeleton.dofs, 6);
+  EXPECT_TRUE(floating.joint("j").motion_root);
+}
+
+TEST(Urdf, NumbersDoNotFollowTheLocale) {
+  const test::TempDir dir;
+  const auto source = dir.write("source", "LC_NUMERIC\ncopy \"de_DE\"\nEND LC_NUMERIC\n");
+  // It warns of the categories left out, so its status says nothing.
+  // NOLINTNEXTLINE(bugprone-command-processor)
+  std::ignore = std::system(
+      fmt::format("localedef -c --quiet -i '{}' '{}/comma'", source.string(), dir.path().string())
+          .c_str());
+  setenv("LOCPATH", dir.path().c_str(), 1);
+  const bool switched = std::setlocale(LC_NUMERIC, "comma") != nullptr;
+  unsetenv("LOCPATH");
+  if (!switched) GTEST_SKIP() << "the locales package is not installed";
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+  EXPECT_THAT(one_joint("fixed", "<origin xyz='0.5 +1.25 -2e-1'/>").position("j"),
+              is_at(0.5, 1.25, -0.2));
+  std::setlocale(LC_NUMERIC, "C");
+}
+
+TEST(Urdf, BadNumbersNameTheirAttribute) {
+  EXPECT_REFUSED(one_joint("fixed", "<origin xyz='0,5 0 0'/>"),
+                 "file 'r.urdf': line 3: <origin> in joint 'j': attribute 'xyz': '0,5' is not");
+  EXPECT_REFUSED(one_joint("fixed", "<origin rpy='0 0'/>"), "'rpy' needs 3 numbers");
+  EXPECT_REFUSED(one_joint("revolute", "<limit lower='nan'/>"), "'lower': 'nan' is not a number");
+}
+
+TEST(Urdf, BadStructureIsNamed) {
+  const std::string base = "<link name='base'/>";
+  EXPECT_REFUSED(robot(""), "no <link>");
+  EXPECT_REFUSED(robot(base + base), "an earlier link has this name");
+  EXPECT_REFUSED(robot(base + "<link name='stray'/>"), "'base' and 'stray' are both roots");
+  EXPECT_REFUSED(robot(base + jointed("j", "fixed", "", "bas")), "did you mean 'base'");
+  EXPECT_REFUSED(one_joint("hinge", ""), "type 'hinge'");
+  EXPECT_REFUSED(robot(base + jointed("x", "fixed", "", "y") + jointed("y", "fixed", "", "x")),
+                 "cycle");
+  EXPECT_REFUSED(
+      robot(base + slider("j") +
+            "<joint name='k' type='fixed'><parent link='base'/><child link='j'/></joint>"),
+      "link 'j' has two parents");
+  EXPECT_REFUSED(robot("\n<link name='a'>"), "not well-formed XML");
+  EXPECT_REFUSED(load("r.urdf", "<sdf/>"), "outermost element is <robot>");
+  EXPECT_REFUSED(load("r.urdf", " \n"), "it is empty");
+}
+
+TEST(Urdf, XacroIsRefused) {
+  EXPECT_REFUSED(robot("<xacro:include filename='a.xacro'/>"), "run xacro first");
+  EXPECT_REFUSED(robot("<link name='base'/><xacro:arm side='left'/>"), "run xacro first");
+  EXPECT_REFUSED(one_joint("fixed", "<origin xyz='${width / 2} 0 0'/>"), "run xacro first");
+  EXPECT_REFUSED(load("r.urdf.xacro", "<robot xmlns:xacro='x'><macro name='m'/></robot>"),
+                 "run xacro first");
+  EXPECT_EQ(load("r.urdf", "<robot xmlns:xacro='x'><link name='a'/></robot>").node_names().size(),
+            1);
+}
+
+TEST(Urdf, FileAsWindowsSavesIt) {
+  const Loaded arm =
+      load("MON BRAS.URDF",
+           "\xEF\xBB\xBF\r\n<?xml version=\"1.0\"?>\r\n<robot>\r\n\t<link name='base'/>" +
+               jointed("épaule", "fixed", "<origin xyz=' 1\t2\r\n3 '/>") + "</robot>");
+  EXPECT_THAT(arm.position("épaule"), is_at(1, 2, 3));
+  EXPECT_REFUSED(load("r.urdf", std::string("\xFF\xFE<\0r\0o\0", 8)), "save it as UTF-8");
+  EXPECT_REFUSED(robot("<link name='\xE9paule'/>"), "save the file as UTF-8");
+}
+
+TEST(Urdf, ShapesAndMass) {
+  const Loaded arm = robot(R"(<link name='base'>
+    <inertial><origin xyz='0 0 0.25'/><mass value='3'/></inertial>
+    <collision><geometry><sphere radius='2'/></geometry></collision>
+    <visual><origin xyz='0 0 1'/><geometry><box size='1 2 3'/></geometry></visual>
+    <visual><geometry><cylinder radius='0.5' length='4'/></geometry></visual>
+    <visual><geometry><torus/></geometry></visual></link>)");
+  const Node& base = arm.node("base");
+  EXPECT_EQ(base.mass_kg, 3);
+  EXPECT_THAT(base.center_of_mass, is_at(0, 0, 0.25));
+  ASSERT_EQ(base.shapes.size(), 3);
+  EXPECT_THAT(std::get<Box>(base.shapes[0].geometry).size, is_at(1, 2, 3));
+  EXPECT_EQ(base.shapes[0].node_from_shape.translation().z(), 1);
+  EXPECT_EQ(std::get<Cylinder>(base.shapes[1].geometry).length, 4);
+  EXPECT_FALSE(base.shapes[1].collision);
+  EXPECT_TRUE(base.shapes[2].collision);
+  EXPECT_THAT(arm.warnings, ElementsAre(HasSubstr("line 7: <torus> in link 'base'")));
+}
+
+TEST(Urdf, MaterialsNamedLaterOrNotAtAll) {
+  const auto ball = [](const std::string& material) {
+    return "<visual><geometry><sphere radius='1'/></geometry>" + material + "</visual>";
+  };
+  const Loaded arm = robot(
+      "<link name='base'>" + ball("<material name='wood'/>") +
+          ball("<material name=''><color rgba='1 0 0 1'/></material>") +
+          ball("<material name=''><color rgba='0 1 0 0.5'/></material>") +
+          "</link><material name='wood'><texture filename='package://p/wood.png'/></material>",
+      {{"package://p/wood.png", "pixels"}});
+  const auto& shapes = arm.node("base").shapes;
+  EXPECT_EQ(arm.material(shapes.at(0).material).texture.data->bytes, "pixels");
+  EXPECT_EQ(arm.material(shapes.at(1).material).color_srgb, Eigen::Vector4d(1, 0, 0, 1));
+  EXPECT_EQ(arm.material(shapes.at(2).material).color_srgb, Eigen::Vector4d(0, 1, 0, 0.5));
+}
+
+TEST(Urdf, VisualsMaterialShowsOnlyWhereTheMeshHasNone) {
+  const std::string mesh = "<mesh filename='a.obj'/>";
+  EXPECT_EQ(one_visual(mesh, {{"a.obj", kTriangleObj}}).node("base").shapes[0].material, "red");
+  const Loaded partly = one_visual(
+      mesh, {{"a.obj", std::string(kTriangleObj) + "mtllib a.mtl\nusemtl blue\nf 3 2 1\n"},
+             {"a.mtl", "newmtl blue\nKd 0 0 1\n"}});
+  EXPECT_EQ(partly.node("base").shapes[0].material, "");
+  EXPECT_THAT(partly.mesh("base").materials, ElementsAre("red", "a.obj#blue"));
+}
+
+TEST(Urdf, MirroringScaleIsLeftToTheShape) {
+  const Loaded arm =
+      one_visual("<mesh filename='a.obj' scale='1 -1 1'/>", {{"a.obj", kTriangleObj}});
+  EXPECT_EQ(arm.node("base").shapes[0].node_from_shape.linear().determinant(), -1);
+  EXPECT_THAT(arm.primitive("base").indices, ElementsAre(0, 1, 2));
+  EXPECT_EQ(arm.skeleton.rest_bounds.min().y(), -1);
+}
+
+TEST(Urdf, MissingOrUnreadableMeshCostsAWarning) {
+  const Loaded missing = one_visual("<mesh filename='package:///p/a.stl'/>");
+  EXPECT_THAT(missing.warnings,
+              ElementsAre(AllOf(HasSubstr("mesh 'package://p/a.stl' was not found"),
+                                HasSubstr("tried /nowhere/"))));
+  EXPECT_EQ(missing.mesh("base").asset.data, nullptr);
+  EXPECT_THAT(one_visual("<mesh filename='a.dae'/>", {{"a.dae", "junk"}}).warnings,
+              ElementsAre(HasSubstr("mesh 'a.dae' is left out")));
+  const Loaded unknown = one_visual("<mesh filename='notes.txt'/>");
+  EXPECT_THAT(unknown.rounds, IsEmpty());
+  EXPECT_THAT(unknown.warnings, ElementsAre(HasSubstr("not of a known model")));
+}
+
+}  // namespace
+}  // namespace rigcast::formats
