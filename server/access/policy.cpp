@@ -24,6 +24,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"DownloadAsset", Role::kView},
     {"Drag", Role::kEdit},
     {"EditRig", Role::kEdit},
+    {"ExportRig", Role::kView},
     {"GetPose", Role::kView},
     {"ListClips", Role::kView},
     {"ListHistory", Role::kView},
