@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "rigcast/v1/ik_service.pb.h"
+
+// The --csv forms of fk and ik. Each prints CSV, or under --json a line for each piece.
+namespace rigcast::cli {
+
+int run_fk_batch(Invocation& in);
+int run_ik_batch(Invocation& in, v1::SolveIkRequest problem);
+int run_ik_path(Invocation& in, v1::SolveIkRequest problem);
+
+// Prints the pieces of a batch as they come, under a progress bar.
+class PiecePrinter {
+ public:
+  PiecePrinter(const Invocation& invocation, std::size_t rows)
+      : json_(invocation.json()), bar_(rows) {}
+
+  // `print_csv` is told whether the header is due.
+  template <class Piece, class PrintCsv>
+  void print(const Piece& piece, std::size_t rows, PrintCsv print_csv) {
+    bar_.erase();
+    if (sequence_.value_or(piece.sequence()) != piece.sequence() && !warned_) {
+      print_note("warning: the rig changed during the batch; later rows start from its new pose");
+      warned_ = true;
+    }
+    if (json_) {
+      print_json(piece);
+    } else {
+      print_csv(done_ == 0);
+    }
+    sequence_ = piece.sequence();
+    done_ += rows;
+    bar_.draw(done_);
+  }
+
+ private:
+  bool json_;
+  ProgressBar bar_;
+  std::size_t done_ = 0;
+  std::optional<std::uint64_t> sequence_;
+  bool warned_ = false;
+};
+
+}  // namespace rigcast::cli

@@ -1,0 +1,197 @@
+#include "cli/edits.h"
+
+#include <filesystem>
+
+#include "cli/files.h"
+#include "cli/input.h"
+#include "cli/joints.h"
+#include "cli/output.h"
+#include "model/error.h"
+
+namespace rigcast::cli {
+namespace {
+
+int send_edits(Invocation& in, v1::EditRigRequest request, const std::filesystem::path& folder,
+               std::string_view what) {
+  const auto reply = client::edit_rig(in.client(), std::move(request), folder, file_options(in));
+  print_warnings(reply.warnings());
+  return report_change(in, reply, what, reply.rig().revision());
+}
+
+int run_edit(Invocation& in) {
+  const std::string file = in.text("FILE");
+  v1::EditRigRequest written;
+  parse_text_format(read_text_file(file), file == "-" ? "standard input" : file, written);
+  auto request = in.request<v1::EditRigRequest>();
+  request.mutable_edits()->Swap(written.mutable_edits());
+  if (request.edits().empty() || written.ByteSizeLong() != 0) {
+    refuse("'{}' must hold one or more 'edits {{ ... }}' and nothing else", file);
+  }
+  const std::string what = "applied " + plural(request.edits_size(), "edit");
+  return send_edits(in, std::move(request), std::filesystem::path(file).parent_path(), what);
+}
+
+int run_limits(Invocation& in) {
+  const bool any = in.has("--range") || has_rotation_limits(in);
+  if (any == in.has("--none")) refuse("give --range, or --swing and --twist, or else --none");
+  v1::Edit edit;
+  auto& limits = *edit.mutable_set_limits();
+  limits.set_joint(in.text("JOINT"));
+  if (has_rotation_limits(in)) *limits.mutable_rotation_limits() = read_rotation_limits(in);
+  if (in.has("--range")) {
+    const RigLayout rig(in);
+    const v1::JointLayout* joint = rig.find_joint(limits.joint());
+    if (in.has("--in-part") && in.angle_unit_rad() != 1) {
+      refuse("give --range in radians with --in-part, without --degrees");
+    }
+    for (const std::string& text : in.texts("--range")) {
+      const double unit = joint != nullptr ? rig.unit(*joint, limits.limits_size()) : 1;
+      *limits.add_limits() = parse_range(text, "--range", unit);
+    }
+  }
+  return apply_edit(in, edit, fmt::format("set the limits of '{}'", limits.joint()));
+}
+
+int run_material_set(Invocation& in) {
+  v1::Edit edit;
+  v1::Material& material = *edit.mutable_set_material();
+  material.set_name(in.text("NAME"));
+  if (in.has("--color")) {
+    const std::vector<double> rgba = parse_numbers(in.text("--color"), "--color");
+    if (rgba.size() != 3 && rgba.size() != 4) refuse("--color takes R,G,B or R,G,B,A, from 0 to 1");
+    material.mutable_color()->set_r(rgba[0]);
+    material.mutable_color()->set_g(rgba[1]);
+    material.mutable_color()->set_b(rgba[2]);
+    if (rgba.size() == 4) material.mutable_color()->set_a(rgba[3]);
+  }
+  if (in.has("--texture")) material.mutable_texture()->set_file(in.text("--texture"));
+  if (in.has("--metallic")) material.set_metallic(in.number("--metallic"));
+  if (in.has("--roughness")) material.set_roughness(in.number("--roughness"));
+  return apply_edit(in, edit, fmt::format("set material '{}'", material.name()));
+}
+
+int run_material_remove(Invocation& in) {
+  v1::Edit edit;
+  edit.set_remove_material(in.text("NAME"));
+  return apply_edit(in, edit, fmt::format("removed material '{}'", in.text("NAME")));
+}
+
+int run_part_set(Invocation& in) {
+  v1::Edit edit;
+  edit.mutable_set_part()->set_name(in.text("NAME"));
+  edit.mutable_set_part()->set_file(in.text("FILE"));
+  return apply_edit(in, edit, fmt::format("set part '{}'", in.text("NAME")));
+}
+
+int run_part_remove(Invocation& in) {
+  v1::Edit edit;
+  edit.set_remove_part(in.text("NAME"));
+  return apply_edit(in, edit, fmt::format("removed part '{}'", in.text("NAME")));
+}
+
+Commands material_and_part_commands() {
+  const Parameters named = rig_parameter() + Parameters{{"NAME", "Its name"}};
+  return {
+      {"material", "Set and remove materials", {}, {"material set arm red --color 0.8,0.1,0.1"}},
+      {"material set",
+       "Add a material, or replace the one of that name",
+       named +
+           Parameters{{"--color R,G,B[,A]", "sRGB, from 0 to 1. Default: white"},
+                      {"--texture FILE", "An image"},
+                      {"--metallic M", "From 0 to 1. Default: 0"},
+                      {"--roughness R", "From 0 (polished) to 1 (matt). Default: 0.6"}} +
+           file_parameters() + change_parameters(),
+       {"material set arm red --color 0.8,0.1,0.1", "node change arm tool --material red"},
+       run_material_set},
+      {"material remove",
+       "Remove a material that nothing uses",
+       named + change_parameters(),
+       {"material remove arm red"},
+       run_material_remove},
+      {"part", "Set and remove parts, which nodes instance", {}, {"part set cell arm arm.rig"}},
+      {"part set",
+       "Add a model file as a part, or replace the part of that name",
+       named + Parameters{{"FILE", "Any model file"}} + file_parameters() + change_parameters(),
+       {"part set cell robot panda.urdf", "node add cell left --part robot --translation 0,1,0"},
+       run_part_set},
+      {"part remove",
+       "Remove a part that nothing instances",
+       named + change_parameters(),
+       {"part remove cell robot"},
+       run_part_remove},
+  };
+}
+
+}  // namespace
+
+Parameters edit_parameters() {
+  return Parameters{{"--in-part PART", "Edit this part, for all its instances, by its own names"}} +
+         change_parameters();
+}
+
+int apply_edit(Invocation& in, v1::Edit edit, std::string_view what) {
+  auto request = in.request<v1::EditRigRequest>();
+  edit.set_part(in.text("--in-part"));
+  *request.add_edits() = std::move(edit);
+  return send_edits(in, std::move(request), ".", what);
+}
+
+v1::Range parse_range(std::string_view text, std::string_view what, double unit) {
+  const auto comma = text.find(',');
+  if (comma == std::string_view::npos) refuse("{} takes LOWER,UPPER, not '{}'", what, text);
+  const std::string_view lower = trim(text.substr(0, comma));
+  const std::string_view upper = trim(text.substr(comma + 1));
+  v1::Range range;
+  if (!lower.empty()) range.set_lower(parse_number(lower, what) * unit);
+  if (!upper.empty()) range.set_upper(parse_number(upper, what) * unit);
+  return range;
+}
+
+Parameters rotation_limit_parameters() {
+  return {{"--swing ANGLE", "Ball, free and character joints: the half-angle of the cone"},
+          {"--twist LOWER,UPPER", "The turn about the twist axis"},
+          {"--twist-axis DIRECTION", "In the node's coordinates. Default: x"}};
+}
+
+bool has_rotation_limits(const Invocation& in) {
+  return in.has("--swing") || in.has("--twist") || in.has("--twist-axis");
+}
+
+v1::RotationLimits read_rotation_limits(const Invocation& in) {
+  v1::RotationLimits limits;
+  if (in.has("--swing")) limits.set_swing(in.number("--swing") * in.angle_unit_rad());
+  if (in.has("--twist")) {
+    *limits.mutable_twist() = parse_range(in.text("--twist"), "--twist", in.angle_unit_rad());
+  }
+  if (in.has("--twist-axis")) {
+    *limits.mutable_twist_axis() = parse_axis(in.text("--twist-axis"), "--twist-axis");
+  }
+  return limits;
+}
+
+Commands edit_commands() {
+  Commands commands = material_and_part_commands();
+  commands.push_back({"limits",
+                      "Replace a joint's limits",
+                      rig_parameter() +
+                          Parameters{{"JOINT", "The joint"},
+                                     {"--range LOWER,UPPER...",
+                                      "Once for each of its numbers; a side may be empty"}} +
+                          rotation_limit_parameters() +
+                          Parameters{{"--none", "Remove the limits"}} + edit_parameters(),
+                      {"limits arm elbow --range -90,120 --degrees",
+                       "limits fox b_Neck_04 --swing 40 --twist -20,20 --degrees"},
+                      run_limits});
+  commands.push_back(
+      {"edit",
+       "Apply a list of edits, wholly or not at all",
+       rig_parameter() +
+           Parameters{
+               {"FILE", "'edits { ... }' in the syntax of .rig files; - is standard input"}} +
+           file_parameters() + change_parameters(),
+       {"edit arm changes.txt", "edit arm - <<< 'edits { remove_node { node: \"tool\" } }'"},
+       run_edit});
+  return commands;
+}
+
+}  // namespace rigcast::cli

@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include "cli/command.h"
+#include "cli/files.h"
+#include "cli/output.h"
+#include "client/transfer.h"
+
+namespace rigcast::cli {
+namespace {
+
+int run_load(Invocation& in) {
+  auto request = in.request<v1::LoadRigRequest>();
+  request.set_rig(in.text("--name"));
+  request.set_floating(in.has("--floating"));
+  request.set_replace(in.has("--replace"));
+  const auto reply = client::load_rig(in.client(), in.text("FILE"), request, file_options(in));
+  print_warnings(reply.warnings());
+  const v1::RigInfo& rig = reply.rig();
+  return report_change(
+      in, reply,
+      fmt::format("loaded '{}': {}, {}, {}", rig.name(), plural(rig.node_count(), "node"),
+                  plural(rig.joint_count(), "joint"), plural(rig.clip_count(), "clip")),
+      rig.revision());
+}
+
+int run_list(Invocation& in) {
+  const auto reply = in.client().call_paged<v1::ListRigsResponse>(v1::ListRigsRequest());
+  if (in.json()) {
+    print_json(reply);
+  } else if (reply.rigs().empty()) {
+    print_note("the server has no rigs; load one with 'rigcast load FILE'");
+  } else {
+    Table table({"RIG", "NODES", "JOINTS", "DOF", "CLIPS", "SIZE", "REVISION"});
+    for (const v1::RigInfo& rig : reply.rigs()) {
+      table.add({rig.name(), fmt::to_string(rig.node_count()), fmt::to_string(rig.joint_count()),
+                 fmt::to_string(rig.dof_count()), fmt::to_string(rig.clip_count()),
+                 fmt::format("{:.3g}", rig.size()), fmt::to_string(rig.revision())});
+    }
+    table.print();
+  }
+  return 0;
+}
+
+int run_delete(Invocation& in) {
+  const auto reply = in.client().call<v1::DeleteRigResponse>(in.request<v1::DeleteRigRequest>());
+  return report_change(in, reply, fmt::format("deleted '{}'", in.rig()), reply.revision());
+}
+
+}  // namespace
+
+Commands rig_commands() {
+  return {
+      {"load",
+       "Load a model, with the meshes and textures that it names",
+       Parameters{{"FILE", "A .urdf, .gltf, .glb, .bvh, .rig or mesh file"},
+                  {"--name NAME", "Default: the file's name without its extension"},
+                  {"--floating", "Put a free joint named floating_base above the root"},
+                  {"--replace", "Replace a rig of that name; surviving joints keep their values"}} +
+           file_parameters() + change_parameters(),
+       {"load examples/arm.rig", "load panda.urdf --package-path ~/ros/src --replace"},
+       run_load},
+      {"list", "List the server's rigs", {}, {"list", "list --json"}, run_list},
+      {"delete",
+       "Delete a rig, with its history",
+       rig_parameter() + change_parameters(),
+       {"delete arm"},
+       run_delete},
+  };
+}
+
+}  // namespace rigcast::cli
