@@ -1,0 +1,26 @@
+#include <fmt/format.h>
+
+#include <exception>
+#include <variant>
+
+#include "app/options.h"
+#include "app/screenshot.h"
+#include "app/viewer_window.h"
+
+int main(int argc, char** argv) {
+  namespace viewer = rigcast::viewer;
+  try {
+    const auto parsed = viewer::parse_options(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) return *status;
+    const auto& options = std::get<viewer::Options>(parsed);
+    if (options.screenshot) {
+      viewer::take_screenshot(options);
+    } else {
+      viewer::run_window(options);
+    }
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "rigcast-viewer: {}\n", error.what());
+    return 1;
+  }
+}

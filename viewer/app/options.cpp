@@ -1,0 +1,157 @@
+#include "app/options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "client/connection_flags.h"
+#include "model/limits.h"
+
+namespace rigcast::viewer {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  rigcast-viewer panda
+  rigcast-viewer panda --screenshot panda.png --size 1920x1080
+  rigcast-viewer fox --view left --orthographic --show bones --hide grid
+  rigcast-viewer panda --eye 1.5,-1,1 --target 0,0,0.4 --screenshot side.png
+
+In the window, press ? for the keys.)";
+
+PixelSize parse_size(const std::string& text) {
+  PixelSize size;
+  char separator = 0;
+  std::istringstream in(text);
+  in >> size.width >> separator >> size.height;
+  if (in.fail() || !in.eof() || (separator != 'x' && separator != 'X') ||
+      std::min(size.width, size.height) < 1 ||
+      std::max(size.width, size.height) > kMaxPictureSide) {
+    throw CLI::ValidationError(
+        "--size", fmt::format("'{}' is not WxH, such as 1280x720, with sides from 1 to {}", text,
+                              kMaxPictureSide));
+  }
+  return size;
+}
+
+template <class Table>
+std::vector<std::string> names_in(const Table& table) {
+  std::vector<std::string> names;
+  names.reserve(table.size());
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
+
+CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::string& help,
+                        std::optional<Eigen::Vector3d>& to) {
+  const auto store = [&to, flag](const std::string& text) {
+    Eigen::Vector3d vector = Eigen::Vector3d::Zero();
+    std::array<char, 2> commas{};
+    std::istringstream in(text);
+    in >> vector.x() >> commas[0] >> vector.y() >> commas[1] >> vector.z();
+    if (in.fail() || !in.eof() || commas != std::array{',', ','} ||
+        vector.cwiseAbs().maxCoeff() > kMaxMagnitude) {
+      throw CLI::ValidationError(
+          flag, fmt::format("'{}' is not X,Y,Z, three numbers within {:g}", text, kMaxMagnitude));
+    }
+    to = vector;
+  };
+  return app.add_option_function<std::string>(flag, store, help)
+      ->type_name("X,Y,Z")
+      ->group("Camera");
+}
+
+void add_camera_flags(CLI::App& app, Viewpoint& viewpoint) {
+  CLI::Option* eye =
+      add_vector(app, "--eye", "Where the camera is. Default: frames the rig", viewpoint.eye);
+  add_vector(app, "--target", "What it looks at. Default: the selection, else the rig's middle",
+             viewpoint.target);
+  add_vector(app, "--up", "Up in the picture. Default: the rig's up axis", viewpoint.up);
+  const auto set_view = [&viewpoint](const std::string& name) {
+    viewpoint.view = std::ranges::find(kViews, name, &NamedView::name)->view;
+  };
+  app.add_option_function<std::string>("--view", set_view, "The side to look from")
+      ->check(CLI::IsMember(names_in(kViews)))
+      ->type_name("SIDE")
+      ->excludes(eye)
+      ->group("Camera");
+  app.add_flag("--orthographic", viewpoint.orthographic, "No perspective")->group("Camera");
+}
+
+void add_toggle_flag(CLI::App& app, const std::string& flag, const std::string& help, bool shown,
+                     Display& display) {
+  const auto store = [&display, shown](const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      display.*std::ranges::find(kToggles, name, &Toggle::name)->shown = shown;
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(flag, store, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(names_in(kToggles)))
+      ->type_name("A,B")
+      ->group("Looks");
+}
+
+void add_looks_flags(CLI::App& app, Options& options) {
+  add_toggle_flag(app, "--show", "Turn these on", true, options.display);
+  add_toggle_flag(app, "--hide", "Turn these off; grid and shadows start on", false,
+                  options.display);
+  static const std::map<std::string, Quality> qualities{
+      {"low", kLowQuality}, {"medium", kMediumQuality}, {"high", kHighQuality}};
+  app.add_option_function<std::string>(
+         "--quality", [&options](const std::string& name) { options.quality = qualities.at(name); },
+         "Default: high, but lower in a window without a GPU")
+      ->check(CLI::IsMember(qualities))
+      ->type_name("LEVEL")
+      ->group("Looks");
+}
+
+void check_together(const Options& options) {
+  const Viewpoint& viewpoint = options.viewpoint;
+  if (viewpoint.up && viewpoint.up->squaredNorm() == 0) {
+    throw CLI::ValidationError("--up", "it must not be zero");
+  }
+  if (viewpoint.eye && viewpoint.eye == viewpoint.target) {
+    throw CLI::ValidationError("--eye", "it must differ from --target");
+  }
+  if (options.screenshot && options.screenshot->has_extension() &&
+      CLI::detail::to_lower(options.screenshot->extension().string()) != ".png") {
+    throw CLI::ValidationError("--screenshot", "the picture is a PNG, so end its name with .png");
+  }
+}
+
+}  // namespace
+
+std::variant<Options, int> parse_options(int argc, char** argv) {
+  Options options;
+  CLI::App app("Shows a rig on a rigcast server as it moves.", "rigcast-viewer");
+  app.footer(kExamples);
+  app.set_version_flag("--version", "rigcast-viewer " RIGCAST_VERSION);
+  app.add_option("RIG", options.rig, "Default: the server's first rig")->type_name("");
+  app.add_option_function<std::string>(
+         "--screenshot", [&options](const std::string& file) { options.screenshot = file; },
+         "Write one picture and exit; needs no display")
+      ->type_name("FILE.png");
+  app.add_option_function<std::string>(
+         "--size", [&options](const std::string& text) { options.size = parse_size(text); },
+         "Of the window or picture. Default: 1280x720")
+      ->type_name("WxH");
+  app.add_option("--select", options.selected_node, "Start with this node selected and centred")
+      ->type_name("NODE");
+  add_camera_flags(app, options.viewpoint);
+  add_looks_flags(app, options);
+  client::add_connection_flags(app, options.connection);
+  try {
+    app.parse(argc, argv);
+    check_together(options);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  return options;
+}
+
+}  // namespace rigcast::viewer
