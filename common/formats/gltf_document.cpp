@@ -1,11 +1,14 @@
 #include "formats/gltf_document.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "formats/text.h"
+#include "model/limits.h"
 
 // The JSON is looked at before tinygltf sees it: to name every file in one round, to name a
 // required extension, and to smooth over the sound files that tinygltf would refuse.
@@ -45,16 +48,22 @@ GltfChunks split_chunks(std::string_view bytes) {
   return chunks;
 }
 
-// tinygltf recurses into extras and extensions.
-void require_shallow(const Json& root) {
+// Writes 1.0 as 1, for tinygltf takes such an index for an absent one. Also bounds the depth, to
+// which tinygltf recurses.
+void settle_whole_numbers(Json& root) {
   constexpr int kMaxDepth = 128;
-  std::vector<std::pair<const Json*, int>> open{{&root, 1}};
+  std::vector<std::pair<Json*, int>> open{{&root, 1}};
   while (!open.empty()) {
     const auto [value, depth] = open.back();
     open.pop_back();
     if (depth > kMaxDepth) refuse("its JSON is nested more than {} deep", kMaxDepth);
-    for (const Json& child : *value) {
+    for (Json& child : *value) {
       if (child.is_structured()) open.emplace_back(&child, depth + 1);
+      if (!child.is_number_float()) continue;
+      const double number = child;
+      if (number >= 0 && number <= kMaxMagnitude && number == std::floor(number)) {
+        child = static_cast<std::uint64_t>(number);
+      }
     }
   }
 }
@@ -81,6 +90,11 @@ void require_typed_nodes(Json& root) {
     for (const char* key : {"translation", "rotation", "scale", "matrix", "weights", "children"}) {
       if (node.contains(key) && !numbers(node[key])) {
         refuse("a node's '{}' must be a list of numbers, not {}", key, excerpt(node[key].dump()));
+      }
+    }
+    for (const char* key : {"mesh", "skin"}) {
+      if (node.contains(key) && !node[key].is_number_unsigned()) {
+        refuse("a node's '{}' must be an index, not {}", key, excerpt(node[key].dump()));
       }
     }
   }
@@ -184,7 +198,7 @@ std::optional<tinygltf::Model> parse_gltf(const std::string& name, std::string_v
   try {
     Json root = Json::parse(chunks.json);
     if (!root.is_object()) refuse("it is not glTF: its JSON is not an object");
-    require_shallow(root);
+    settle_whole_numbers(root);
     require_supported(root);
     require_typed_nodes(root);
     drop_foreign_channels(root);

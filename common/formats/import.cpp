@@ -24,6 +24,15 @@ bool is_urdf(const std::string& name) {
   return extension == ".urdf" || extension == ".xacro";
 }
 
+// Protobuf ends a comment only at a line feed.
+Rig read_rig_text(std::string_view bytes) {
+  std::string lines;
+  for (std::string_view text = text_of(bytes); !text.empty();) {
+    lines.append(take_line(text)).push_back('\n');
+  }
+  return wire::parse_rig_text(lines);
+}
+
 template <class Visit>
 void for_each_shape(Rig& rig, Visit visit) {
   for_each_graph(rig, [&](Graph& graph) {
@@ -105,7 +114,7 @@ class Linker {
  private:
   std::optional<Rig> parse(const std::string& name, const std::string& bytes) {
     const std::string extension = files::extension_of(name);
-    if (extension == ".rig") return with_resolved_names(wire::parse_rig_text(text_of(bytes)), name);
+    if (extension == ".rig") return with_resolved_names(read_rig_text(bytes), name);
     if (is_urdf(name)) return with_resolved_names(read_urdf(name, bytes, sources_), name);
     if (extension == ".gltf" || extension == ".glb") return read_gltf(name, bytes, sources_);
     if (extension == ".bvh") return read_bvh(name, bytes, sources_);

@@ -92,7 +92,13 @@ std::string printable(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLength = 60;
-  return fmt::format("'{}{}'", printable(text.substr(0, kLength)),
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  std::string start = printable(text.substr(0, kLength));
+  // Text pasted from a web page has these, and they look like the spaces that they are not.
+  for (std::size_t at = 0; (at = start.find(kNoBreakSpace, at)) != std::string::npos;) {
+    start.replace(at, kNoBreakSpace.size(), "<no-break space>");
+  }
+  return fmt::format("'{}{}'", start,
                      text.size() > kLength ? "..." : "");
 }
 

@@ -90,6 +90,7 @@ TEST(Bvh, ErrorsGiveTheLine) {
   EXPECT_REFUSED(arm_with("0 2 0", "0 2,5 0"), "line 8: '2,5' is not a number");
   EXPECT_REFUSED(arm_with("1 2 3 90", "1 2 90"), "line 20: the row has 8 numbers, but");
   EXPECT_REFUSED(arm_with("1 2 3", "1 nan 3"), "line 20: 'nan' is not a number");
+  EXPECT_REFUSED(arm_with("0 2 0", "0\u00A02 0"), "'0<no-break space>2' is not a number");
   EXPECT_REFUSED(arm_with("CHANNELS 3", "CHANNELS 4"), "line 10: expected a channel");
   EXPECT_REFUSED(arm_with("}\nMOTION", "MOTION"), "line 15: expected JOINT, End Site or }");
   EXPECT_REFUSED(arm_with(".5", "0"), "line 18: Frame Time must be above 0");

@@ -95,6 +95,20 @@ TEST(Gltf, OnlyTheDefaultSceneIsRead) {
   EXPECT_THAT(draft.load().node_names(), ElementsAre("node_1"));
 }
 
+TEST(Gltf, IndicesMayBeWrittenWithAPoint) {
+  GltfDraft draft = gltf_triangle(R"({"nodes": [{"name": "n", "mesh": 0.0}]})");
+  draft.root["buffers"][0]["byteLength"] = 36.0;
+  EXPECT_EQ(draft.load().primitive("n").vertex_count(), 3);
+  draft.root["nodes"][0]["mesh"] = "0";
+  EXPECT_REFUSED(draft.load(), "'mesh' must be an index");
+}
+
+TEST(Gltf, ControlCharactersInANameAreReplacedWithAWarning) {
+  const Loaded scene = GltfDraft(R"({"nodes": [{"name": "a\tb"}]})").load();
+  EXPECT_THAT(scene.node_names(), ElementsAre("a?b"));
+  EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("control characters")));
+}
+
 TEST(Gltf, DataUris) {
   GltfDraft draft = gltf_triangle(R"({"nodes": [{"name": "n", "mesh": 0}],
     "materials": [{"name": "m", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],

@@ -25,6 +25,10 @@ TEST(RigFile, TextErrorsGiveFileAndLine) {
                  "part 'p': file 'b.rig': line 2");
 }
 
+TEST(RigFile, CommentEndsAtAnyKindOfLineEnd) {
+  EXPECT_THAT(load("a.rig", "nodes {name: 'a'} # one\rnodes {name: 'b'}").node_names(), ElementsAre("a", "b"));
+}
+
 TEST(RigFile, PartFilesAreMergedUnderUniqueNames) {
   const std::string wheel = R"(
     materials {name: "paint" color {r: 1}}
