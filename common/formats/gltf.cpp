@@ -150,7 +150,9 @@ class GltfScene {
       by_index[order[i]] = &node;
       node.name = node_names_[order[i]];
       if (const std::string& given = model_.nodes[order[i]].name; printable(given) != given) {
-        sources_.warn(fmt::format("file '{}': node '{}' has '?' for the control characters in its name", name_, node.name));
+        sources_.warn(
+            fmt::format("file '{}': node '{}' has '?' for the control characters in its name",
+                        name_, node.name));
       }
       if (parents[order[i]] >= 0) node.parent = node_names_[parents[order[i]]];
       in_context("node", node.name, [&] { fill_node(model_.nodes[order[i]], node); });

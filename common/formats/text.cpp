@@ -98,8 +98,7 @@ std::string excerpt(std::string_view text) {
   for (std::size_t at = 0; (at = start.find(kNoBreakSpace, at)) != std::string::npos;) {
     start.replace(at, kNoBreakSpace.size(), "<no-break space>");
   }
-  return fmt::format("'{}{}'", start,
-                     text.size() > kLength ? "..." : "");
+  return fmt::format("'{}{}'", start, text.size() > kLength ? "..." : "");
 }
 
 std::string percent_decoded(std::string_view uri) {

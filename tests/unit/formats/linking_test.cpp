@@ -26,7 +26,8 @@ TEST(RigFile, TextErrorsGiveFileAndLine) {
 }
 
 TEST(RigFile, CommentEndsAtAnyKindOfLineEnd) {
-  EXPECT_THAT(load("a.rig", "nodes {name: 'a'} # one\rnodes {name: 'b'}").node_names(), ElementsAre("a", "b"));
+  EXPECT_THAT(load("a.rig", "nodes {name: 'a'} # one\rnodes {name: 'b'}").node_names(),
+              ElementsAre("a", "b"));
 }
 
 TEST(RigFile, PartFilesAreMergedUnderUniqueNames) {
