@@ -1,0 +1,4 @@
+find_package(CLI11 REQUIRED)
+rigcast_program(rigcast-server rigcast::importer rigcast::logs rigcast::rpc rigcast::store
+                CLI11::CLI11)
+target_compile_definitions(rigcast-server PRIVATE RIGCAST_VERSION="${PROJECT_VERSION}")

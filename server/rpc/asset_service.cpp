@@ -1,0 +1,83 @@
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "model/limits.h"
+#include "rigcast/v1/asset_service.grpc.pb.h"
+#include "rpc/call.h"
+#include "rpc/services.h"
+#include "wire/assets.h"
+
+namespace rigcast::rpc {
+namespace {
+
+// Each is held in memory until it is whole, for its hash is its name.
+constexpr std::size_t kMaxUploadingBytes = std::size_t{2} << 30;
+
+// The bytes of one upload, counted against those of all uploads under way.
+class UploadBuffer {
+ public:
+  explicit UploadBuffer(std::atomic<std::size_t>& total) : total_(total) {}
+  ~UploadBuffer() { total_ -= bytes_.size(); }
+  UploadBuffer(const UploadBuffer&) = delete;
+  UploadBuffer& operator=(const UploadBuffer&) = delete;
+
+  void append(const std::string& chunk) {
+    if (bytes_.size() + chunk.size() > kMaxFileBytes) {
+      fail(ErrorCode::kResourceExhausted, "a file may have at most {} MiB", kMaxFileBytes >> 20);
+    }
+    bytes_ += chunk;
+    if ((total_ += chunk.size()) > kMaxUploadingBytes) {
+      fail(ErrorCode::kResourceExhausted, "too much is being uploaded at once; try again shortly");
+    }
+  }
+
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::atomic<std::size_t>& total_;
+  std::string bytes_;
+};
+
+class AssetHandlers final : public Handlers<v1::AssetService::Service> {
+ public:
+  using Handlers::Handlers;
+
+  grpc::Status UploadAsset(grpc::ServerContext* context,
+                           grpc::ServerReader<v1::UploadAssetRequest>* reader,
+                           v1::UploadAssetResponse* response) override {
+    return serve(context, __func__, [&](const Call&) {
+      UploadBuffer buffer(uploading_bytes_);
+      for (v1::UploadAssetRequest chunk; reader->Read(&chunk);) buffer.append(chunk.data());
+      if (context->IsCancelled()) fail(ErrorCode::kCancelled, "the upload was cut off");
+      response->set_hash(wire::content_hash(buffer.bytes()));
+      registry().assets().put_asset(response->hash(), buffer.bytes());
+    });
+  }
+
+  grpc::Status DownloadAsset(grpc::ServerContext* context, const v1::DownloadAssetRequest* request,
+                             grpc::ServerWriter<v1::DownloadAssetResponse>* writer) override {
+    return serve(context, __func__, [&](const Call&) {
+      const journal::AssetStore& assets = registry().assets();
+      v1::DownloadAssetResponse piece;
+      piece.set_total_size(assets.asset_size(request->hash()).value_or(0));
+      assets.read_asset(request->hash(), [&](std::string_view chunk) {
+        piece.set_data(chunk.data(), chunk.size());
+        if (!writer->Write(piece)) fail(ErrorCode::kCancelled, "the download was cut off");
+      });
+    });
+  }
+
+ private:
+  std::atomic<std::size_t> uploading_bytes_ = 0;
+};
+
+}  // namespace
+
+Service asset_service(const Backend& backend) {
+  return {v1::AssetService::service_full_name(), std::make_unique<AssetHandlers>(backend)};
+}
+
+}  // namespace rigcast::rpc

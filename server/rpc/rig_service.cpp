@@ -1,0 +1,175 @@
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "formats/edit_files.h"
+#include "logs/logs.h"
+#include "rigcast/v1/rig_service.grpc.pb.h"
+#include "rpc/call.h"
+#include "rpc/importing.h"
+#include "rpc/paging.h"
+#include "rpc/services.h"
+#include "state/rigs.h"
+#include "wire/geometry.h"
+#include "wire/pose.h"
+#include "wire/rig.h"
+
+namespace rigcast::rpc {
+namespace {
+
+template <class Response>
+void answer_with_rig(const state::Receipt& receipt, Response& response) {
+  response.ParseFromString(receipt.reply());
+  *response.mutable_rig() = receipt.rig();
+}
+
+std::string name_to_load(const v1::LoadRigRequest& request) {
+  if (request.source_case() == v1::LoadRigRequest::SOURCE_NOT_SET) {
+    refuse("give a file or a description to load");
+  }
+  if (!request.rig().empty()) return request.rig();
+  if (request.has_description()) refuse("a description has no name of its own; give one as 'rig'");
+  return default_name(request.file());
+}
+
+void load(state::Registry& registry, const Call& call, const v1::LoadRigRequest& request,
+          v1::LoadRigResponse& response) {
+  const state::Command command = state::command_of(request, name_to_load(request), call.user());
+  if (const auto earlier = state::check_load(registry, command, request.replace())) {
+    return answer_with_rig(*earlier, response);
+  }
+  importer::Result imported = run_import(
+      registry.assets(), call, request.files(), [&](const auto& upload, const auto& options) {
+        if (request.has_file()) return importer::import_rig(upload, request.file(), options);
+        return importer::import_fragment(upload, wire::read(request.description()), {}, options);
+      });
+  if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
+
+  write_warnings(imported, *response.mutable_warnings());
+  const auto structure = in_context("rig", command.rig, [&] {
+    if (request.floating()) add_floating_base(imported.rig);
+    return registry.structures().add(std::move(imported.rig), std::move(imported.blobs));
+  });
+  answer_with_rig(state::load_rig(registry, command, structure, request.replace(),
+                                  response.SerializeAsString()),
+                  response);
+  logs::info("rig loaded", {{"rig", command.rig}, {"user", command.user}});
+}
+
+std::vector<Edit> read_edits(const v1::EditRigRequest& request) {
+  if (static_cast<std::size_t>(request.edits_size()) > state::kMaxEdits) {
+    refuse("a list may hold {} edits, not {}", state::kMaxEdits, request.edits_size());
+  }
+  std::vector<Edit> edits;
+  for (const v1::Edit& edit : request.edits()) {
+    try {
+      edits.push_back(wire::read(edit));
+    } catch (const Error& error) {
+      fail(error.code(), "rig '{}': edit {}: {}", request.rig(), edits.size() + 1, error.what());
+    }
+  }
+  return edits;
+}
+
+void edit(state::Registry& registry, const Call& call, const v1::EditRigRequest& request,
+          v1::EditRigResponse& response) {
+  const state::Command command = state::command_of(request, call.user());
+  if (const auto earlier = registry.archive().recall(command, v1::CHANGE_KIND_EDIT)) {
+    return answer_with_rig(*earlier, response);
+  }
+  std::vector<Edit> edits = read_edits(request);
+  importer::Result imported;
+  if (std::optional<Rig> fragment = formats::files_named_by(edits)) {
+    const auto host = registry.snapshot(request.rig());
+    imported = run_import(
+        registry.assets(), call, request.files(), [&](const auto& upload, const auto& options) {
+          return importer::import_fragment(upload, *fragment, *host->skeleton().rig, options);
+        });
+    if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
+    write_warnings(imported, *response.mutable_warnings());
+    edits = formats::with_files(std::move(edits), std::move(imported.rig));
+  }
+  answer_with_rig(state::edit_rig(registry, command, edits, std::move(imported.blobs),
+                                  response.SerializeAsString()),
+                  response);
+}
+
+v1::NodeInfo node_info(const Skeleton& skeleton, std::size_t index) {
+  const SkeletonNode& node = skeleton.nodes[index];
+  v1::NodeInfo info;
+  info.set_name(node.name);
+  if (node.parent >= 0) info.set_parent(skeleton.nodes[node.parent].name);
+  wire::write(skeleton.parent_from_joint[index], *info.mutable_transform());
+  info.set_part(node.source->part);
+  info.set_material(node.source->material);
+  info.set_shape_count(node.source->shapes.size());
+  info.set_mass(node.source->mass_kg);
+  if (node.joint >= 0) {
+    const SkeletonJoint& joint = skeleton.joints[node.joint];
+    wire::write(joint, *info.mutable_joint());
+    v1::JointLayout& layout = *info.mutable_layout();
+    layout.set_joint(joint.name);
+    layout.set_kind(wire::to_wire(joint.kind));
+    layout.set_offset(joint.offset);
+    layout.set_width(joint.width);
+  }
+  return info;
+}
+
+class RigHandlers final : public Handlers<v1::RigService::Service> {
+ public:
+  using Handlers::Handlers;
+
+  grpc::Status LoadRig(grpc::ServerContext* context, const v1::LoadRigRequest* request,
+                       v1::LoadRigResponse* response) override {
+    return serve(context, __func__,
+                 [&](const Call& call) { load(registry(), call, *request, *response); });
+  }
+
+  grpc::Status ListRigs(grpc::ServerContext* context, const v1::ListRigsRequest* request,
+                        v1::ListRigsResponse* response) override {
+    return serve(context, __func__, [&](const Call&) {
+      std::vector<v1::RigInfo> rigs;
+      for (const auto& snapshot : registry().list()) rigs.push_back(state::describe(*snapshot));
+      fill_page_by_name(*request, *response, rigs, *response->mutable_rigs());
+    });
+  }
+
+  grpc::Status DescribeRig(grpc::ServerContext* context, const v1::DescribeRigRequest* request,
+                           v1::DescribeRigResponse* response) override {
+    return read(context, __func__, request->rig(), [&](const state::Snapshot& now, const Call&) {
+      *response->mutable_rig() = state::describe(now);
+      fill_page(*request, *response, now.stored.structure->hash, now.skeleton().nodes.size(),
+                [&](std::size_t index, Page& page) {
+                  v1::NodeInfo info = node_info(now.skeleton(), index);
+                  if (!page.admit(info.ByteSizeLong())) return false;
+                  *response->add_nodes() = std::move(info);
+                  return true;
+                });
+    });
+  }
+
+  grpc::Status EditRig(grpc::ServerContext* context, const v1::EditRigRequest* request,
+                       v1::EditRigResponse* response) override {
+    return serve(context, __func__,
+                 [&](const Call& call) { edit(registry(), call, *request, *response); });
+  }
+
+  grpc::Status DeleteRig(grpc::ServerContext* context, const v1::DeleteRigRequest* request,
+                         v1::DeleteRigResponse* response) override {
+    return serve(context, __func__, [&](const Call& call) {
+      response->set_revision(
+          state::delete_rig(registry(), state::command_of(*request, call.user())).rig().revision());
+      logs::info("rig deleted", {{"rig", request->rig()}, {"user", call.user()}});
+    });
+  }
+};
+
+}  // namespace
+
+Service rig_service(const Backend& backend) {
+  return {v1::RigService::service_full_name(), std::make_unique<RigHandlers>(backend)};
+}
+
+}  // namespace rigcast::rpc

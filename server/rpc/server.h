@@ -1,0 +1,45 @@
+#pragma once
+
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rpc/backend.h"
+#include "rpc/services.h"
+
+namespace rigcast::rpc {
+
+struct ServerOptions {
+  std::string address = "127.0.0.1:7410";                  // HOST:PORT. Port 0 picks a free one.
+  std::shared_ptr<grpc::ServerCredentials> credentials{};  // Null is plain text.
+  std::size_t max_streams = 4'096;                         // Watches and drags together.
+  // A peer that answers nothing for this long is dropped.
+  std::chrono::seconds peer_timeout{40};
+};
+
+// Serves the whole API, with reflection and health, from construction to destruction.
+class Server {
+ public:
+  // Throws if it cannot listen.
+  Server(const Backend& backend, const ServerOptions& options);
+  // Ends streams, gives other calls a moment to finish, and cancels the rest.
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  // With the port that was picked.
+  [[nodiscard]] const std::string& address() const { return address_; }
+
+ private:
+  std::vector<Service> services_;
+  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<StreamLoop> loop_;
+  std::string address_;
+};
+
+}  // namespace rigcast::rpc
