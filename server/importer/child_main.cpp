@@ -17,6 +17,8 @@
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" [[gnu::weak]] int __asan_report_present();
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] const char* __asan_get_report_description();
 
 namespace rigcast::importer {
 namespace {
@@ -42,6 +44,15 @@ struct ServerSocket {
   }
 };
 
+// AddressSanitizer ends a process that has grown too large without a report, and one that asks for
+// too much at once with a report that says so.
+bool is_past_sanitizers_cap() {
+  if (__asan_report_present == nullptr) return false;
+  if (__asan_report_present() == 0) return true;
+  const std::string_view report = __asan_get_report_description();
+  return report == "allocation-size-too-big" || report == "out-of-memory";
+}
+
 void confine(std::size_t memory_bytes) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit none{0, 0};
@@ -53,9 +64,8 @@ void confine(std::size_t memory_bytes) {
     setrlimit(RLIMIT_DATA, &memory);
     return;
   }
-  // AddressSanitizer enforces the cap. It dies of that without a report of a bad access.
   __sanitizer_set_death_callback([] {
-    if (__asan_report_present != nullptr && __asan_report_present() == 0) _exit(kExitOutOfMemory);
+    if (is_past_sanitizers_cap()) _exit(kExitOutOfMemory);
   });
 }
 
