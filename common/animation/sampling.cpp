@@ -98,6 +98,27 @@ void sample_track(const Track& track, double time_s, std::span<double> values) {
   rotation.normalize();
 }
 
+Track with_explicit_tangents(Track track) {
+  if (track.interpolation != Interpolation::kSmooth) return track;
+  std::vector<double>& values = track.values;
+  const std::size_t width = values.size() / track.times_s.size();
+  for (std::size_t at = 4; track.channel == Channel::kRotation && at < values.size(); at += 4) {
+    auto rotation = Eigen::Vector4d::Map(&values[at]);
+    if (rotation.dot(Eigen::Vector4d::Map(&values[at - 4])) < 0) rotation *= -1;
+  }
+  const auto slope_after = [&](std::size_t at) {
+    const std::size_t key = at / width;
+    return (values[at + width] - values[at]) / (track.times_s[key + 1] - track.times_s[key]);
+  };
+  track.in_tangents.assign(values.size(), 0);
+  for (std::size_t at = width; at + width < values.size(); ++at) {
+    track.in_tangents[at] = smooth_slope(slope_after(at - width), slope_after(at));
+  }
+  track.out_tangents = track.in_tangents;
+  track.interpolation = Interpolation::kCubic;
+  return track;
+}
+
 void sample_clip(const SkeletonClip& clip, double time_s, std::span<double> pose) {
   for (std::size_t i = 0; i < clip.targets.size(); ++i) {
     const Slice target = clip.targets[i];

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kinematics/skeleton.h"
+
+// Changing the keys of a clip. Each function throws if it finds nothing to work on, and may then
+// leave the motion half changed.
+namespace rigcast {
+
+// Times this close are the same key: people type 0.3333 for a third of a second.
+inline constexpr double kSameKeyS = 1e-4;
+
+// The full names of some joints. Empty means all.
+using JointNames = std::set<std::string>;
+
+// Throws, naming it, unless each is a joint with values of its own.
+void require_keyable(const Skeleton& skeleton, const JointNames& joints);
+
+// A clip's motion with full joint names, which a part's own clip lacks.
+Motion motion_of(const SkeletonClip& clip);
+
+// `interpolation` applies to the whole of each track that gets a key.
+void set_keys(Motion& motion, const Skeleton& skeleton, std::span<const double> pose, double time_s,
+              const JointNames& joints, std::optional<Interpolation> interpolation);
+
+void move_keys(Motion& motion, double time_s, double new_time_s, const JointNames& joints);
+void delete_keys(Motion& motion, const Range& times_s, const JointNames& joints);
+
+// Keeps the motion within `kept_s` as it is, and adds `shift_s` to its times.
+void trim(Motion& motion, const Range& kept_s, double shift_s);
+
+// Rising, each once.
+std::vector<double> key_times_s(const Motion& motion, const JointNames& joints);
+
+// Calls visit(joint, channel, where it lies in a pose) for each channel of each of these joints.
+template <class Visit>
+void for_each_channel(const Skeleton& skeleton, const JointNames& joints, Visit visit) {
+  for (const SkeletonJoint& joint : skeleton.joints) {
+    if (joint.width == 0 || !(joints.empty() || joints.contains(joint.name))) continue;
+    for (const Channel channel : {Channel::kValues, Channel::kTranslation, Channel::kRotation,
+                                  Channel::kScale, Channel::kWeights}) {
+      const Slice slice = channel_slice(joint, channel);
+      if (slice.width > 0) visit(joint, channel, Slice{joint.offset + slice.offset, slice.width});
+    }
+  }
+}
+
+}  // namespace rigcast
