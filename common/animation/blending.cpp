@@ -9,8 +9,8 @@ namespace rigcast {
 
 void blend_toward(const Skeleton& skeleton, std::span<const double> target, double weight,
                   int subtree, std::span<double> pose) {
-  const int end = subtree < 0 ? static_cast<int>(skeleton.nodes.size())
-                              : skeleton.nodes[subtree].subtree_end;
+  const int end =
+      subtree < 0 ? static_cast<int>(skeleton.nodes.size()) : skeleton.nodes[subtree].subtree_end;
   for (int node = std::max(subtree, 0); node < end; ++node) {
     if (skeleton.nodes[node].joint < 0) continue;
     const SkeletonJoint& joint = skeleton.joints[skeleton.nodes[node].joint];

@@ -161,7 +161,8 @@ void set_keys(Motion& motion, const Skeleton& skeleton, std::span<const double> 
     refuse("keys from a pose are step, linear or smooth; cubic ones need tangents");
   }
   std::map<std::pair<std::string, Channel>, std::size_t> places;
-  for (const Track& track : motion.tracks) places.try_emplace({track.joint, track.channel}, places.size());
+  for (const Track& track : motion.tracks)
+    places.try_emplace({track.joint, track.channel}, places.size());
 
   for_each_channel(skeleton, joints, [&](const SkeletonJoint& joint, Channel channel, Slice slice) {
     const auto [place, is_new] = places.try_emplace({joint.name, channel}, motion.tracks.size());
@@ -201,7 +202,8 @@ void delete_keys(Motion& motion, const Range& times_s, const JointNames& joints)
   }
   std::erase_if(motion.tracks, [](const Track& track) { return track.times_s.empty(); });
   if (found) return;
-  if (times_s.lower == times_s.upper) fail(ErrorCode::kNotFound, "there is no key at {} s", times_s.lower);
+  if (times_s.lower == times_s.upper)
+    fail(ErrorCode::kNotFound, "there is no key at {} s", times_s.lower);
   fail(ErrorCode::kNotFound, "there is no key from {} s to {} s", times_s.lower, times_s.upper);
 }
 

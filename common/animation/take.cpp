@@ -29,13 +29,14 @@ void Take::follow(const Skeleton& skeleton) {
     earlier.emplace(std::move(key), std::move(strand.track));
   }
   strands_.clear();
-  for_each_channel(skeleton, joints_, [&](const SkeletonJoint& joint, Channel channel, Slice slice) {
-    auto kept = earlier.extract({joint.name, channel, slice.width});
-    const auto rest = std::span(skeleton.rest_pose).subspan(slice.offset, slice.width);
-    strands_.push_back(
-        {kept ? std::move(kept.mapped()) : Track{.joint = joint.name, .channel = channel}, slice,
-         std::vector(rest.begin(), rest.end())});
-  });
+  for_each_channel(
+      skeleton, joints_, [&](const SkeletonJoint& joint, Channel channel, Slice slice) {
+        auto kept = earlier.extract({joint.name, channel, slice.width});
+        const auto rest = std::span(skeleton.rest_pose).subspan(slice.offset, slice.width);
+        strands_.push_back(
+            {kept ? std::move(kept.mapped()) : Track{.joint = joint.name, .channel = channel},
+             slice, std::vector(rest.begin(), rest.end())});
+      });
 }
 
 void Take::add(double time_s, std::span<const double> pose) {

@@ -54,6 +54,19 @@ void unpack(const Skeleton& skeleton, std::span<const int> joints, std::span<con
   }
 }
 
+std::vector<double> pack_targets(Problem problem) {
+  std::vector<double> row;
+  for (Goal& goal : problem.goals) {
+    if (auto* target = std::visit([](auto& kind) { return vector_target(kind); }, goal.kind)) {
+      row.insert(row.end(), target->begin(), target->end());
+    }
+    if (auto* pose = std::get_if<PoseGoal>(&goal.kind); pose != nullptr && pose->rotation) {
+      row.insert(row.end(), pose->rotation->coeffs().begin(), pose->rotation->coeffs().end());
+    }
+  }
+  return row;
+}
+
 void read_targets(std::span<const double> row, Problem& problem) {
   require_finite(row, "a target");
   for (Goal& goal : problem.goals) {

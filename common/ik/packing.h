@@ -1,12 +1,16 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "ik/answer.h"
 #include "ik/problem.h"
 
 // Reading and writing the packed rows of batches and paths.
 namespace rigcast::ik {
+
+// The row that holds the targets which the problem has now.
+std::vector<double> pack_targets(Problem problem);
 
 // Refuses bad numbers, and normalises quaternions.
 void read_targets(std::span<const double> row, Problem& problem);

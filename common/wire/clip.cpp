@@ -29,10 +29,14 @@ Motion read_tracks(const google::protobuf::RepeatedPtrField<v1::Track>& tracks) 
 
 }  // namespace
 
+Interpolation read(v1::Interpolation interpolation) {
+  return read_enum(kInterpolations, interpolation, "interpolation");
+}
+
 Track read(const v1::Track& track) {
   return {.joint = track.joint(),
           .channel = read_enum(kChannels, track.channel(), "channel"),
-          .interpolation = read_enum(kInterpolations, track.interpolation(), "interpolation"),
+          .interpolation = read(track.interpolation()),
           .times_s = {track.times().begin(), track.times().end()},
           .values = {track.values().begin(), track.values().end()},
           .in_tangents = {track.in_tangents().begin(), track.in_tangents().end()},

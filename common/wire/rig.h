@@ -22,6 +22,7 @@ RotationLimits read(const v1::RotationLimits& limits);
 Shape read(const v1::Shape& shape);
 Material read(const v1::Material& material);
 Clip read(const v1::Clip& clip);
+Interpolation read(v1::Interpolation interpolation);
 Track read(const v1::Track& track);
 Edit read(const v1::Edit& edit);
 

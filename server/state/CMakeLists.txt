@@ -1,1 +1,1 @@
-rigcast_library(state PUBLIC rigcast::ik rigcast::journal rigcast::wire Threads::Threads)
+rigcast_library(state PUBLIC rigcast::animation rigcast::ik rigcast::journal rigcast::wire Threads::Threads)

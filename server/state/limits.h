@@ -12,6 +12,11 @@ inline constexpr std::size_t kMaxNamedPoses = 1'000;
 inline constexpr std::size_t kMaxDrags = 8;
 inline constexpr std::size_t kMaxDraggedJoints = 128;  // Set directly by one drag.
 inline constexpr std::size_t kMaxEdits = 10'000;       // In one list.
+inline constexpr std::size_t kMaxClipEdits = 100;      // In one list.
+inline constexpr std::size_t kMaxLayers = 8;
+inline constexpr int kMaxSpeed = 1'000;
+inline constexpr int kMaxBakeFps = 1'000;
+inline constexpr int kMaxBakeFrames = 250'000;
 inline constexpr std::size_t kMaxRequestIdBytes = 256;
 
 // gRPC clients refuse a message over 4 MiB by default. The rest is room for a reply's fixed fields.

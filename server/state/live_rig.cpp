@@ -3,6 +3,7 @@
 #include <random>
 #include <utility>
 
+#include "kinematics/pose.h"
 #include "model/error.h"
 #include "state/pins.h"
 
@@ -33,8 +34,15 @@ std::shared_ptr<const Message> shared_if_same(const std::shared_ptr<const Messag
   return std::make_shared<const Message>(std::move(fresh));
 }
 
-void require_present(const Snapshot& now) {
-  if (!now.exists()) fail(ErrorCode::kNotFound, "it has been deleted");
+bool sets_pose(v1::ChangeKind kind) {
+  return kind == v1::CHANGE_KIND_POSE || kind == v1::CHANGE_KIND_IK;
+}
+
+// Clips ignore limits, but a stored pose may not.
+Contents within_limits(const Contents& contents) {
+  Pose pose = *contents.pose;
+  clamp_to_limits(contents.skeleton(), pose);
+  return with_pose(contents, std::move(pose));
 }
 
 Version next_version(const Version& before, v1::ChangeKind kind, Contents contents) {
@@ -71,15 +79,24 @@ LiveRig::LiveRig(Version version, const Archive& archive, const Clock& clock)
 
 Receipt LiveRig::change(const Command& command, v1::ChangeKind kind, const Compute& compute) {
   const std::lock_guard lock(writer_);
+  return change_locked(command, kind, compute);
+}
+
+void LiveRig::require_present(const Snapshot& now) {
+  if (!now.exists()) fail(ErrorCode::kNotFound, "it has been deleted");
+}
+
+Receipt LiveRig::change_locked(const Command& command, v1::ChangeKind kind,
+                               const Compute& compute) {
   if (std::optional<Receipt> earlier = archive_.recall(command, kind)) return std::move(*earlier);
 
-  const auto now = feed_.latest();
+  const auto now = catch_up();
   if (kind != v1::CHANGE_KIND_LOAD) require_present(*now);
   if (command.expected_revision && *command.expected_revision != now->revision) {
     fail(ErrorCode::kAborted, "it is at revision {}, not the expected {}; read it and try again",
          now->revision, *command.expected_revision);
   }
-  std::optional<Draft> draft = compute(*now);
+  std::optional<Draft> draft = compute(sets_pose(kind) ? with_frame_stored(*now) : *now);
   if (!draft) {
     Receipt unchanged;
     *unchanged.mutable_rig() = describe(*now);
@@ -100,7 +117,7 @@ v1::DragResponse LiveRig::step_drag(std::uint64_t id, v1::DragRequest step,
   reply.set_drag_id(id);
   reply.set_step(step.step());
   const std::lock_guard lock(writer_);
-  const auto now = feed_.latest();
+  const auto now = catch_up();
   Pose pose = drags_.step(id, std::move(step), *now, cancelled, reply);
   stamp(*show(*now, std::move(pose)), reply);
   return reply;
@@ -108,8 +125,8 @@ v1::DragResponse LiveRig::step_drag(std::uint64_t id, v1::DragRequest step,
 
 v1::DragResponse LiveRig::commit_drag(std::uint64_t id) {
   const std::lock_guard lock(writer_);
-  const auto now = feed_.latest();
-  std::optional<Draft> draft = drags_.draft(id, *now);
+  const auto now = catch_up();
+  std::optional<Draft> draft = drags_.draft(id, with_frame_stored(*now));
   if (!draft) return last_reply(*drop_drag(id), id, false);
 
   commit(*now, {now->name, drags_.user(id)}, v1::CHANGE_KIND_DRAG, std::move(*draft), id);
@@ -123,6 +140,7 @@ v1::DragResponse LiveRig::cancel_drag(std::uint64_t id) {
 
 Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeKind kind,
                         Draft draft, std::optional<std::uint64_t> ended_drag) {
+  if (frame_ && (sets_pose(kind) || ended_drag)) draft.contents = within_limits(draft.contents);
   Snapshot next;
   static_cast<Version&>(next) = next_version(now, kind, std::move(draft.contents));
   next.sequence = now.sequence + 1;
@@ -141,8 +159,22 @@ Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeK
   // Nothing in memory changes before this succeeds, and nothing after it refuses.
   archive_.append(now, next, command, receipt);
   if (ended_drag) drags_.end(*ended_drag);
-  show(next, drags_.follow(now, next.stored));
+  follow_change(now, next, kind);
+  show_frame(now, next);
   return receipt;
+}
+
+void LiveRig::follow_change(const Snapshot& now, const Version& next, v1::ChangeKind kind) {
+  if (!next.exists()) {
+    player_.stop();
+    recorder_.reset();
+  } else if (next.stored.structure != now.stored.structure) {
+    player_.follow(next.skeleton());
+  } else if (sets_pose(kind) || (!player_.playing() && kind != v1::CHANGE_KIND_PINS &&
+                                 *next.stored.pose != *now.stored.pose)) {
+    // A paused frame would hide what a drag or an undo has just done.
+    player_.yield();
+  }
 }
 
 std::shared_ptr<const Snapshot> LiveRig::show(Version version, Pose pose) {
@@ -154,13 +186,18 @@ std::shared_ptr<const Snapshot> LiveRig::show(Version version, Pose pose) {
   next->pins = shared_if_same(before->pins, drags_.pins(version.stored));
   next->drags = shared_if_same(before->drags, drags_.list());
   static_cast<Version&>(*next) = std::move(version);
+  next->playback = player_.status();
+  if (recorder_) {
+    recorder_->add(*next);
+    next->recording = recorder_->status();
+  }
   feed_.publish(next);
   return next;
 }
 
 std::shared_ptr<const Snapshot> LiveRig::drop_drag(std::uint64_t id) {
-  auto now = feed_.latest();
-  std::optional<Pose> pose = drags_.discard(id, *now);
+  auto now = catch_up();
+  std::optional<Pose> pose = drags_.discard(id, with_frame_stored(*now));
   return pose ? show(*now, std::move(*pose)) : now;
 }
 

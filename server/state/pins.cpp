@@ -82,4 +82,16 @@ void add_pins(const Skeleton& skeleton, const v1::PinList& pins, ik::Problem& pr
   }
 }
 
+bool PinSolver::meet(const Skeleton& skeleton, const v1::PinList& pins, Pose& pose,
+                     const ik::Cancelled& cancelled) {
+  if (pins.pins().empty()) return true;
+  if (!workspace_) workspace_.emplace();
+  ik::Problem problem;
+  problem.options.search = ik::Search::kLocal;
+  add_pins(skeleton, pins, problem);
+  ik::solve(skeleton, problem, pose, *workspace_, answer_, cancelled);
+  pose = answer_.pose;
+  return answer_.outcome == ik::Outcome::kReached;
+}
+
 }  // namespace rigcast::state

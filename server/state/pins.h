@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "ik/problem.h"
+#include "ik/solve.h"
 #include "rigcast/v1/watch_service.pb.h"
 #include "state/contents.h"
 
@@ -22,5 +23,17 @@ Contents without_loose_pins(Contents contents);
 // Appends the pins' goals, and renumbers all priorities so that the problem's own goals rank below
 // firm pins and above yielding ones.
 void add_pins(const Skeleton& skeleton, const v1::PinList& pins, ik::Problem& problem);
+
+// Moves poses to meet pins, by a local solve. It takes no memory until there is a pin.
+class PinSolver {
+ public:
+  // Whether all are reached.
+  bool meet(const Skeleton& skeleton, const v1::PinList& pins, Pose& pose,
+            const ik::Cancelled& cancelled = {});
+
+ private:
+  std::optional<ik::Workspace> workspace_;
+  ik::Answer answer_;
+};
 
 }  // namespace rigcast::state

@@ -125,12 +125,10 @@ Receipt update_pins(Registry& registry, const v1::UpdatePinsRequest& request,
                     const std::string& user, const ik::Cancelled& cancelled) {
   return registry.change(command_of(request, user), v1::CHANGE_KIND_PINS, [&](const Snapshot& now) {
     Draft draft = draft_pins(now.stored, request, user);
-    const v1::PinList pins = pins_of(*draft.contents.items);
-    if (request.solve() && !pins.pins().empty()) {
-      ik::Problem problem;
-      problem.options.search = ik::Search::kLocal;
-      ik::Answer answer = solve_pinned(now.skeleton(), problem, pins, *now.stored.pose, cancelled);
-      draft.contents = with_pose(std::move(draft.contents), std::move(answer.pose));
+    if (request.solve()) {
+      Pose pose = *now.stored.pose;
+      PinSolver().meet(now.skeleton(), pins_of(*draft.contents.items), pose, cancelled);
+      draft.contents = with_pose(std::move(draft.contents), std::move(pose));
     }
     return draft;
   });

@@ -33,6 +33,20 @@ std::shared_ptr<const Snapshot> Registry::snapshot(const std::string& rig) const
   return all[names.at(rig)];
 }
 
+std::shared_ptr<const Snapshot> Registry::present(const std::string& rig) {
+  auto latest = snapshot(rig);
+  if (!latest->playing()) return latest;
+  auto moved = obtain(rig)->present();
+  return moved->exists() ? moved : latest;
+}
+
+void Registry::with_rig(const std::string& rig, const std::function<void(LiveRig&)>& work) {
+  (void)snapshot(rig);
+  const std::shared_ptr<LiveRig> live = obtain(rig);
+  in_context("rig", rig, [&] { work(*live); });
+  metronome_.add(live);
+}
+
 std::shared_ptr<const Snapshot> Registry::find(const std::string& rig) const {
   const std::shared_lock lock(mutex_);
   const auto found = rigs_.find(rig);
@@ -70,8 +84,11 @@ Receipt Registry::change(const Command& command, v1::ChangeKind kind, const Comp
 std::unique_ptr<Watch> Registry::watch(const std::string& rig, std::string user,
                                        std::function<void()> wake) {
   const std::shared_ptr<LiveRig> live = obtain(rig);
-  return std::make_unique<Watch>(std::shared_ptr<Feed>(live, &live->feed()), std::move(user),
-                                 std::move(wake));
+  auto watch = std::make_unique<Watch>(std::shared_ptr<Feed>(live, &live->feed()), std::move(user),
+                                       std::move(wake));
+  // A clip that has played to nobody is behind, and the watch must open on the present.
+  if (live->feed().latest()->playing() && live->tick()) metronome_.add(live);
+  return watch;
 }
 
 std::shared_ptr<LiveRig> Registry::obtain(const std::string& rig) {

@@ -16,10 +16,9 @@
 #include "state/change.h"
 #include "state/feed.h"
 #include "state/limits.h"
+#include "state/metronome.h"
 
 namespace rigcast::state {
-
-class LiveRig;
 
 struct RegistryOptions {
   std::size_t max_rigs = kMaxRigs;
@@ -35,6 +34,12 @@ class Registry {
 
   // Throws kNotFound, suggesting a near name.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot(const std::string& rig) const;
+
+  // The same, moved on to the present if a clip is playing, for which it may wait for the writer.
+  [[nodiscard]] std::shared_ptr<const Snapshot> present(const std::string& rig);
+
+  // Runs `work` on a rig that exists, to play or record. Errors name the rig.
+  void with_rig(const std::string& rig, const std::function<void(LiveRig&)>& work);
 
   // Null if there is no such rig.
   [[nodiscard]] std::shared_ptr<const Snapshot> find(const std::string& rig) const;
@@ -69,6 +74,7 @@ class Registry {
   std::mutex loading_;  // Keeps two loads from both taking the last free place.
   mutable std::shared_mutex mutex_;
   std::map<std::string, std::shared_ptr<LiveRig>> rigs_;
+  Metronome metronome_{options_.clock};  // Last, so that it stops first.
 };
 
 }  // namespace rigcast::state

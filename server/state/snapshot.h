@@ -35,6 +35,10 @@ struct Snapshot : Version {
   // These two stay the same objects from one snapshot to the next unless they change.
   std::shared_ptr<const v1::PinList> pins;
   std::shared_ptr<const v1::DragList> drags;
+  std::shared_ptr<const v1::Playback> playback;    // Null if no clip is playing or paused.
+  std::shared_ptr<const v1::Recording> recording;  // Null if there is none.
+
+  [[nodiscard]] bool playing() const { return playback && playback->playing(); }
 };
 
 v1::RigInfo describe(const Snapshot& snapshot);

@@ -1,0 +1,94 @@
+// The part of LiveRig that plays and records.
+
+#include <utility>
+
+#include "model/error.h"
+#include "state/clips.h"
+#include "state/live_rig.h"
+#include "state/pins.h"
+
+namespace rigcast::state {
+
+std::shared_ptr<const Snapshot> LiveRig::present() {
+  auto latest = feed_.latest();
+  if (!latest->playing() || frame_at(latest->time) == frame_at(clock_())) return latest;
+  const std::lock_guard lock(writer_);
+  return catch_up();
+}
+
+bool LiveRig::tick() {
+  // A writer catches up by itself, and one slow rig must not hold up the frames of all others.
+  if (const std::unique_lock lock(writer_, std::try_to_lock); lock) {
+    const auto now = catch_up();
+    return now->playing() && (now->recording || feed_.watched());
+  }
+  return true;
+}
+
+std::shared_ptr<const Snapshot> LiveRig::control(const Control& change) {
+  const std::lock_guard lock(writer_);
+  const auto now = catch_up();
+  require_present(*now);
+  change(player_, *now);
+  return show_frame(*now, *now);
+}
+
+v1::Recording LiveRig::start_recording(const v1::StartRecordingRequest& request,
+                                       const std::string& user) {
+  const std::lock_guard lock(writer_);
+  const auto now = catch_up();
+  require_present(*now);
+  if (recorder_) {
+    fail(ErrorCode::kFailedPrecondition, "{} is already recording '{}'; stop that first",
+         now->recording->user(), now->recording->clip());
+  }
+  require_clip_name(now->skeleton(), request.name(), request.replace());
+  recorder_.emplace(request, user, *now, clock_());
+  return *show(*now, *now->pose)->recording;
+}
+
+Receipt LiveRig::stop_recording(const Command& command, const Finish& finish) {
+  const std::lock_guard lock(writer_);
+  bool stopped = false;
+  Receipt receipt = change_locked(command, v1::CHANGE_KIND_CLIP, [&](const Snapshot& now) {
+    if (!recorder_) fail(ErrorCode::kFailedPrecondition, "nothing is being recorded");
+    stopped = true;
+    return finish(now, *recorder_);
+  });
+  // Only now, so that a clip which could not be stored can be tried again.
+  if (stopped) {
+    recorder_.reset();
+    const auto now = feed_.latest();
+    show(*now, *now->pose);
+  }
+  return receipt;
+}
+
+std::shared_ptr<const Snapshot> LiveRig::catch_up() {
+  auto now = feed_.latest();
+  return player_.advance_to(frame_at(clock_())) ? show_frame(*now, *now) : now;
+}
+
+Snapshot LiveRig::with_frame_stored(Snapshot snapshot) const {
+  if (frame_) snapshot.stored.pose = frame_;
+  return snapshot;
+}
+
+std::shared_ptr<const Snapshot> LiveRig::show_frame(const Snapshot& now, const Version& next) {
+  const Snapshot before = with_frame_stored(now);
+  Contents under_drags = next.stored;
+  frame_ = nullptr;
+  if (player_.drives_pose()) {
+    Pose frame = player_.sample(next.stored);
+    try {
+      pin_solver_.meet(next.skeleton(), pins_of(*next.stored.items), frame);
+    } catch (const Error&) {
+      // Pins that are each sound can together pass a limit of the solver. The clip plays on.
+      frame = player_.sample(next.stored);
+    }
+    under_drags.pose = frame_ = std::make_shared<const Pose>(std::move(frame));
+  }
+  return show(next, drags_.follow(before, under_drags));
+}
+
+}  // namespace rigcast::state

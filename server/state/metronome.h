@@ -1,0 +1,40 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "state/feed.h"
+
+namespace rigcast::state {
+
+class LiveRig;
+
+// One thread that moves rigs on, frame by frame, for as long as they are playing to someone. With
+// no such rig it sleeps. Thread-safe.
+class Metronome {
+ public:
+  explicit Metronome(const Clock& clock);
+  ~Metronome();
+  Metronome(const Metronome&) = delete;
+  Metronome& operator=(const Metronome&) = delete;
+
+  // To be called whenever the rig may have come to need frames.
+  void add(const std::shared_ptr<LiveRig>& rig);
+
+ private:
+  using Rigs = std::set<std::weak_ptr<LiveRig>, std::owner_less<>>;
+
+  void run();
+
+  const Clock& clock_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  Rigs rigs_;
+  bool stopping_ = false;
+  std::thread thread_;  // Last, so that it starts after the rest.
+};
+
+}  // namespace rigcast::state
