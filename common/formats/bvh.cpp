@@ -73,6 +73,7 @@ UpAxis guess_up_axis(const BvhFile& file) {
       if (joint.parent >= 0 && is_foot_name(joint.name) &&
           !is_foot_name(file.joints[joint.parent].name)) {
         feet_to_knees += world_from_joint[joint.parent].translation() - position;
+        if (row == 0) feet_to_knees -= joint.offset;  // At rest too: a lone pose may be kneeling.
       }
     }
     extent += box.sizes();
