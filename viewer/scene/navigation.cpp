@@ -12,10 +12,34 @@ constexpr double kZoomPerNotch = 0.87;
 constexpr double kAzimuthRadPerNdc = 3.2;
 constexpr double kElevationRadPerNdc = 1.8;
 
+// The hull is made of boxes, which stand well clear of round shapes, so a rig of modest size is
+// framed by its vertices.
+std::vector<Eigen::Vector3d> outline(const PosedScene& scene) {
+  constexpr std::size_t kMostVertices = 500'000;
+  std::vector<Eigen::Vector3d> points;
+  for (const Batch& batch : scene.draws.batches()) {
+    if (batch.layer != Layer::kRig || batch.surface->bounds.isEmpty()) continue;
+    const std::vector<float>& positions = batch.surface->triangles->positions;
+    for (const Instance& instance : batch.instances) {
+      if (!batch.deformation.empty()) {
+        append_hull(batch, instance, points);
+        continue;
+      }
+      if (points.size() + positions.size() / 3 > kMostVertices) return scene.hull;
+      for (std::size_t i = 0; i < positions.size(); i += 3) {
+        points.push_back(instance.world_from_surface *
+                         Eigen::Vector3f::Map(&positions[i]).cast<double>());
+      }
+    }
+  }
+  // Bones that are drawn on top are in the hull alone.
+  return points.empty() || scene.display.bones ? scene.hull : points;
+}
+
 void frame_selection(const PosedScene& scene, OrbitCamera& camera) {
   const int node = scene.display.selected_node;
   if (node < 0) {
-    camera.frame(scene.hull, kWindowFill);
+    camera.frame(outline(scene), kWindowFill);
   } else {
     camera.frame(subtree_hull(scene, node), kWindowFill);
   }
@@ -31,7 +55,7 @@ bool move_by_key(char32_t key, const PosedScene& scene, OrbitCamera& camera) {
   } else if (key == 'f') {
     frame_selection(scene, camera);
   } else if (key == 'a') {
-    camera.frame(scene.hull, kWindowFill);
+    camera.frame(outline(scene), kWindowFill);
   } else {
     return false;
   }
@@ -55,7 +79,7 @@ OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, do
     // The rig lies off centre, so its far side may come nearer the edge.
     camera.frame_around(scene.world_from_node[selected].translation(), scene.hull, 0.92);
   } else {
-    camera.frame(scene.hull, fill);
+    camera.frame(outline(scene), fill);
   }
 
   if (viewpoint.eye) {

@@ -13,7 +13,7 @@ constexpr ImU32 kCardColor = IM_COL32(32, 38, 48, 236);
 constexpr ImU32 kTextColor = IM_COL32(214, 220, 229, 255);
 constexpr ImU32 kHeadlineColor = IM_COL32(255, 255, 255, 255);
 constexpr ImU32 kTroubleColor = IM_COL32(255, 190, 92, 255);
-constexpr ImU32 kHintColor = IM_COL32(98, 108, 124, 255);
+constexpr ImU32 kHintColor = IM_COL32(78, 88, 104, 255);
 
 void draw_card(ImVec2 corner, ImVec2 size) {
   ImGui::GetForegroundDrawList()->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y},

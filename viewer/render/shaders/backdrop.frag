@@ -5,8 +5,8 @@ uniform sampler2D ground_shadow;
 in vec2 ndc;
 out vec4 color;
 
-const vec3 kTopColor = vec3(0.47, 0.535, 0.63);
-const vec3 kBottomColor = vec3(0.72, 0.745, 0.785);
+const vec3 kTopColor = vec3(0.38, 0.45, 0.555);
+const vec3 kBottomColor = vec3(0.575, 0.61, 0.665);
 const vec3 kGridFilter = vec3(0.62, 0.65, 0.70);
 const vec3 kShadowFilter = vec3(0.40, 0.44, 0.52);
 
