@@ -1,0 +1,3 @@
+if(RIGCAST_VIEWER)
+  rigcast_test(viewer rigcast::harness rigcast::render)
+endif()

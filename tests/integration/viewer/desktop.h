@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/process.h"
+#include "harness/server.h"
+#include "render/picture.h"
+
+namespace rigcast::test {
+
+// An Xvfb of its own, filled by one real viewer window.
+class Desktop {
+ public:
+  static constexpr viewer::PixelSize kSize{400, 300};
+
+  Desktop(const Server& server, const std::vector<std::string>& viewer_arguments);
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+  ~Desktop();
+
+  [[nodiscard]] viewer::Picture capture() const;
+  [[nodiscard]] std::string title() const;
+  Finished xdotool(std::vector<std::string> arguments) const;
+
+ private:
+  Process xvfb_;
+  ProcessOptions on_display_;
+  std::unique_ptr<Process> viewer_;
+};
+
+}  // namespace rigcast::test

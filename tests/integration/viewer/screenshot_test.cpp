@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/server.h"
+#include "pixels.h"
+
+namespace rigcast::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Screenshot : public testing::Test {
+ protected:
+  [[nodiscard]] Finished run_without_display(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), program_path("rigcast-viewer"));
+    ProcessOptions options = server.client_options();
+    options.environment["DISPLAY"] = std::nullopt;
+    options.folder = folder.path();
+    return run(arguments, options);
+  }
+
+  [[nodiscard]] viewer::Picture shoot(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.end(), {"--screenshot", "shot.png", "--size", "200x150"});
+    const Finished done = run_without_display(std::move(arguments));
+    EXPECT_EQ(done.status, 0) << done.err;
+    return viewer::decode_picture(read_file(folder.path() / "shot.png"));
+  }
+
+  void expect_refusal(const std::vector<std::string>& arguments, const std::string& text) const {
+    const Finished done = run_without_display(arguments);
+    EXPECT_NE(done.status, 0);
+    EXPECT_THAT(done.err, HasSubstr(text));
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  }
+
+  Server server;
+  TempDir folder;
+};
+
+TEST_F(Screenshot, FramesTheFirstRigAndRepeatsExactly) {
+  server.load("box", kGreenCrate);
+  server.load("robot", kRedTippedArm);
+  const viewer::Picture first = shoot({});
+  EXPECT_EQ(first.size, (viewer::PixelSize{200, 150}));
+  EXPECT_GT(green_patch(first).pixels, 200 * 150 / 5);
+  EXPECT_LT(green_patch(first).center_ndc.norm(), 0.1);
+  EXPECT_TRUE(shoot({"box"}) == first);
+}
+
+TEST_F(Screenshot, CentresTheSelectedNode) {
+  server.load("robot", kRedTippedArm);
+  EXPECT_FALSE(red_patch(shoot({"robot"})).is_near(0, 0));
+  EXPECT_TRUE(
+      red_patch(shoot({"--select", "tool", "--hide", "grid,shadows", "robot"})).is_near(0, 0));
+}
+
+TEST_F(Screenshot, TakesItsCameraFromFlags) {
+  server.load("robot", kRedTippedArm);
+  // From below with -x up, the tool at (1.54, 0.84) is down and to the left.
+  const Patch tool = red_patch(shoot({"--eye", "0,0,-10", "--target", "0,0,0", "--up", "-1,0,0"}));
+  EXPECT_TRUE(tool.is_near(-0.22, -0.535)) << tool.center_ndc;
+}
+
+TEST_F(Screenshot, SaysWhatIsWrongAndWritesNothing) {
+  expect_refusal({"--screenshot", "a.png"}, "no rigs");
+  server.load("robot", kRedTippedArm);
+  expect_refusal({"robt", "--screenshot", "a.png"}, "robt");
+  expect_refusal({"--select", "tol", "--screenshot", "a.png"}, "did you mean 'tool'");
+  expect_refusal({"--screenshot", "absent/a.png", "--size", "8x8"}, "cannot write 'absent/a.png'");
+  expect_refusal({"--screenshot", "a.jpg"}, "PNG");
+  expect_refusal({"--screenshot", "a.png", "--size", "0x10"}, "WxH");
+  expect_refusal({"--screenshot", "a.png", "--eye", "1,nan,3"}, "X,Y,Z");
+  expect_refusal({"--screenshot", "a.png", "--up", "0,0,0"}, "zero");
+  expect_refusal({"--screenshot", "a.png", "--show", "bone"}, "bones");
+  expect_refusal({"robot"}, "--screenshot");
+  server.kill();
+  expect_refusal({"--screenshot", "a.png"}, server.address());
+}
+
+}  // namespace
+}  // namespace rigcast::test
