@@ -14,7 +14,7 @@ VIEWER_PACKAGES=(
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps locales openssl)
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
-BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libkdl-parser-dev)
+BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libboost-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
 
 # install_packages NAME... installs those that are missing, with sudo when not root.

@@ -1,0 +1,9 @@
+# Shared, with its symbols hidden: -march=native changes Eigen's alignment, so the linker must not
+# merge its inline functions with ours.
+add_library(rigcast-pinocchio-loop SHARED loop.cpp)
+target_include_directories(rigcast-pinocchio-loop SYSTEM PRIVATE ${RIGCAST_PINOCCHIO}/include)
+target_link_libraries(rigcast-pinocchio-loop PRIVATE Eigen3::Eigen)
+target_compile_definitions(rigcast-pinocchio-loop PRIVATE NDEBUG BOOST_MPL_LIMIT_LIST_SIZE=30
+                                                   BOOST_MPL_LIMIT_VECTOR_SIZE=30)
+target_compile_options(rigcast-pinocchio-loop PRIVATE -O3 -march=native -fvisibility=hidden
+                                               -fvisibility-inlines-hidden)

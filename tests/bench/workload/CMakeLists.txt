@@ -1,0 +1,1 @@
+rigcast_library(workload PUBLIC rigcast::bench rigcast::ik rigcast::peers)

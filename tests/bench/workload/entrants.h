@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/race.h"
+#include "ik/answer.h"
+#include "workload/workload.h"
+
+// Each solver as a contender on a workload. They write into a Record, which must outlive them.
+namespace rigcast::bench {
+
+struct Record {
+  explicit Record(const Workload& work)
+      : answers(work.seeds), iterations(work.count), outcomes(work.count, ik::Outcome::kStalled) {}
+
+  std::vector<double> answers;
+  std::vector<int> iterations;
+  std::vector<ik::Outcome> outcomes;  // Ours alone.
+};
+
+Contender our_single_solves(Workload& work, Record& record);
+Contender our_batch(Workload& work, Record& record);
+
+// Empty if the peer is absent or cannot take this workload.
+std::optional<Contender> pinocchio_solves(Workload& work, Record& record);
+std::optional<Contender> kdl_solves(Workload& work, Record& record);
+
+// The share solved. Throws if an answer that is said to reach does not.
+double judge(Workload& work, Record& record);
+
+// A percentage, marked if it is below the target.
+std::string solved_cell(double share, double target = 0);
+
+}  // namespace rigcast::bench
