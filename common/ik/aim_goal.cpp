@@ -8,7 +8,11 @@ Residuals measure(int node, const AimGoal& goal, Probe& probe) {
   const Sighting sighting = probe.sight(node);
   const Eigen::Vector3d start = sighting.reference_from_node * goal.point_in_node;
   const Eigen::Vector3d axis = sighting.reference_from_node.linear() * goal.axis_in_node;
-  const Bearing turn = bearing(axis, goal.target - start, goal.slack_rad);
+  Eigen::Vector3d to_target = goal.target - start;
+  // From right on top of the target any axis could be said to aim at it, by an angle that is mostly
+  // rounding. Calling that a miss keeps the solver from taking this way out.
+  if (to_target.norm() < 1e-7 * goal.target.norm()) to_target.setZero();
+  const Bearing turn = bearing(axis, to_target, goal.slack_rad);
   probe.add(
       {.on = Dependence::On::kVector, .link = sighting.link, .at = axis, .gain = turn.by_from});
   probe.add({.link = sighting.link, .at = start, .gain = -turn.by_to});

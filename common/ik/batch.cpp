@@ -23,8 +23,8 @@ class BatchRun {
         rows_(rows),
         joints_(parts.selection.joints()),
         width_(packed_width(skeleton, joints_)),
-        target_width_(target_width(parts.row_problem)),
-        count_(count_rows(parts.row_problem, batch.targets, static_cast<int>(width_), rows)) {
+        target_width_(target_width(parts.problem)),
+        count_(count_rows(parts.problem, batch.targets, static_cast<int>(width_), rows)) {
     if (!batch.seeds.empty() && batch.seeds.size() != count_ * width_) {
       refuse("{} numbers are not {} seeds of {} each", batch.seeds.size(), count_, width_);
     }
@@ -34,8 +34,7 @@ class BatchRun {
 
   void solve_by_core(std::size_t row) {
     load(row);
-    if (!batch_.seeds.empty()) parts_.forget_mechanism();
-    parts_.solve(parts_.row_problem.options.search, parts_.row_answer);
+    parts_.solve(parts_.problem.options.search, parts_.row_answer);
     write_row(skeleton_, joints_, parts_.row_answer, row, rows_);
   }
 
@@ -48,7 +47,7 @@ class BatchRun {
     }
     parts_.arm_path.solve_rows(rows_.values.subspan(first * width_, (end - first) * width_));
     for (std::size_t row = first; row < end; ++row) {
-      read_targets(targets(row), parts_.row_problem);
+      read_targets(targets(row), parts_.problem);
       unpack(skeleton_, joints_, values(row), answer.pose);
       parts_.conclude(answer);
       write_row(skeleton_, joints_, answer, row, rows_);
@@ -66,7 +65,7 @@ class BatchRun {
   void load(std::size_t row) {
     Pose& pose = parts_.row_answer.pose;
     try {
-      read_targets(targets(row), parts_.row_problem);
+      read_targets(targets(row), parts_.problem);
       if (!batch_.seeds.empty()) {
         read_seed(skeleton_, joints_, batch_.seeds.subspan(row * width_, width_), pose);
         return;

@@ -47,7 +47,7 @@ void Core::solve(Search search, Answer& answer, const Cancelled& cancelled) {
   search_ = search;
   draws_ = {};
   objective_.variables().set_seed(answer.pose);
-  objective_.release_all();
+  objective_.start_over();
   values_ = objective_.variables().seed();
   answer.goals.assign(objective_.problem().goals.size(), {});
   answer.blocking_joints.clear();

@@ -21,6 +21,10 @@ class Core {
   void prepare(const Skeleton& skeleton, const Problem& problem, const Selection& selection,
                std::span<const double> pose);
 
+  [[nodiscard]] bool is_prepared_for(std::span<const double> pose) const {
+    return objective_.mechanism().is_built_for(pose);
+  }
+
   // `answer.pose` is the seed on entry. Fills in all the rest but `joints`.
   void solve(Search search, Answer& answer, const Cancelled& cancelled);
 

@@ -204,7 +204,7 @@ void Descent::careful_step(const Stage& stage, const Values& values, double caut
     }
     for (double& pull : pull_) pull /= caution;
     solve_step(level.first_block, kCarefulPasses);
-    shorten_step(1, kCarefulTurnRad);
+    shorten_step(1, kCarefulTurnRad, stage.serves_posture ? cost(stage, values) : 0);
     return;
   }
 
@@ -264,9 +264,15 @@ void Descent::solve_step(int end_block, int max_passes) {
                  step_);
 }
 
-void Descent::shorten_step(double factor, double max_turn_rad) {
-  const double turn_rad = objective_->variables().largest_turn_rad(step_);
-  if (factor * turn_rad > max_turn_rad) factor = max_turn_rad / turn_rad;
+// A slide may go a few times as far as there is error to remove. Left unbounded, one would serve an
+// aim by backing off to the horizon.
+void Descent::shorten_step(double factor, double max_turn_rad, double posture_cost) {
+  double farthest = posture_cost;
+  for (const Block& block : objective_->evaluated_blocks()) {
+    farthest = std::max(farthest, block.residual.squaredNorm());
+  }
+  const double stride = objective_->variables().longest_stride(step_, 2 + 4 * std::sqrt(farthest));
+  if (factor * stride > max_turn_rad) factor = max_turn_rad / stride;
   if (factor == 1) return;
   for (double& entry : step_) entry *= factor;
 }

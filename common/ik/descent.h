@@ -54,7 +54,7 @@ class Descent {
   void bold_step(int end_block);
   void pull_by_transpose(const Level& level);
   void solve_step(int end_block, int max_passes);
-  void shorten_step(double factor, double max_turn_rad);
+  void shorten_step(double factor, double max_turn_rad, double posture_cost = 0);
   [[nodiscard]] double predicted_gain(const Stage& stage) const;
   [[nodiscard]] double least_gain(const Stage& stage, double cost) const;
   [[nodiscard]] double cost_with_holds(int end_block) const;

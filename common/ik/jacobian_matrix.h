@@ -17,8 +17,10 @@ class JacobianMatrix {
 
   void clear(int blocks, int columns) {
     blocks_ = blocks;
-    entries_.resize(static_cast<std::size_t>(blocks) * columns);
-    std::ranges::fill(entries_, Eigen::Vector3d::Zero());
+    // Kernels read whole packs, and so up to this far past the last column.
+    constexpr int kPadding = 3;
+    entries_.resize(static_cast<std::size_t>(blocks) * columns + kPadding);
+    std::fill_n(entries_.front().data(), 3 * entries_.size(), 0.0);
     runs_.assign(columns, {blocks, 0});
   }
 

@@ -1,6 +1,7 @@
 #include "ik/mechanism.h"
 
 #include <Eigen/Cholesky>
+#include <algorithm>
 #include <cmath>
 
 #include "kinematics/joint_motion.h"
@@ -12,8 +13,8 @@ namespace {
 constexpr double kNegligibleSkew = 1e-5;
 
 // The product of two affine transforms by whole columns of four, which vectorises.
-Eigen::Affine3d chain(const Eigen::Affine3d& a_from_b, const Eigen::Affine3d& b_from_c) {
-  const Eigen::Matrix4d& a = a_from_b.matrix();
+Eigen::Affine3d chain(const double* a_from_b, const Eigen::Affine3d& b_from_c) {
+  const Eigen::Map<const Eigen::Matrix4d> a(a_from_b);
   const Eigen::Matrix4d& b = b_from_c.matrix();
   Eigen::Affine3d a_from_c;
   for (int i = 0; i < 4; ++i) {
@@ -21,6 +22,10 @@ Eigen::Affine3d chain(const Eigen::Affine3d& a_from_b, const Eigen::Affine3d& b_
   }
   a_from_c.matrix().col(3) += a.col(3);
   return a_from_c;
+}
+
+auto top_rows(const PlainFrame& frame) {
+  return Eigen::Map<const Eigen::Matrix<double, 3, 4>, 0, Eigen::OuterStride<4>>(frame.data());
 }
 
 // A rotation that takes z to `unit_axis`.
@@ -38,23 +43,45 @@ void Mechanism::build(const Skeleton& skeleton, const Selection& selection,
   selection_ = &selection;
   links_.assign(1, Link());
   anchors_.clear();
+  held_numbers_.clear();
   for (const int index : selection.nodes()) {
     const SkeletonNode& node = skeleton.nodes[index];
     const Anchor& parent = anchor(node.parent);
-    Anchor here{chain(parent.link_from_node, skeleton.parent_from_joint[index]), parent.link};
+    Anchor here{chain(parent.link_from_node.data(), skeleton.parent_from_joint[index]),
+                parent.link};
     if (node.joint >= 0) {
       const SkeletonJoint& joint = skeleton.joints[node.joint];
       const int slot = selection.joint_slot(independent_joint(skeleton, node.joint));
       if (slot >= 0) {
         add_joint(joint, variables.first_of(slot), pose, variables, here);
       } else if (joint.kind != JointKind::kFixed) {
-        here.link_from_node = chain(here.link_from_node, joint_motion(joint, pose));
+        here.link_from_node = chain(here.link_from_node.data(), joint_motion(joint, pose));
+        note_held(pose, joint.offset, std::max(joint.width, 1));
       }
     }
     anchors_.push_back(here);
   }
-  world_from_link_.resize(links_.size(), Eigen::Affine3d::Identity());
   list_motions(variables);
+
+  world_from_link_.resize(links_.size());
+  Eigen::Matrix4d::Map(world_from_link_.front().data()).setIdentity();
+  angles_rad_.assign(links_.size() / simd::kMaxLanes + 1, {});
+  placements_.resize(links_.size());
+  for (std::size_t index = 0; index < links_.size(); ++index) {
+    Placement& placement = placements_[index];
+    Eigen::Matrix4d::Map(placement.parent_from_link.data()) =
+        links_[index].parent_from_base.matrix();
+    placement.parent = links_[index].parent;
+  }
+}
+
+void Mechanism::note_held(std::span<const double> pose, int offset, int width) {
+  for (int at = offset; at < offset + width; ++at) held_numbers_.emplace_back(at, pose[at]);
+}
+
+bool Mechanism::is_built_for(std::span<const double> pose) const {
+  return std::ranges::all_of(held_numbers_,
+                             [&](const auto& held) { return pose[held.first] == held.second; });
 }
 
 void Mechanism::add_joint(const SkeletonJoint& joint, int variable, std::span<const double> pose,
@@ -83,11 +110,13 @@ void Mechanism::add_joint(const SkeletonJoint& joint, int variable, std::span<co
       }
     } else if (joint.kind == JointKind::kCharacter) {
       anchor.link_from_node.translate(Eigen::Vector3d(numbers));
+      note_held(pose, joint.offset, 3);
     }
     add_link(Link::Kind::kBall, variable, anchor);
     if (joint.kind == JointKind::kCharacter) {
-      anchor.link_from_node.scale(
-          Eigen::Vector3d(numbers + channel_slice(joint, Channel::kScale).offset));
+      const int scale_offset = channel_slice(joint, Channel::kScale).offset;
+      anchor.link_from_node.scale(Eigen::Vector3d(numbers + scale_offset));
+      note_held(pose, joint.offset + scale_offset, 3);
     }
   }
 }
@@ -99,7 +128,7 @@ void Mechanism::add_axis(Link::Kind kind, const Eigen::Vector3d& axis, int varia
     return;
   }
   const Eigen::Affine3d node_from_link = z_onto(axis);
-  anchor.link_from_node = chain(anchor.link_from_node, node_from_link);
+  anchor.link_from_node = chain(anchor.link_from_node.data(), node_from_link);
   add_link(kind, variable, anchor);
   anchor.link_from_node.linear() = node_from_link.linear().transpose();
 }
@@ -137,7 +166,7 @@ void Mechanism::list_motions(const Variables& variables) {
     link.last_motion = links_[link.parent].last_motion;
     for (int i = 0; i < variable.columns(); ++i) {
       motions_.push_back({Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(), variable.column + i,
-                          link.last_motion, link.skewed && !slides, slides});
+                          link.last_motion, link.skewed && !slides});
       link.last_motion = static_cast<int>(motions_.size()) - 1;
     }
   }
@@ -156,24 +185,21 @@ void Mechanism::place(const Variables& variables, const Values& values) {
     const Link& link = links_[index];
     const double* numbers = &values[variables.all()[link.variable].value];
     const double motion = link.multiplier * numbers[0] + link.shift;
-    world_from_link_[index] = chain(world_from_link_[link.parent], link.parent_from_base);
-    Eigen::Matrix4d& frame = world_from_link_[index].matrix();
+    const Eigen::Matrix4d& base = link.parent_from_base.matrix();
+    auto local = Eigen::Matrix4d::Map(placements_[index].parent_from_link.data());
     if (link.kind == Link::Kind::kTurn) {
-      const double cosine = std::cos(motion);
-      const double sine = std::sin(motion);
-      const Eigen::Vector4d x = frame.col(0);
-      frame.col(0) = cosine * x + sine * frame.col(1);
-      frame.col(1) = cosine * frame.col(1) - sine * x;
+      angles_rad_[index / simd::kMaxLanes].lane[index % simd::kMaxLanes] = motion;
     } else if (link.kind == Link::Kind::kSlide) {
-      frame.col(3) += motion * frame.col(2);
+      local.col(3) = base.col(3) + motion * base.col(2);
     } else {
-      frame.leftCols<3>() *= Eigen::Quaterniond(numbers).toRotationMatrix();
+      local.leftCols<3>() = base.leftCols<3>() * Eigen::Quaterniond(numbers).toRotationMatrix();
     }
   }
+  choose_kernels().place(placements_, angles_rad_, world_from_link_);
 }
 
 Eigen::Affine3d Mechanism::world_from_node(const Anchor& anchor) const {
-  return chain(world_from_link_[anchor.link], anchor.link_from_node);
+  return chain(world_from_link_[anchor.link].data(), anchor.link_from_node);
 }
 
 void Mechanism::find_motions(const Variables& variables) {
@@ -181,10 +207,10 @@ void Mechanism::find_motions(const Variables& variables) {
     const Link& link = links_[index];
     const Variable& variable = variables.all()[link.variable];
     const double rate = link.multiplier * variable.unit;
-    const Eigen::Affine3d& frame = world_from_link_[index];
+    const auto frame = top_rows(world_from_link_[index]);
     Motion& motion = motions_[link.last_motion];
     if (link.kind == Link::Kind::kSlide) {
-      motion.linear = rate * frame.linear().col(2);
+      motion.linear = rate * frame.col(2);
     } else if (link.kind == Link::Kind::kBall) {
       for (int i = 0; i < 3; ++i) {
         set_turn(index, link.last_motion - 2 + i, rate * variables.ball(variable).axes().col(i));
@@ -192,8 +218,8 @@ void Mechanism::find_motions(const Variables& variables) {
     } else if (link.skewed) {
       set_turn(index, link.last_motion, rate * Eigen::Vector3d::UnitZ());
     } else {
-      motion.angular = rate / link.scale * frame.linear().col(2);
-      motion.linear = frame.translation().cross(motion.angular);
+      motion.angular = rate / link.scale * frame.col(2);
+      motion.linear = frame.col(3).cross(motion.angular);
     }
   }
 }
@@ -201,14 +227,14 @@ void Mechanism::find_motions(const Variables& variables) {
 // A turn about a in a frame with the linear part A has the gradient A [a] A^-1. If A keeps angles
 // that is [A a / scale], where the sign of the scale accounts for a mirror.
 void Mechanism::set_turn(int link, int motion, const Eigen::Vector3d& axis_in_link) {
-  const Eigen::Affine3d& frame = world_from_link_[link];
+  const auto frame = top_rows(world_from_link_[link]);
   Motion& out = motions_[motion];
   if (!out.skewed) {
-    out.angular = frame.linear() * axis_in_link / links_[link].scale;
-    out.linear = frame.translation().cross(out.angular);
+    out.angular = frame.leftCols<3>() * axis_in_link / links_[link].scale;
+    out.linear = frame.col(3).cross(out.angular);
     return;
   }
-  const Eigen::Matrix3d linear = frame.linear();
+  const Eigen::Matrix3d linear = frame.leftCols<3>();
   Eigen::Matrix3d inverse = linear.inverse();
   if (!(std::abs(linear.determinant()) > 1e-12 * linear.colwise().norm().prod())) {
     // A flat frame has no inverse. This one is right for motion within its plane.
@@ -218,7 +244,7 @@ void Mechanism::set_turn(int link, int motion, const Eigen::Vector3d& axis_in_li
                   .solve(linear.transpose());
   }
   skewed_gradients_[motion] = linear * crossing(axis_in_link) * inverse;
-  out.linear = -skewed_gradients_[motion] * frame.translation();
+  out.linear = -skewed_gradients_[motion] * frame.col(3);
 }
 
 Eigen::Matrix3d Mechanism::gradient(int motion) const {

@@ -2,8 +2,10 @@
 
 #include <Eigen/Geometry>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "ik/kernels.h"
 #include "ik/selection.h"
 #include "ik/variables.h"
 
@@ -41,7 +43,6 @@ struct Motion {
   int column = 0;
   int above = -1;  // The next motion on the way to the world.
   bool skewed = false;
-  bool slides = false;
 };
 
 // The selected part of a skeleton with all that stays still folded away, and every joint left
@@ -51,6 +52,9 @@ class Mechanism {
   // Joints that stay still are taken from `pose`. Clears Variable::periodic where it is false.
   void build(const Skeleton& skeleton, const Selection& selection, std::span<const double> pose,
              Variables& variables);
+
+  // Whether a pose has what was folded away as it was then.
+  [[nodiscard]] bool is_built_for(std::span<const double> pose) const;
 
   [[nodiscard]] std::span<const Link> links() const { return links_; }
   [[nodiscard]] const Anchor& anchor(int node) const {
@@ -73,6 +77,7 @@ class Mechanism {
                  Variables& variables, Anchor& anchor);
   void add_axis(Link::Kind kind, const Eigen::Vector3d& axis, int variable, Anchor& anchor);
   void add_link(Link::Kind kind, int variable, Anchor& anchor);
+  void note_held(std::span<const double> pose, int offset, int width);
   void list_motions(const Variables& variables);
   void set_turn(int link, int motion, const Eigen::Vector3d& axis_in_link);
 
@@ -80,7 +85,10 @@ class Mechanism {
   Anchor world_;
   std::vector<Link> links_;
   std::vector<Anchor> anchors_;
-  std::vector<Eigen::Affine3d> world_from_link_;
+  std::vector<std::pair<int, double>> held_numbers_;  // Offsets in a pose, and what was there.
+  std::vector<Placement> placements_;
+  std::vector<simd::Pack> angles_rad_;
+  std::vector<PlainFrame> world_from_link_;
   std::vector<Motion> motions_;
   std::vector<Eigen::Matrix3d> skewed_gradients_;
 };

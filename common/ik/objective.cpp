@@ -14,11 +14,14 @@ namespace {
 constexpr double kHoldMargin = 1e-3;
 
 // A reference's mean scale, by which its lengths differ from the world's.
-double reference_scale(const Skeleton& skeleton, std::span<const double> pose, int reference) {
+double reference_scale(const Skeleton& skeleton, const Mechanism& mechanism,
+                       std::span<const double> pose, int reference) {
   if (reference < 0) return 1;
-  const Eigen::Affine3d reference_from_world =
-      node_from_world(skeleton, reference, world_from_node(skeleton, pose, reference));
-  return 1 / std::cbrt(std::abs(reference_from_world.linear().determinant()));
+  // This refuses one that is flat.
+  node_from_world(skeleton, reference, world_from_node(skeleton, pose, reference));
+  const Anchor& anchor = mechanism.anchor(reference);
+  return std::abs(mechanism.links()[anchor.link].scale *
+                  std::cbrt(anchor.link_from_node.linear().determinant()));
 }
 
 // The velocity of what a dependence is on, when a point x has the velocity gradient * x + linear.
@@ -46,6 +49,7 @@ double position_tolerance(const Skeleton& skeleton, const Options& options) {
 void Objective::build(const Skeleton& skeleton, const Problem& problem, const Selection& selection,
                       std::span<const double> pose) {
   problem_ = &problem;
+  evaluated_blocks_ = -1;
   variables_.build(skeleton, problem.options, selection);
   mechanism_.build(skeleton, selection, pose, variables_);
   probe_.attach(skeleton, mechanism_);
@@ -92,7 +96,7 @@ void Objective::add_terms(const Skeleton& skeleton, const Problem& problem,
     Block block{.weight = goal.weight, .goal = static_cast<int>(&goal - problem.goals.data())};
     term.first_block = static_cast<int>(blocks_.size());
     block.tolerance = position_tolerance(skeleton, problem.options);
-    block.scale = reference_scale(skeleton, pose, goal.reference) / length;
+    block.scale = reference_scale(skeleton, mechanism_, pose, goal.reference) / length;
     if (measures_distance(goal)) blocks_.push_back(block);
     block.tolerance = problem.options.rotation_tolerance_rad;
     block.scale = 1;
@@ -113,6 +117,8 @@ void Objective::add_terms(const Skeleton& skeleton, const Problem& problem,
 }
 
 void Objective::evaluate(const Values& values, int end_block) {
+  if (end_block == evaluated_blocks_ && values == evaluated_values_) return;
+  evaluated_values_ = values;
   mechanism_.place(variables_, values);
   probe_.clear();
   evaluated_blocks_ = end_block;
@@ -150,7 +156,8 @@ void Objective::hold(const Level& level) {
   }
 }
 
-void Objective::release_all() {
+void Objective::start_over() {
+  evaluated_blocks_ = -1;
   for (Block& block : blocks_) {
     block.held_at.setZero();
     block.allowed_error = block.tolerance;
@@ -176,18 +183,20 @@ void Objective::linearise(const Values& values) {
 void Objective::add_columns(const Dependence& dependence) {
   const std::span<const Motion> motions = mechanism_.motions();
   const Eigen::Matrix3d gain = blocks_[dependence.block].scale * dependence.gain;
-  const Eigen::Matrix3d by_angular = dependence.on == Dependence::On::kRotation
-                                         ? gain
-                                         : Eigen::Matrix3d(gain * crossing(-dependence.at));
-  const bool on_point = dependence.on == Dependence::On::kPoint;
-  for (int at = mechanism_.links()[dependence.link].last_motion; at >= 0; at = motions[at].above) {
-    const Motion& motion = motions[at];
-    if (on_point) {
+  const Eigen::Vector3d point = dependence.at;
+  const int last = mechanism_.links()[dependence.link].last_motion;
+  if (dependence.on == Dependence::On::kPoint) {
+    for (int at = last; at >= 0; at = motions[at].above) {
+      const Motion& motion = motions[at];
       jacobian_.add(dependence.block, motion.column,
-                    gain * (motion.angular.cross(dependence.at) + motion.linear));
-    } else if (!motion.slides) {
-      jacobian_.add(dependence.block, motion.column, by_angular * motion.angular);
+                    gain * (motion.angular.cross(point) + motion.linear));
     }
+    return;
+  }
+  const Eigen::Matrix3d by_angular =
+      dependence.on == Dependence::On::kRotation ? gain : Eigen::Matrix3d(gain * crossing(-point));
+  for (int at = last; at >= 0; at = motions[at].above) {
+    jacobian_.add(dependence.block, motions[at].column, by_angular * motions[at].angular);
   }
 }
 

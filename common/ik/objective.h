@@ -59,12 +59,16 @@ class Objective {
   // Measures the blocks before `end_block`. What follows speaks of the values last evaluated.
   void evaluate(const Values& values, int end_block);
 
+  [[nodiscard]] std::span<const Block> evaluated_blocks() const {
+    return blocks().first(evaluated_blocks_);
+  }
   [[nodiscard]] double cost(const Level& level) const;
   // Whether every block before `end_block` is within its allowed error.
   [[nodiscard]] bool satisfied(int end_block) const;
 
   void hold(const Level& level);
-  void release_all();
+  // Releases all holds. Call it before each solve, for the targets may have changed.
+  void start_over();
 
   // Finds the Jacobian and the bounds of a step. `values` must be those last evaluated.
   void linearise(const Values& values);
@@ -92,7 +96,8 @@ class Objective {
   std::vector<Term> terms_;  // By priority.
   std::vector<Block> blocks_;
   std::vector<Level> levels_;
-  int evaluated_blocks_ = 0;
+  int evaluated_blocks_ = -1;
+  Values evaluated_values_;
   JacobianMatrix jacobian_;
   std::vector<double> lower_;
   std::vector<double> upper_;

@@ -53,7 +53,7 @@ PathReport solve_path(const Skeleton& skeleton, const Problem& problem,
   for (std::size_t step = 0; step < steps; ++step) {
     throw_if_cancelled(cancelled);
     try {
-      read_targets(path.targets.subspan(step * targets, targets), parts.row_problem);
+      read_targets(path.targets.subspan(step * targets, targets), parts.problem);
     } catch (const Error& error) {
       fail(error.code(), "step {}: {}", step, error.what());
     }

@@ -22,9 +22,10 @@ Answer solve(const Skeleton& skeleton, const Problem& problem, std::span<const d
 
 std::vector<int> moving_joints(const Skeleton& skeleton, const Problem& problem,
                                Workspace& workspace) {
-  validate(skeleton, problem);
-  Selection& selection = workspace.parts().selection;
-  selection.choose(skeleton, problem);
+  Workspace::Parts& parts = workspace.parts();
+  const Cancelled never;
+  parts.open(skeleton, problem, skeleton.rest_pose, never);
+  const Selection& selection = parts.selection;
   return {selection.joints().begin(), selection.joints().end()};
 }
 

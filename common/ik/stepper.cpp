@@ -12,44 +12,27 @@ constexpr double kAtBound = 1e-9;
 // Later passes only pin, so that the passes cannot go round in a circle.
 constexpr int kReleasingPasses = 2;
 
-int triangle(int row) { return row * (row + 1) / 2; }
-
 int blocks_in(const StepProblem& problem) { return static_cast<int>(problem.wanted.size()); }
-
-// The inverse of the Cholesky factor of a block, of which the lower triangle is read.
-Eigen::Matrix3d inverse_root(const Eigen::Matrix3d& block, double least_pivot) {
-  const auto inverse_pivot = [&](double pivot) {
-    return 1 / std::sqrt(std::max(pivot, least_pivot));
-  };
-  const double i0 = inverse_pivot(block(0, 0));
-  const double l10 = block(1, 0) * i0;
-  const double l20 = block(2, 0) * i0;
-  const double i1 = inverse_pivot(block(1, 1) - l10 * l10);
-  const double l21 = (block(2, 1) - l20 * l10) * i1;
-  const double i2 = inverse_pivot(block(2, 2) - l20 * l20 - l21 * l21);
-  const double m10 = -l10 * i0 * i1;
-  Eigen::Matrix3d inverse;
-  inverse << i0, 0, 0, m10, i1, 0, -(l20 * i0 + l21 * m10) * i2, -l21 * i1 * i2, i2;
-  return inverse;
-}
 
 }  // namespace
 
 void Stepper::solve(const StepProblem& problem, std::span<double> step) {
-  const int blocks = blocks_in(problem);
+  const int rows = 3 * blocks_in(problem);
   const int columns = problem.jacobian.columns();
-  gram_.assign(triangle(blocks), Eigen::Matrix3d::Zero());
-  factor_.resize(gram_.size());
-  duals_.resize(blocks);
+  const int packs_per_column = (rows + simd::kMaxLanes - 1) / simd::kMaxLanes;
+  const int packs = rows * packs_per_column;
+  kernels_ = choose_kernels();
+  if (std::ssize(memory_) <= 3 * packs) memory_.resize(3 * packs + 1);
+  std::fill_n(memory_.begin(), packs, simd::Pack());
+  gram_ = {memory_.front().lane.data(), rows, packs_per_column * simd::kMaxLanes};
+  ridge_.resize(rows);
+  duals_.resize(rows);
   wishes_.resize(columns);
   pins_.resize(columns);
 
   pin_columns_at_bounds(problem, step);
-  for (int column = 0; column < columns; ++column) {
-    if (pins_[column] == 0) add_to_gram(problem, column, 1);
-  }
+  add_free_columns_to_gram(problem);
   for (int pass = 0; pass < problem.max_passes; ++pass) {
-    factorise(problem);
     find_wishes(problem, step);
     if (pass + 1 == problem.max_passes || !revise_pins(problem, pass < kReleasingPasses, step))
       break;
@@ -84,62 +67,52 @@ void Stepper::pin_columns_at_bounds(const StepProblem& problem, std::span<double
 }
 
 void Stepper::add_to_gram(const StepProblem& problem, int column, double sign) {
-  const Eigen::Vector3d* entries = problem.jacobian.column(column);
+  const double* entries = problem.jacobian.column(column)->data();
   const JacobianMatrix::Run run = problem.jacobian.run(column, blocks_in(problem));
-  for (int i = run.first; i < run.end; ++i) {
-    const Eigen::Vector3d entry = sign * entries[i];
-    Eigen::Matrix3d* row = &gram_[triangle(i)];
-    for (int j = run.first; j <= i; ++j) row[j].noalias() += entry * entries[j].transpose();
-  }
+  kernels_.add_outer_products({&entries, 1}, 3 * run.first, 3 * run.end, sign, gram_);
 }
 
-void Stepper::factorise(const StepProblem& problem) {
-  for (int i = 0; i < blocks_in(problem); ++i) {
-    Eigen::Matrix3d* row = &factor_[triangle(i)];
-    for (int j = 0; j <= i; ++j) {
-      const Eigen::Matrix3d* above = &factor_[triangle(j)];
-      Eigen::Matrix3d rest = gram_[triangle(i) + j];
-      const double ridge = problem.damping[i] + kRidge * (1 + std::abs(rest.trace()));
-      for (int k = 0; k < j; ++k) rest.noalias() -= row[k] * above[k].transpose();
-      if (j < i) {
-        row[j].noalias() = rest * above[j].transpose();
-      } else {
-        rest.diagonal().array() += ridge;
-        row[i] = inverse_root(rest, ridge);
-      }
-    }
+// The joints of a limb move the same goals, and are added together.
+void Stepper::add_free_columns_to_gram(const StepProblem& problem) {
+  JacobianMatrix::Run shared;
+  const auto flush = [&] {
+    kernels_.add_outer_products(group_, 3 * shared.first, 3 * shared.end, 1, gram_);
+    group_.clear();
+  };
+  for (int column = 0; column < problem.jacobian.columns(); ++column) {
+    const JacobianMatrix::Run run = problem.jacobian.run(column, blocks_in(problem));
+    if (pins_[column] != 0 || run.first >= run.end) continue;
+    if (run.first != shared.first || run.end != shared.end) flush();
+    shared = run;
+    group_.push_back(problem.jacobian.column(column)->data());
   }
+  flush();
 }
 
 void Stepper::find_wishes(const StepProblem& problem, std::span<const double> step) {
   const int blocks = blocks_in(problem);
-  std::ranges::copy(problem.wanted, duals_.begin());
+  const auto dual = [&](int block) { return Eigen::Vector3d::Map(&duals_[3 * block]); };
+  for (int i = 0; i < blocks; ++i) {
+    dual(i) = problem.wanted[i];
+    const double* corner = gram_.entries + 3 * i * (gram_.stride + 1);
+    const double trace = corner[0] + corner[gram_.stride + 1] + corner[2 * gram_.stride + 2];
+    std::fill_n(&ridge_[3 * i], 3, problem.damping[i] + kRidge * (1 + std::abs(trace)));
+  }
   for (int column = 0; column < problem.jacobian.columns(); ++column) {
     if (step[column] == 0) continue;
     const Eigen::Vector3d* entries = problem.jacobian.column(column);
     const JacobianMatrix::Run run = problem.jacobian.run(column, blocks);
-    for (int i = run.first; i < run.end; ++i) duals_[i] -= step[column] * entries[i];
+    for (int i = run.first; i < run.end; ++i) dual(i) -= step[column] * entries[i];
   }
 
-  for (int i = 0; i < blocks; ++i) {
-    const Eigen::Matrix3d* row = &factor_[triangle(i)];
-    Eigen::Vector3d rest = duals_[i];
-    for (int j = 0; j < i; ++j) rest.noalias() -= row[j] * duals_[j];
-    duals_[i].noalias() = row[i] * rest;
-  }
-  for (int i = blocks - 1; i >= 0; --i) {
-    const Eigen::Matrix3d* row = &factor_[triangle(i)];
-    const Eigen::Vector3d dual = row[i].transpose() * duals_[i];
-    duals_[i] = dual;
-    for (int j = 0; j < i; ++j) duals_[j].noalias() -= row[j].transpose() * dual;
-  }
+  kernels_.solve(gram_, ridge_.data(), gram_.entries + gram_.rows * gram_.stride, duals_.data());
 
   for (int column = 0; column < problem.jacobian.columns(); ++column) {
     const Eigen::Vector3d* entries = problem.jacobian.column(column);
     const JacobianMatrix::Run run = problem.jacobian.run(column, blocks);
-    double wish = problem.pull[column];
-    for (int i = run.first; i < run.end; ++i) wish += entries[i].dot(duals_[i]);
-    wishes_[column] = wish;
+    Eigen::Vector3d sum = Eigen::Vector3d::Zero();
+    for (int i = run.first; i < run.end; ++i) sum += entries[i].cwiseProduct(dual(i));
+    wishes_[column] = problem.pull[column] + sum.sum();
   }
 }
 

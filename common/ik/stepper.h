@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "ik/jacobian_matrix.h"
+#include "ik/kernels.h"
+#include "simd/pack.h"
 
 namespace rigcast::ik {
 
@@ -34,15 +36,16 @@ class Stepper {
  private:
   void pin_columns_at_bounds(const StepProblem& problem, std::span<double> step);
   void add_to_gram(const StepProblem& problem, int column, double sign);
-  void factorise(const StepProblem& problem);
+  void add_free_columns_to_gram(const StepProblem& problem);
   void find_wishes(const StepProblem& problem, std::span<const double> step);
   bool revise_pins(const StepProblem& problem, bool may_release, std::span<double> step);
 
-  // Lower triangles of 3 x 3 blocks, row after row. The factor has the inverse of each diagonal
-  // one.
-  std::vector<Eigen::Matrix3d> gram_;
-  std::vector<Eigen::Matrix3d> factor_;
-  std::vector<Eigen::Vector3d> duals_;
+  Kernels kernels_ = {};
+  Symmetric gram_;                  // J J' over the free columns.
+  std::vector<simd::Pack> memory_;  // For that, and then for its factors.
+  std::vector<const double*> group_;
+  std::vector<double> ridge_;
+  std::vector<double> duals_;
   std::vector<double> wishes_;
   std::vector<int> pins_;  // -1 at the lower bound, 1 at the upper, 0 if free.
 };

@@ -165,16 +165,16 @@ void Variables::advance(const Values& from, std::span<const double> step, Values
   }
 }
 
-double Variables::largest_turn_rad(std::span<const double> step) const {
-  double largest_rad = 0;
+double Variables::longest_stride(std::span<const double> step, double slide_per_rad) const {
+  double longest = 0;
   for (const Variable& variable : variables_) {
-    if (variable.kind == Variable::Kind::kDistance) continue;
-    const double size = variable.kind == Variable::Kind::kAngle
-                            ? std::abs(step[variable.column])
-                            : Eigen::Vector3d(&step[variable.column]).norm();
-    largest_rad = std::max(largest_rad, variable.unit * size);
+    const double size = variable.kind == Variable::Kind::kRotation
+                            ? Eigen::Vector3d(&step[variable.column]).norm()
+                            : std::abs(step[variable.column]);
+    const bool slides = variable.kind == Variable::Kind::kDistance;
+    longest = std::max(longest, slides ? size / slide_per_rad : size * variable.unit);
   }
-  return largest_rad;
+  return longest;
 }
 
 void Variables::draw(const Variable& variable, Draws& draws, Values& values) const {

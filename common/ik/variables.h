@@ -56,7 +56,8 @@ class Variables {
   void centre_on(const Values& values, std::span<double> lower, std::span<double> upper);
   // `to` may be `from`, which must be the centre.
   void advance(const Values& from, std::span<const double> step, Values& to) const;
-  [[nodiscard]] double largest_turn_rad(std::span<const double> step) const;
+  // The longest stride in a step: a turn in radians, or a slide in units of `slide_per_rad`.
+  [[nodiscard]] double longest_stride(std::span<const double> step, double slide_per_rad) const;
 
   void draw(const Variable& variable, Draws& draws, Values& values) const;
   void reset(const Variable& variable, Values& values) const;

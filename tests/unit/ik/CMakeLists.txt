@@ -1,0 +1,1 @@
+rigcast_test(ik rigcast::ik rigcast::formats)
