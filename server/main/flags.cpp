@@ -2,10 +2,75 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdlib>
+#include <map>
 
 #include "model/error.h"
 
 namespace rigcast::server {
+namespace {
+
+// `--tokens "$UNSET"` must not quietly start an open server.
+std::string refuse_empty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
+
+CLI::Option* add_file(CLI::App& app, const char* name, std::filesystem::path& file,
+                      const char* help) {
+  return app.add_option(name, file, help)->type_name("FILE")->check(refuse_empty);
+}
+
+void add_access_flags(CLI::App& app, Flags& flags) {
+  add_file(app, "--tokens", flags.tokens, "Admits only the holders of the tokens in this file.");
+  CLI::Option* certificate = add_file(app, "--tls-cert", flags.tls_certificate,
+                                      "Serves TLS, with this PEM certificate chain.");
+  CLI::Option* key = add_file(app, "--tls-key", flags.tls_key, "The certificate's PEM key.");
+  certificate->needs(key);
+  key->needs(certificate);
+  app.add_flag("--insecure", flags.insecure,
+               "Allows addresses other than loopback without TLS and tokens.");
+}
+
+void add_operating_flags(CLI::App& app, Flags& flags) {
+  app.add_option("--max-storage", flags.max_storage_bytes,
+                 "The most that it stores, in bytes or with a unit. Default: 16GiB.")
+      ->type_name("SIZE")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""));
+  app.add_option("--metrics", flags.metrics, "Serves Prometheus metrics at /metrics. Default: off.")
+      ->type_name("HOST:PORT");
+  const std::map<std::string, logs::Level> levels = {{"debug", logs::Level::kDebug},
+                                                     {"info", logs::Level::kInfo},
+                                                     {"warning", logs::Level::kWarning},
+                                                     {"error", logs::Level::kError}};
+  app.add_option_function<std::string>(
+         "--log-level", [&flags, levels](const auto& name) { flags.log_level = levels.at(name); },
+         "One of debug, which logs every call, info, warning and error. Default: info.")
+      ->type_name("LEVEL")
+      ->check(CLI::IsMember(levels).description(""));
+}
+
+void add_token_commands(CLI::App& app, Flags& flags) {
+  CLI::App& group = *app.add_subcommand("token", "Creates, lists and revokes tokens.");
+  group.require_subcommand(1)->footer(
+      "Examples:\n"
+      "  rigcast-server token create studio --role edit --tokens tokens\n"
+      "  rigcast-server token revoke studio --tokens tokens");
+  TokenCommand& command = flags.token_command;
+  const auto add = [&](const char* action, const char* help) -> CLI::App& {
+    CLI::App& parser = *group.add_subcommand(action, help);
+    parser.callback([&command, action] { command.action = action; });
+    add_file(parser, "--tokens", flags.tokens, "The file that the server is given.")->required();
+    return parser;
+  };
+  CLI::App& create = add("create", "Adds a token and prints it.");
+  create.add_option("NAME", command.name, "The name that history shows.")->required();
+  create.add_option("--role", command.role, "What its holder may do.")
+      ->check(CLI::IsMember({"view", "edit"}))
+      ->required();
+  add("list", "Prints each token's role and name.");
+  add("revoke", "Removes a token, and so ends its calls and streams.")
+      .add_option("NAME", command.name, "The token's name.")
+      ->required();
+}
+
+}  // namespace
 
 std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) {
   CLI::App app("Keeps rigs, answers FK and IK, and streams poses to viewers.", "rigcast-server");
@@ -36,6 +101,9 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 86'400).description(""))
       ->capture_default_str();
+  add_operating_flags(app, flags);
+  add_access_flags(app, flags);
+  add_token_commands(app, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

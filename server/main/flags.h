@@ -1,12 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "logs/logs.h"
+
 namespace rigcast::server {
+
+struct TokenCommand {
+  std::string action;  // "create", "list" or "revoke"; empty if the server is to run.
+  std::string name;
+  std::string role;
+};
 
 struct Flags {
   std::string listen;
@@ -15,6 +24,17 @@ struct Flags {
   std::size_t max_rigs = 0;
   std::size_t max_streams = 0;
   int peer_timeout_s = 0;
+  std::uint64_t max_storage_bytes = 0;
+
+  // Each is empty if not given.
+  std::filesystem::path tokens;
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+  std::string metrics;
+
+  bool insecure = false;
+  logs::Level log_level = logs::Level::kInfo;
+  TokenCommand token_command;
 };
 
 // Overwrites the defaults in `flags`. Returns an exit status if there is nothing more to do, as

@@ -8,13 +8,19 @@
 #include <exception>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
+#include "access/exposure.h"
 #include "access/gate.h"
 #include "importer/importer.h"
 #include "logs/logs.h"
 #include "main/flags.h"
 #include "main/preload.h"
+#include "main/readings.h"
+#include "main/token_command.h"
+#include "rpc/call_log.h"
 #include "rpc/server.h"
+#include "rpc/tls.h"
 #include "store/store.h"
 
 namespace rigcast::server {
@@ -46,17 +52,31 @@ Flags default_flags() {
   flags.max_rigs = state::kMaxRigs;
   flags.max_streams = options.max_streams;
   flags.peer_timeout_s = static_cast<int>(options.peer_timeout.count());
+  flags.max_storage_bytes = store::Options().max_bytes;
   return flags;
 }
 
 void serve(const Flags& flags) {
   const sigset_t stop_signals = block_stop_signals();
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   raise_open_file_limit();
+  logs::set_level(flags.log_level);
+  rpc::capture_library_logs();
+
+  const bool tls = !flags.tls_certificate.empty();
+  access::check_exposure({.listen = flags.listen,
+                          .metrics = flags.metrics,
+                          .tls = tls,
+                          .tokens = !flags.tokens.empty(),
+                          .insecure = flags.insecure});
+  const auto credentials =
+      tls ? rpc::tls_credentials(flags.tls_certificate, flags.tls_key) : nullptr;
+  access::Gate gate(flags.tokens);
 
   const std::filesystem::path data = flags.data.empty() ? default_data_folder() : flags.data;
-  const std::unique_ptr<store::Store> store = store::open(data);
-  access::Gate gate;
+  const std::unique_ptr<store::Store> store =
+      store::open(data, {.max_bytes = flags.max_storage_bytes});
 
   // While rigs load there is no call to end gracefully, so a signal ends the process at once.
   pthread_sigmask(SIG_UNBLOCK, &stop_signals, nullptr);
@@ -64,13 +84,18 @@ void serve(const Flags& flags) {
   preload(registry, flags.files);
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
 
-  const rpc::Backend backend{registry, gate};
+  std::optional<metrics::Metrics> metrics;
+  if (!flags.metrics.empty()) metrics.emplace(flags.metrics, readings(registry, *store));
+  const rpc::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr};
   const rpc::Server server(backend, {.address = flags.listen,
+                                     .credentials = credentials,
                                      .max_streams = flags.max_streams,
                                      .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)});
-  logs::info(
-      "serving",
-      {{"address", server.address()}, {"data", data.string()}, {"rigs", registry.list().size()}});
+  logs::info("serving", {{"address", server.address()},
+                         {"data", data.string()},
+                         {"tls", tls},
+                         {"tokens", gate.uses_tokens()},
+                         {"rigs", registry.list().size()}});
   fmt::print("listening on {}\n", server.address());
   std::fflush(stdout);
 
@@ -87,7 +112,11 @@ int main(int argc, char** argv) {
   try {
     rigcast::server::Flags flags = rigcast::server::default_flags();
     if (const auto status = rigcast::server::parse_flags(argc, argv, flags)) return *status;
-    rigcast::server::serve(flags);
+    if (flags.token_command.action.empty()) {
+      rigcast::server::serve(flags);
+    } else {
+      rigcast::server::run_token_command(flags.token_command, flags.tokens);
+    }
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "rigcast-server: {}\n", error.what());

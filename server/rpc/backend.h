@@ -1,7 +1,9 @@
 #pragma once
 
 #include "access/gate.h"
+#include "metrics/metrics.h"
 #include "state/registry.h"
+#include "store/store.h"
 
 namespace rigcast::rpc {
 
@@ -9,6 +11,8 @@ namespace rigcast::rpc {
 struct Backend {
   state::Registry& registry;
   access::Gate& gate;
+  store::Store& store;                  // For backups alone.
+  metrics::Metrics* metrics = nullptr;  // Null if they are off.
 };
 
 }  // namespace rigcast::rpc

@@ -2,8 +2,8 @@
 
 #include <new>
 
-#include "logs/logs.h"
 #include "model/validate.h"
+#include "rpc/call_log.h"
 #include "rpc/text.h"
 
 namespace rigcast::rpc {
@@ -51,6 +51,8 @@ std::string_view metadata_value(const grpc::ServerContext& context, const char* 
 }  // namespace
 
 void Call::admit() {
+  start_ = std::chrono::steady_clock::now();
+  if (backend_.metrics != nullptr) backend_.metrics->call_began(method_);
   const access::Claim claim{method_, metadata_value(context_, "authorization"),
                             metadata_value(context_, "rigcast-user-bin")};
   pass_.emplace(backend_.gate, claim, [context = &context_] { context->TryCancel(); });
@@ -58,8 +60,11 @@ void Call::admit() {
 }
 
 void Call::end(const grpc::Status& status) const {
-  if (status.error_code() == grpc::INTERNAL || status.error_code() == grpc::DATA_LOSS) {
-    logs::error("call failed", {{"method", method_}, {"error", status.error_message()}});
+  if (!start_) return;  // A stream can end before it is accepted.
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - *start_;
+  log_call(context_, method_, pass_ ? std::string_view(user()) : "", status, time.count());
+  if (backend_.metrics != nullptr) {
+    backend_.metrics->call_ended(method_, status_name(status.error_code()), time.count());
   }
 }
 

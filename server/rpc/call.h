@@ -2,6 +2,7 @@
 
 #include <grpcpp/server_context.h>
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -53,6 +54,7 @@ class Call {
   const Backend& backend_;
   grpc::ServerContext& context_;
   std::string_view method_;
+  std::optional<std::chrono::steady_clock::time_point> start_;
   std::optional<access::Gate::Pass> pass_;
 };
 

@@ -24,6 +24,7 @@ constexpr std::chrono::milliseconds kShutdownGrace{500};
 std::vector<Service> all_services(const Backend& backend) {
   std::vector<Service> services;
   for (const auto make : {
+           admin_service,
            asset_service,
            clip_service,
            history_service,

@@ -19,6 +19,7 @@ struct Service {
   std::function<void(StreamLoop&)> listen{};
 };
 
+Service admin_service(const Backend& backend);
 Service asset_service(const Backend& backend);
 Service clip_service(const Backend& backend);
 Service history_service(const Backend& backend);
