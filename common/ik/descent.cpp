@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "model/error.h"
 
@@ -119,17 +120,25 @@ Stop Descent::dash(const Stage& stage, Values& values, int& budget) {
   const int end_block = stage.level.end_block;
   objective_->evaluate(values, end_block);
   record(objective_->cost(stage.level));
-  double lowest = cost_with_holds(end_block);
+  double current = cost_with_holds(end_block);
+  double lowest = current;
+  bool finishing = false;
   for (int slow_steps = 0; !objective_->satisfied(end_block);) {
     if (slow_steps == kDashPatience) return Stop::kStalled;
     if (budget <= 0) return Stop::kOutOfIterations;
     --budget;
-    linearise(stage, values);
-    bold_step(end_block);
+    if (finishing) {
+      finishing_step(end_block, values);
+    } else {
+      linearise(stage, values);
+      bold_step(end_block);
+    }
     objective_->variables().advance(values, step_, values);
     objective_->evaluate(values, end_block);
     record(objective_->cost(stage.level));
-    const double current = cost_with_holds(end_block);
+    const double previous = std::exchange(current, cost_with_holds(end_block));
+    // A second step on the same Jacobian shrinks the error about as much as the first did.
+    finishing = !finishing && would_meet(end_block, std::sqrt(current / previous));
     slow_steps = current < kDashProgress * lowest ? 0 : slow_steps + 1;
     lowest = std::min(lowest, current);
   }
@@ -235,6 +244,16 @@ void Descent::bold_step(int end_block) {
   shorten_step(1, kBoldTurnRad);
 }
 
+// The last step has so little left to do that the Jacobian of the one before will serve.
+void Descent::finishing_step(int end_block, const Values& values) {
+  objective_->variables().centre_on(values, objective_->lower(), objective_->upper());
+  for (int index = 0; index < end_block; ++index) {
+    const Block& block = objective_->blocks()[index];
+    wanted_[index] = block.held_at - block.residual;
+  }
+  stepper_.solve_again(objective_->jacobian(), std::span(wanted_).first(end_block), step_);
+}
+
 // Straight downhill, as far as the linear model keeps falling.
 void Descent::pull_by_transpose(const Level& level) {
   const JacobianMatrix& jacobian = objective_->jacobian();
@@ -310,6 +329,12 @@ double Descent::cost_with_holds(int end_block) const {
     sum += (block.residual - block.held_at).squaredNorm();
   }
   return sum;
+}
+
+bool Descent::would_meet(int end_block, double shrink) const {
+  return std::ranges::all_of(objective_->blocks().first(end_block), [&](const Block& block) {
+    return shrink * block.error <= block.tolerance;
+  });
 }
 
 bool Descent::met(const Stage& stage, double cost) const {

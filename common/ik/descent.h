@@ -52,12 +52,14 @@ class Descent {
   void linearise(const Stage& stage, const Values& values);
   void careful_step(const Stage& stage, const Values& values, double caution);
   void bold_step(int end_block);
+  void finishing_step(int end_block, const Values& values);
   void pull_by_transpose(const Level& level);
   void solve_step(int end_block, int max_passes);
   void shorten_step(double factor, double max_turn_rad, double posture_cost = 0);
   [[nodiscard]] double predicted_gain(const Stage& stage) const;
   [[nodiscard]] double least_gain(const Stage& stage, double cost) const;
   [[nodiscard]] double cost_with_holds(int end_block) const;
+  [[nodiscard]] bool would_meet(int end_block, double shrink) const;
   [[nodiscard]] bool met(const Stage& stage, double cost) const;
   void record(double cost);
 

@@ -108,9 +108,9 @@ HWY_INLINE void eliminate_earlier(const Symmetric& matrix, int j, const double* 
   }
 }
 
-// Finishes those three columns among themselves, and their entries of x as far as D^-1 L^-1 b.
+// Finishes those three columns among themselves.
 HWY_INLINE void eliminate_within(const Symmetric& matrix, int j, const double* ridge, double* unit,
-                                 double* scaled, double* x) {
+                                 double* scaled) {
   const int stride = matrix.stride;
   double* const own = scaled + j * stride;
   const double inverse_0 = 1 / (std::max(own[j], 0.0) + ridge[j]);
@@ -134,7 +134,14 @@ HWY_INLINE void eliminate_within(const Symmetric& matrix, int j, const double* r
     hn::Store(b * ops::all(inverse_1), Tag(), out + stride);
     hn::Store(c * ops::all(inverse_2), Tag(), out + 2 * stride);
   }
+  unit[j * (stride + 1)] = inverse_0;
+  unit[(j + 1) * (stride + 1)] = inverse_1;
+  unit[(j + 2) * (stride + 1)] = inverse_2;
+}
 
+// Takes entries j to j + 2 of x from b to D^-1 L^-1 b.
+HWY_INLINE void substitute_forward(int stride, int j, const double* unit, const double* scaled,
+                                   double* x) {
   double z0 = x[j];
   double z1 = x[j + 1];
   double z2 = x[j + 2];
@@ -144,20 +151,24 @@ HWY_INLINE void eliminate_within(const Symmetric& matrix, int j, const double* r
     z1 -= entries[1] * x[k];
     z2 -= entries[2] * x[k];
   }
-  z1 -= l10 * z0;
-  x[j] = z0 * inverse_0;
-  x[j + 1] = z1 * inverse_1;
-  x[j + 2] = (z2 - l20 * z0 - l21 * z1) * inverse_2;
+  const double* corner = unit + j * (stride + 1);
+  z1 -= corner[1] * z0;
+  x[j] = z0 * corner[0];
+  x[j + 1] = z1 * corner[stride + 1];
+  x[j + 2] = (z2 - corner[2] * z0 - corner[stride + 2] * z1) * corner[2 * stride + 2];
 }
 
-// By L D L', with `unit` holding L and `scaled` L D.
+// By L D L'. `scaled` holds L D, and `unit` holds L with the inverse of D on its diagonal.
 void solve_symmetric(const Symmetric& matrix, const double* ridge, double* scratch, double* x) {
   const int stride = matrix.stride;
   double* const unit = scratch;
   double* const scaled = scratch + matrix.rows * stride;
   for (int j = 0; j < matrix.rows; j += 3) {
-    eliminate_earlier(matrix, j, unit, scaled);
-    eliminate_within(matrix, j, ridge, unit, scaled, x);
+    if (ridge != nullptr) {
+      eliminate_earlier(matrix, j, unit, scaled);
+      eliminate_within(matrix, j, ridge, unit, scaled);
+    }
+    substitute_forward(stride, j, unit, scaled, x);
   }
   for (int j = matrix.rows - 3; j >= 0; j -= 3) {
     const double x2 = x[j + 2];

@@ -36,6 +36,7 @@ struct Kernels {
 
   // Solves (matrix + diag(ridge)) x = b, where `x` holds b on entry. The matrix must be positive
   // semidefinite but for rounding. `scratch` is aligned, and has room for two such matrices.
+  // A null `ridge` solves by the factors that the last call left there.
   void (*solve)(const Symmetric& matrix, const double* ridge, double* scratch, double* x);
 };
 

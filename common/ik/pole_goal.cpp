@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "ik/goals.h"
 #include "kinematics/fk.h"
@@ -55,7 +56,11 @@ Residuals measure(int node, const PoleGoal& goal, Probe& probe) {
   if (!(negligible > 1e-150)) return residuals;
   const OffLine pole = off_line(goal.target - origin, line);
   OffLine elbow = off_line(middle.reference_from_node.translation() - origin, line);
-  if (pole.radius <= negligible) return residuals;
+  if (pole.radius <= 1e-6 * line.norm()) {
+    // A target on the line has no side. Calling that a miss keeps the solver from seeking it out.
+    residuals[0].x() = elbow.radius * std::max(std::numbers::pi - goal.slack_rad, 0.0);
+    return residuals;
+  }
   if (elbow.radius <= negligible) elbow.outward = pole.outward;
 
   const Eigen::Vector3d axis = line.normalized();

@@ -33,19 +33,22 @@ Eigen::Vector3d measure_rotation(const Sighting& node, const PoseGoal& goal, int
                                  Probe& probe) {
   Eigen::Matrix3d linear = node.reference_from_node.linear();
   const Eigen::Matrix3d rotation = nearest_rotation(linear);
-  // Going by way of matrices makes q and -q the same target, to the last bit.
-  const Eigen::Matrix3d target_from_reference = goal.rotation->toRotationMatrix().transpose();
-  const Eigen::Quaterniond turn(Eigen::Matrix3d(target_from_reference * rotation));
+  const Eigen::Quaterniond target_from_reference = goal.rotation->conjugate();
+  const Eigen::Quaterniond turn = target_from_reference * Eigen::Quaterniond(rotation);
   Eigen::Vector3d residual = rotation_vector(turn);
-  const Eigen::Matrix3d gain = log_derivative(turn, residual) * target_from_reference;
-  const Eigen::Vector3d counts = take_slack(goal.rotation_slack_rad, residual);
-
-  if (linear.determinant() < 0) linear.col(0) *= -1;
-  probe.add({.on = Dependence::On::kRotation,
-             .block = block,
-             .link = node.link,
-             .gain = counts.asDiagonal() * gain,
-             .stretch = linear * rotation.transpose()});
+  Dependence dependence{
+      .on = Dependence::On::kRotation,
+      .block = block,
+      .link = node.link,
+      .gain = log_derivative(turn, residual) * target_from_reference.toRotationMatrix()};
+  if (!goal.rotation_slack_rad.isZero(0)) {
+    dependence.gain = take_slack(goal.rotation_slack_rad, residual).asDiagonal() * dependence.gain;
+  }
+  if (linear != rotation) {
+    if (linear.determinant() < 0) linear.col(0) *= -1;
+    dependence.stretch = linear * rotation.transpose();
+  }
+  probe.add(dependence);
   return residual;
 }
 

@@ -14,6 +14,16 @@ constexpr int kReleasingPasses = 2;
 
 int blocks_in(const StepProblem& problem) { return static_cast<int>(problem.wanted.size()); }
 
+double column_times(const JacobianMatrix& jacobian, int column, std::span<const double> duals) {
+  const double* entries = jacobian.column(column)->data();
+  const JacobianMatrix::Run run = jacobian.run(column, static_cast<int>(duals.size() / 3));
+  double sum = 0;
+  for (int i = 3 * run.first; i < 3 * run.end; i += 3) {
+    sum += entries[i] * duals[i] + entries[i + 1] * duals[i + 1] + entries[i + 2] * duals[i + 2];
+  }
+  return sum;
+}
+
 }  // namespace
 
 void Stepper::solve(const StepProblem& problem, std::span<double> step) {
@@ -108,11 +118,16 @@ void Stepper::find_wishes(const StepProblem& problem, std::span<const double> st
   kernels_.solve(gram_, ridge_.data(), gram_.entries + gram_.rows * gram_.stride, duals_.data());
 
   for (int column = 0; column < problem.jacobian.columns(); ++column) {
-    const Eigen::Vector3d* entries = problem.jacobian.column(column);
-    const JacobianMatrix::Run run = problem.jacobian.run(column, blocks);
-    Eigen::Vector3d sum = Eigen::Vector3d::Zero();
-    for (int i = run.first; i < run.end; ++i) sum += entries[i].cwiseProduct(dual(i));
-    wishes_[column] = problem.pull[column] + sum.sum();
+    wishes_[column] = problem.pull[column] + column_times(problem.jacobian, column, duals_);
+  }
+}
+
+void Stepper::solve_again(const JacobianMatrix& jacobian, std::span<const Eigen::Vector3d> wanted,
+                          std::span<double> step) {
+  for (std::size_t i = 0; i < wanted.size(); ++i) Eigen::Vector3d::Map(&duals_[3 * i]) = wanted[i];
+  kernels_.solve(gram_, nullptr, gram_.entries + gram_.rows * gram_.stride, duals_.data());
+  for (int column = 0; column < jacobian.columns(); ++column) {
+    step[column] = pins_[column] == 0 ? column_times(jacobian, column, duals_) : 0;
   }
 }
 

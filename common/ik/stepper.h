@@ -30,6 +30,11 @@ class Stepper {
  public:
   void solve(const StepProblem& problem, std::span<double> step);
 
+  // Solves for other wanted changes with the last problem's Jacobian, damping and pins, and no
+  // pull or bounds. That costs a small part of what solve() does.
+  void solve_again(const JacobianMatrix& jacobian, std::span<const Eigen::Vector3d> wanted,
+                   std::span<double> step);
+
   // Where each entry would have gone but for its bounds.
   [[nodiscard]] std::span<const double> wishes() const { return wishes_; }
 
