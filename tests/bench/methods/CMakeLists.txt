@@ -1,0 +1,1 @@
+rigcast_program(bench-methods rigcast::bench rigcast::ik rigcast::support)
