@@ -1,5 +1,6 @@
 #include "rpc/drag_stream.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -36,7 +37,7 @@ class DragStream final : public Stream<v1::DragRequest, v1::DragResponse> {
     if (!solver_.joinable()) {
       solver_ = std::jthread([this, rig = request.rig()] { solve_steps(rig); });
     }
-    if (request.cancel()) return end_with(Ending::kCancel);
+    if (request.cancel()) return break_off(Ending::kCancel);
     const std::lock_guard lock(mutex_);
     if (ending_ == Ending::kNone) step_ = std::move(request);
     asked_.notify_one();
@@ -60,7 +61,7 @@ class DragStream final : public Stream<v1::DragRequest, v1::DragResponse> {
     }
   }
 
-  void on_close() override { end_with(Ending::kCommit); }
+  void on_close() override { break_off(Ending::kCommit); }
 
   [[nodiscard]] bool working() const override {
     const std::lock_guard lock(mutex_);
@@ -71,6 +72,12 @@ class DragStream final : public Stream<v1::DragRequest, v1::DragResponse> {
     const std::lock_guard lock(mutex_);
     if (ending_ == Ending::kNone) ending_ = ending;
     asked_.notify_one();
+  }
+
+  // Nobody wants the answer to the step being solved, if there is one.
+  void break_off(Ending ending) {
+    end_with(ending);
+    broken_off_ = true;
   }
 
   // These two run on the drag's own thread.
@@ -96,7 +103,12 @@ class DragStream final : public Stream<v1::DragRequest, v1::DragResponse> {
       if (!step_ || ending_ == Ending::kCancel) return ending_;
       v1::DragRequest step = *std::exchange(step_, {});
       lock.unlock();
-      v1::DragResponse reply = drag.step(std::move(step));
+      std::optional<v1::DragResponse> reply;
+      try {
+        reply = drag.step(std::move(step), [this] { return broken_off_.load(); });
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::kCancelled) throw;
+      }
       lock.lock();
       reply_ = std::move(reply);
       wake();
@@ -113,6 +125,7 @@ class DragStream final : public Stream<v1::DragRequest, v1::DragResponse> {
   std::optional<v1::DragResponse> last_reply_;
   std::optional<grpc::Status> result_;
 
+  std::atomic<bool> broken_off_ = false;
   std::condition_variable asked_;
   std::jthread solver_;
 };

@@ -31,7 +31,7 @@ ik::Problem read_drag_step(const Skeleton& skeleton, const v1::DragRequest& step
   wire::read_problem(skeleton, step.problem(), pose, problem);
   for (const int joint : held) lock_joint(joint, problem.options);
   problem.options.search = ik::Search::kLocal;
-  problem.options.max_solutions = 1;
+  problem.options.max_solutions = 0;
   problem.options.trace = false;
   return problem;
 }
@@ -158,15 +158,16 @@ Pose DragSet::follow(const Snapshot& now, const Contents& stored) {
   Pose shown = *now.pose;
   Pose under = *now.stored.pose;
   if (stored.structure != now.stored.structure) {
-    shown = carry_pose(now.skeleton(), shown, skeleton);
-    under = carry_pose(now.skeleton(), under, skeleton);
     for (Held& drag : drags_) {
       try {
         if (drag.step) joints_of_step(skeleton, *drag.step, *workspace_);
       } catch (const Error& error) {
+        shown = without_others(drag, now.skeleton(), under, shown);
         drag = {drag.id, drag.user, {}, 0, fmt::format("the rig was edited: {}", error.what())};
       }
     }
+    shown = carry_pose(now.skeleton(), shown, skeleton);
+    under = carry_pose(now.skeleton(), under, skeleton);
   }
   for (const SkeletonJoint& joint : skeleton.joints) {
     if (!std::ranges::equal(numbers_of(joint, under), numbers_of(joint, *stored.pose))) {
