@@ -1,0 +1,1 @@
+rigcast_test(server rigcast::harness rigcast::wire)

@@ -1,0 +1,1 @@
+rigcast_test(state rigcast::state rigcast::store)
