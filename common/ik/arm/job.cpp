@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <numbers>
 
@@ -20,16 +19,6 @@ constexpr double kNudgeRad = 0.02;
 // goal out of reach, solved again and again, would hop between equally good poses.
 constexpr double kWorthMoving = 0.999;
 
-// A number in [0, 1) that looks random and depends only on the arguments.
-double scatter(int attempt, std::size_t variable) {
-  std::uint64_t bits = (static_cast<std::uint64_t>(attempt) << 32 | variable) + 1;
-  for (int round = 0; round < 2; ++round) {
-    bits *= 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
-    bits ^= bits >> 29;
-  }
-  return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53;
-}
-
 }  // namespace
 
 const Job::Phase* Job::phases_of(Search search) {
@@ -41,7 +30,8 @@ const Job::Phase* Job::phases_of(Search search) {
   return search == Search::kNearest ? kNearest.data() : kFastest.data();
 }
 
-void Job::prepare(const Chain& chain) {
+void Job::prepare(const Chain& chain, const Landmarks& landmarks) {
+  landmarks_ = &landmarks;
   chain_ = &chain;
   seed_.resize(chain.variables.size());
   best_miss_.resize(chain.variables.size());
@@ -83,15 +73,15 @@ bool Job::fill(int lane, Lanes& lanes) {
   return true;
 }
 
-void Job::place_restart(int lane, Lanes& lanes) const {
-  for (std::size_t i = 0; i < seed_.size(); ++i) {
-    const Variable& variable = chain_->variables[i];
-    lanes.variables[i].value.lane[lane] =
-        next_restart_ == 0
-            ? seed_[i]
-            : std::min(variable.start_lower + variable.start_width * scatter(next_restart_, i),
-                       variable.upper);
+void Job::place_restart(int lane, Lanes& lanes) {
+  if (next_restart_ == 0) {
+    for (std::size_t i = 0; i < seed_.size(); ++i) lanes.variables[i].value.lane[lane] = seed_[i];
+    return;
   }
+  if (next_restart_ == 1) shortlist_ = landmarks_->near_target(*chain_, lanes, lane);
+  const bool listed = next_restart_ <= std::ssize(shortlist_);
+  place_start(*chain_, listed ? shortlist_[next_restart_ - 1] : Landmarks::kCount + next_restart_,
+              lane, lanes);
 }
 
 void Job::place_careful(int lane, Lanes& lanes) const {

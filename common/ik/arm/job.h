@@ -5,6 +5,7 @@
 
 #include "arm/chain.h"
 #include "arm/kernel.h"
+#include "arm/landmarks.h"
 #include "arm/request.h"
 
 namespace rigcast::arm {
@@ -13,8 +14,8 @@ namespace rigcast::arm {
 // whatever lanes it is offered: all of them for a single request, one in a batch.
 class Job {
  public:
-  // Sizes the memory for the chain, which must outlive the job.
-  void prepare(const Chain& chain);
+  // Sizes the memory for the chain. Both arguments must outlive the job.
+  void prepare(const Chain& chain, const Landmarks& landmarks);
 
   // `values` holds the seed, and the answer once finished(). Both arguments must last until then.
   void begin(const Options& options, std::span<double> values);
@@ -41,17 +42,19 @@ class Job {
 
   [[nodiscard]] bool wants_restart() const;
   [[nodiscard]] double nearest_turn(int variable, double value) const;
-  void place_restart(int lane, Lanes& lanes) const;
+  void place_restart(int lane, Lanes& lanes);
   void place_careful(int lane, Lanes& lanes) const;
   void collect_restart(int lane, bool reached, const Lanes& lanes);
   void collect_careful(int lane, bool reached, const Lanes& lanes);
 
   const Chain* chain_ = nullptr;
+  const Landmarks* landmarks_ = nullptr;
   const Options* options_ = nullptr;
   const Phase* phase_ = nullptr;
   Result result_;
-  int running_ = 0;       // Attempts now in lanes.
-  int next_restart_ = 0;  // Restart 0 is from the seed itself.
+  int running_ = 0;                      // Attempts now in lanes.
+  int next_restart_ = 0;                 // Restart 0 is from the seed itself.
+  Landmarks::Shortlist shortlist_ = {};  // The starts of the restarts that follow it.
 
   std::vector<double> seed_;
   std::span<double> answer_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "arm/kernel.cpp"
@@ -15,10 +16,10 @@ HWY_BEFORE_NAMESPACE();
 namespace rigcast::arm::HWY_NAMESPACE {
 namespace {
 
-constexpr double kBoldDamping = 0.02;
+constexpr double kBoldDamping = 0.04;
 // A bold attempt ends after this many steps that leave more than this share of its best cost.
 constexpr double kMaxStalls = 2;
-constexpr double kStallRatio = 0.7;
+constexpr double kStallRatio = 0.9;
 
 // Damping k |e|^2 keeps a step below 1 / (2 sqrt(k)) radians, so a careful attempt starts gently.
 constexpr double kFirstCarefulDamping = 0.1;
@@ -99,9 +100,58 @@ Progress advance(const Chain& chain, const Criteria& criteria, int max_rounds, L
   return progress;
 }
 
+HWY_INLINE std::array<Vec, 7> weighted_pose(const Chain& chain, const Frames& frame) {
+  Mat3 columns;
+#pragma GCC unroll 3
+  for (int k = 0; k < 3; ++k) columns[k] = {frame[0][k], frame[1][k], frame[2][k]};
+  const Quat q = to_quaternion(columns);
+  const Vec3 p = scaled({frame[0][3], frame[1][3], frame[2][3]}, all(chain.position_weight));
+  return {p[0], p[1], p[2], q.xyz[0], q.xyz[1], q.xyz[2], q.w};
+}
+
+TipPoses locate(const Chain& chain, Lanes& lanes) {
+  const std::array<Vec, 7> pose = weighted_pose(chain, walk_chain(chain, lanes.variables.data()));
+  TipPoses poses;
+  for (int k = 0; k < 7; ++k) store(pose[k], poses[k]);
+  return poses;
+}
+
+NearestPoses find_nearest(const Chain& chain, std::span<const TipPoses> blocks, const Lanes& lanes,
+                          int lane) {
+  Frames frame;
+#pragma GCC unroll 12
+  for (int k = 0; k < 12; ++k) frame[k / 4][k % 4] = all(lanes.target[k / 4][k % 4].lane[lane]);
+  const std::array<Vec, 7> target = weighted_pose(chain, frame);
+
+  NearestPoses nearest;
+  for (int first = 0; first < simd::kMaxLanes; first += kLanes) {
+    Vec least = all(std::numeric_limits<double>::infinity());
+    Vec best = all(0);
+    Vec index = all(0);
+    for (const TipPoses& block : blocks) {
+      Vec distance = all(0);
+      Vec overlap = all(0);
+#pragma GCC unroll 7
+      for (int k = 0; k < 7; ++k) {
+        const Vec entry = hn::Load(Tag(), &block[k].lane[first]);
+        if (k < 3) distance = hn::MulAdd(entry - target[k], entry - target[k], distance);
+        if (k >= 3) overlap = hn::MulAdd(entry, target[k], overlap);
+      }
+      // The square of the angle between two rotations is near 8 (1 - |q . r|).
+      distance = hn::NegMulAdd(hn::Abs(overlap), all(8 * chain.rotation_weight), distance);
+      best = hn::IfThenElse(hn::Lt(distance, least), index, best);
+      least = hn::Min(distance, least);
+      index += all(1);
+    }
+    hn::Store(best, Tag(), &nearest.block.lane[first]);
+    hn::Store(least, Tag(), &nearest.distance.lane[first]);
+  }
+  return nearest;
+}
+
 }  // namespace
 
-Kernel arm_kernel() { return {kLanes, advance}; }
+Kernel arm_kernel() { return {kLanes, advance, locate, find_nearest}; }
 
 }  // namespace rigcast::arm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "arm/chain.h"
@@ -53,10 +54,25 @@ struct Progress {
   int steps = 0;  // Rounds in which any lane stepped.
 };
 
+// base_from_tip as x y z qx qy qz qw, with the position weighted.
+using TipPoses = std::array<Pack, 7>;
+
+// For each place in a Pack, the block that has the nearest pose there.
+struct NearestPoses {
+  Pack block;
+  Pack distance;
+};
+
 struct Kernel {
   int lanes = 1;
   // Steps and evaluates all busy lanes until an attempt ends, for at most `max_rounds`.
-  Progress (*advance)(const Chain& chain, const Criteria& criteria, int max_rounds, Lanes& lanes);
+  Progress (*advance)(const Chain& chain, const Criteria& criteria, int max_rounds,
+                      Lanes& lanes) = nullptr;
+  // Where `value` puts the tip.
+  TipPoses (*locate)(const Chain& chain, Lanes& lanes) = nullptr;
+  // To the target of one lane.
+  NearestPoses (*find_nearest)(const Chain& chain, std::span<const TipPoses> blocks,
+                               const Lanes& lanes, int lane) = nullptr;
 };
 
 // For the best instruction set that the CPU has.
