@@ -10,6 +10,7 @@
 #include "kinematics/skinning.h"
 #include "model/rotation.h"
 #include "rigcast/v1/kinematics_service.grpc.pb.h"
+#include "rpc/batch_compute_fk.h"
 #include "rpc/call.h"
 #include "rpc/paging.h"
 #include "rpc/services.h"
@@ -158,6 +159,15 @@ class KinematicsHandlers final : public Handlers<v1::KinematicsService::Service>
     return read(context, __func__, request->rig(), [&](const state::Snapshot& now, const Call&) {
       compute_fk(now, *request, *response);
     });
+  }
+
+  grpc::Status BatchComputeFk(grpc::ServerContext* context,
+                              const v1::BatchComputeFkRequest* request,
+                              v1::BatchComputeFkResponse* response) override {
+    return read(context, __func__, request->rig(),
+                [&](const state::Snapshot& now, const Call& call) {
+                  batch_compute_fk(now, *request, call.cancelled(), *response);
+                });
   }
 
   grpc::Status ComputeVertices(grpc::ServerContext* context,

@@ -28,6 +28,7 @@ std::vector<Service> all_services(const Backend& backend) {
            asset_service,
            clip_service,
            history_service,
+           ik_service,
            kinematics_service,
            pose_service,
            rig_service,
