@@ -35,6 +35,11 @@ if(RIGCAST_SANITIZE)
   add_compile_options(-fsanitize=${RIGCAST_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${RIGCAST_SANITIZE})
+  if(RIGCAST_SANITIZE MATCHES "thread")
+    # This macro adds members to protobuf's map fields, which then no longer match the installed
+    # library. libstdc++ must still be told, or its shared_ptr is reported as racing.
+    add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1)
+  endif()
 endif()
 
 # Designated initialisers leave out members on purpose, so that warning is off.
