@@ -43,7 +43,7 @@ TEST_F(Looks, AShadowFallsOnTheRigsOwnFloorFromOutOfView) {
   display.shadows = true;
   shoot(rig);
   EXPECT_LT(at(kShadowX, kShadowY).x(), lit.x() - 30);
-  EXPECT_THAT(at(-5, 0), IsColor(far_off, 1));
+  EXPECT_THAT(at(-5, 0), is_color(far_off, 1));
 }
 
 TEST_F(Looks, EdgesAreAntiAliased) {

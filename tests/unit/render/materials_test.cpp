@@ -44,18 +44,18 @@ TEST_F(Materials, AreInheritedAndDoNotLeakToSiblings) {
                      tile("bowl", "table", {0, 2, 0}, "green"), tile("apple", "bowl", {2, 0, 0}),
                      tile("leg", "table", {2, 0, 0}), tile("rug", "", {2, 0, 0})};
   shoot(rig);
-  EXPECT_THAT(at(-2, 0), HasHue(0));
-  EXPECT_THAT(at(-2, 2), HasHue(1));
-  EXPECT_THAT(at(0, 2), HasHue(1));
-  EXPECT_THAT(at(0, 0), HasHue(0));
-  EXPECT_THAT(at(2, 0), testing::AllOf(Not(HasHue(0)), Not(HasHue(1))));
+  EXPECT_THAT(at(-2, 0), has_hue(0));
+  EXPECT_THAT(at(-2, 2), has_hue(1));
+  EXPECT_THAT(at(0, 2), has_hue(1));
+  EXPECT_THAT(at(0, 0), has_hue(0));
+  EXPECT_THAT(at(2, 0), testing::AllOf(Not(has_hue(0)), Not(has_hue(1))));
 }
 
 TEST_F(Materials, ATextureIsUprightAndUnmirrored) {
   shoot(poster({.texture = quadrants()}));
-  EXPECT_THAT(at(-1, 1), HasHue(0));
-  EXPECT_THAT(at(1, 1), HasHue(1));
-  EXPECT_THAT(at(-1, -1), HasHue(2));
+  EXPECT_THAT(at(-1, 1), has_hue(0));
+  EXPECT_THAT(at(1, 1), has_hue(1));
+  EXPECT_THAT(at(-1, -1), has_hue(2));
 }
 
 TEST_F(Materials, ATextureWrapsAsAsked) {
@@ -64,8 +64,8 @@ TEST_F(Materials, ATextureWrapsAsAsked) {
   // The two points have u = 1.25 and 1.75.
   const auto expect_hues = [&](Wrap wrap, int first, int second) {
     shoot(poster({.texture = quadrants(), .wrap_u = wrap}, square));
-    EXPECT_THAT(at(0.5, 1), HasHue(first));
-    EXPECT_THAT(at(1.5, 1), HasHue(second));
+    EXPECT_THAT(at(0.5, 1), has_hue(first));
+    EXPECT_THAT(at(1.5, 1), has_hue(second));
   };
   expect_hues(Wrap::kRepeat, 0, 1);
   expect_hues(Wrap::kClamp, 1, 1);
@@ -77,11 +77,11 @@ TEST_F(Materials, TexelsColoursAndVertexColoursAgreeOnGrey) {
   const Rgb plain = at(0, 0);
   const std::string grey = encode_png({{1, 1}, {102, 102, 102, 255}});
   shoot(poster({.texture = {.data = std::make_shared<const Image>(Image{grey})}}));
-  EXPECT_THAT(at(0, 0), IsColor(plain, 1));
+  EXPECT_THAT(at(0, 0), is_color(plain, 1));
   Primitive square = unit_rectangle();
   square.colors.assign(16, 0.1329F);
   shoot(poster({}, square));
-  EXPECT_THAT(at(0, 0), IsColor(plain, 1));
+  EXPECT_THAT(at(0, 0), is_color(plain, 1));
 }
 
 TEST_F(Materials, AlphaIsIgnoredOrCutsHolesByItsMode) {
@@ -89,14 +89,14 @@ TEST_F(Materials, AlphaIsIgnoredOrCutsHolesByItsMode) {
   EXPECT_NE(at(1, -1), at(2.5, -1));
   shoot(poster({.texture = quadrants(), .alpha_mode = AlphaMode::kMask}));
   EXPECT_EQ(at(1, -1), at(2.5, -1));
-  EXPECT_THAT(at(-1, 1), HasHue(0));
+  EXPECT_THAT(at(-1, 1), has_hue(0));
 }
 
 TEST_F(Materials, BlendingIsInLinearLight) {
   shoot(poster(paint("", 0, 0, 0)));
   const Eigen::Vector3d expected = (linear_light(at(0, 0)) + linear_light(at(2.5, 0))) / 2;
   shoot(poster(paint("", 0, 0, 0, 0.5)));
-  EXPECT_THAT(linear_light(at(0, 0)), IsColor(expected, 0.01));
+  EXPECT_THAT(linear_light(at(0, 0)), is_color(expected, 0.01));
 }
 
 TEST_F(Materials, TheNearerOfTwoTranslucentShapesIsOnTopInEitherOrder) {
@@ -104,7 +104,7 @@ TEST_F(Materials, TheNearerOfTwoTranslucentShapesIsOnTopInEitherOrder) {
   for (const double red_z : {1.0, -1.0}) {
     rig.graph.nodes = {tile("a", "", {0, 0, red_z}, "red"), tile("b", "", {0, 0, 0}, "green")};
     shoot(rig);
-    EXPECT_THAT(at(0, 0), HasHue(red_z > 0 ? 0 : 1));
+    EXPECT_THAT(at(0, 0), has_hue(red_z > 0 ? 0 : 1));
   }
 }
 
@@ -113,7 +113,7 @@ TEST_F(Materials, AnUnreadableTextureLeavesTheColourAndWarnsOnce) {
   material.texture = {"wall.png", "h", std::make_shared<const Image>(Image{"not an image"})};
   shoot(poster(material));
   shoot(poster(material));
-  EXPECT_THAT(at(0, 0), HasHue(1));
+  EXPECT_THAT(at(0, 0), has_hue(1));
   EXPECT_THAT(renderer.cache().take_warnings(),
               testing::ElementsAre(testing::HasSubstr("'wall.png'")));
 }

@@ -14,12 +14,12 @@ namespace rigcast::viewer {
 
 using Rgb = Eigen::Vector3d;  // sRGB, from 0 to 255.
 
-MATCHER_P2(IsColor, expected, tolerance, "") {
+MATCHER_P2(is_color, expected, tolerance, "") {
   return (arg - expected).cwiseAbs().maxCoeff() <= tolerance;
 }
 
 // Red, green or blue, however it is lit.
-MATCHER_P(HasHue, channel, "") {
+MATCHER_P(has_hue, channel, "") {
   return arg[channel] > 60 + std::max(arg[(channel + 1) % 3], arg[(channel + 2) % 3]);
 }
 

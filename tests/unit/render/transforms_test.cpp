@@ -28,7 +28,7 @@ Shape ramp() {
 TEST_F(Transforms, NormalsStaySquareToTheSurfaceUnderNonUniformScale) {
   display.normals = true;
   shoot({.graph = {{{.name = "a", .parent_from_joint = scaled(3, 1, 1), .shapes = {ramp()}}}}});
-  EXPECT_THAT(at(0, 0), IsColor(normal_color({1.0 / 3, 0, 1}), 1.5));
+  EXPECT_THAT(at(0, 0), is_color(normal_color({1.0 / 3, 0, 1}), 1.5));
 }
 
 TEST_F(Transforms, AMirroredShapeIsNotInsideOut) {
@@ -39,7 +39,7 @@ TEST_F(Transforms, AMirroredShapeIsNotInsideOut) {
                        .shapes = {ramp()},
                        .material = "m"}}},
            .materials = {{.name = "m", .cull_back_faces = cull}}});
-    EXPECT_THAT(at(0, 0), IsColor(normal_color({-0.5, 0, 1}), 1.5)) << "culling: " << cull;
+    EXPECT_THAT(at(0, 0), is_color(normal_color({-0.5, 0, 1}), 1.5)) << "culling: " << cull;
   }
 }
 
@@ -49,7 +49,7 @@ TEST_F(Transforms, TheBackOfAFaceIsLitUnlessCulled) {
   Rig rig{.graph = {{{.name = "a", .shapes = {{Rectangle{}, flip, "m"}}}}},
           .materials = {{.name = "m"}}};
   shoot(rig);
-  EXPECT_THAT(at(0, 0), IsColor(normal_color({0, 0, 1}), 1.5));
+  EXPECT_THAT(at(0, 0), is_color(normal_color({0, 0, 1}), 1.5));
   rig.materials[0].cull_back_faces = true;
   shoot(rig);
   EXPECT_EQ(at(0, 0), at(2, 0));
@@ -70,7 +70,7 @@ TEST_F(Transforms, ASingularNodeIsDrawnFlatAndLeavesItsSiblingsUnharmed) {
   rig.size = 4;
   shoot(rig);
   const auto alone = lower_half();
-  EXPECT_THAT(at(0, -1.5), IsColor(normal_color({0, 0, 1}), 4));
+  EXPECT_THAT(at(0, -1.5), is_color(normal_color({0, 0, 1}), 4));
 
   rig.graph.nodes[1].shapes = {{Sphere{}}};
   for (const Eigen::Affine3d& singular : {scaled(0, 0, 0), scaled(1, 0, 0), scaled(1, 1, 0)}) {
@@ -78,7 +78,7 @@ TEST_F(Transforms, ASingularNodeIsDrawnFlatAndLeavesItsSiblingsUnharmed) {
     shoot(rig);
     EXPECT_TRUE(lower_half() == alone);
   }
-  EXPECT_THAT(at(0.5, 1.5), IsColor(normal_color({0, 0, 1}), 1.5));
+  EXPECT_THAT(at(0.5, 1.5), is_color(normal_color({0, 0, 1}), 1.5));
 }
 
 TEST_F(Transforms, ARigFarFromTheOriginIsAsSharpAsOneAtIt) {
@@ -115,9 +115,9 @@ TEST_F(Deforming, ASkinBlendsItsJointsAndIgnoresItsOwnNode) {
   shoot(skinned_square(0.25F, Eigen::Affine3d(Eigen::Translation3d(0, 4, 0)),
                        Eigen::Affine3d(Eigen::Translation3d(2, 0, 0))));
   for (const double side : {-1.0, 1.0}) {
-    EXPECT_THAT(at(1.5 + 0.4 * side, 1 + 0.4 * side), HasHue(0));
-    EXPECT_THAT(at(1.5 + 0.6 * side, 1), testing::Not(HasHue(0)));
-    EXPECT_THAT(at(1.5, 1 + 0.6 * side), testing::Not(HasHue(0)));
+    EXPECT_THAT(at(1.5 + 0.4 * side, 1 + 0.4 * side), has_hue(0));
+    EXPECT_THAT(at(1.5 + 0.6 * side, 1), testing::Not(has_hue(0)));
+    EXPECT_THAT(at(1.5, 1 + 0.6 * side), testing::Not(has_hue(0)));
   }
 }
 
@@ -125,7 +125,7 @@ TEST_F(Deforming, SkinnedNormalsSurviveScaleAndMirrors) {
   display.normals = true;
   const Eigen::Affine3d joint = scaled(-3, 1, 1) * ramp().node_from_shape;
   shoot(skinned_square(0.5F, joint, joint));
-  EXPECT_THAT(at(0, 0), IsColor(normal_color({-1.0 / 3, 0, 1}), 1.5));
+  EXPECT_THAT(at(0, 0), is_color(normal_color({-1.0 / 3, 0, 1}), 1.5));
 }
 
 TEST_F(Deforming, MorphTargetsMoveVerticesAndNormalsByTheirWeights) {
@@ -139,7 +139,7 @@ TEST_F(Deforming, MorphTargetsMoveVerticesAndNormalsByTheirWeights) {
   const Joint joint{.kind = JointKind::kCharacter,
                     .rest = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1, /* weights */ 0, 0.5, -1}};
   shoot({.graph = {{{.name = "a", .joint = joint, .shapes = {mesh_shape(square)}}}}});
-  EXPECT_THAT(at(2, -1), IsColor(normal_color({1, 0, 1}), 1.5));
+  EXPECT_THAT(at(2, -1), is_color(normal_color({1, 0, 1}), 1.5));
   EXPECT_EQ(at(0, 0), at(-2, 0));
 }
 
