@@ -1,6 +1,7 @@
 #include "client/transfer.h"
 
 #include <grpcpp/grpcpp.h>
+#include <utf8cpp/utf8.h>
 
 #include <set>
 
@@ -57,7 +58,8 @@ class FileSender {
     v1::SourceFile& file = *files.Add();
     file.set_name(name);
     auto& missing = *file.mutable_missing();
-    for (const std::string& path : upload.missing[name]) missing.add_tried(path);
+    for (const std::string& path : upload.missing[name])
+      missing.add_tried(utf8::replace_invalid(path));
   }
 
   const Client& client_;
@@ -71,7 +73,8 @@ template <class Response, class Request>
 Response call_with_model(const Client& client, const std::filesystem::path& model, Request& request,
                          const FileOptions& options) {
   FileSender sender(client, model.parent_path(), options);
-  request.set_file(model.filename().string());
+  // A file's name may be any bytes, but the API's strings are UTF-8.
+  request.set_file(utf8::replace_invalid(model.filename().string()));
   sender.add(request.file(), files::read_model(model), *request.mutable_files());
   return sender.call<Response>(request);
 }

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -18,6 +19,7 @@ namespace {
 
 constexpr std::size_t kMaxLineBytes = 1 << 16;
 constexpr int kPollMs = 100;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Dying would break the stream, and a broken stream commits.
 std::atomic<bool> interrupted = false;
@@ -55,36 +57,51 @@ class InputLines {
   bool ended_ = false;
 };
 
+bool lacks_position(const v1::Goal& goal) { return !target_shape(goal).vector; }
+
+// A row holds either just the positions that no flag gave, or every target.
+v1::SolveIkRequest with_row(v1::SolveIkRequest problem, std::span<const double> row) {
+  if (std::ssize(row) != 3 * std::ranges::count_if(problem.goals(), lacks_position)) {
+    fit_goals_to_width(problem, row.size());
+    set_targets(problem, row);
+    return problem;
+  }
+  for (v1::Goal& goal : *problem.mutable_goals()) {
+    if (!lacks_position(goal)) continue;
+    *goal.mutable_pose()->mutable_position() = to_vector(row);
+    row = row.subspan(3);
+  }
+  return problem;
+}
+
 // Returns whether the drag is to be kept.
-bool send_steps(client::Drag& drag, v1::DragRequest step) {
-  v1::SolveIkRequest& problem = *step.mutable_problem();
+bool send_steps(client::Drag& drag, const v1::SolveIkRequest& problem) {
   InputLines input;
   for (std::size_t number = 1; const auto text = input.next(drag); ++number) {
-    const std::string_view line = trim(*text);
+    std::string_view line = trim(*text);
+    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     if (line == "cancel") return false;
     if (line.empty() || line.starts_with('#')) continue;
     const std::string place = fmt::format("line {}", number);
     const std::vector<double> row = parse_numbers(line, place);
+    v1::DragRequest step;
     try {
-      fit_goals_to_width(problem, row.size());
+      *step.mutable_problem() = with_row(problem, row);
     } catch (const Error& error) {
       refuse("{}: {}", place, error.what());
     }
-    set_targets(problem, row);
-    drag.move(step);
+    drag.move(std::move(step));
   }
   return !interrupted;
 }
 
 int run_drag(Invocation& in) {
-  v1::DragRequest step;
-  *step.mutable_problem() = read_problem(in);
-  if (step.problem().goals().empty())
-    refuse("name the node to drag, as in 'rigcast drag arm tool'");
+  const v1::SolveIkRequest problem = read_problem(in);
+  if (problem.goals().empty()) refuse("name the node to drag, as in 'rigcast drag arm tool'");
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
 
   client::Drag drag(in.client(), in.rig());
-  if (!send_steps(drag, std::move(step))) drag.cancel();
+  if (!send_steps(drag, problem)) drag.cancel();
   v1::DragResponse reply = drag.finish();
   if (const auto latest = drag.latest(); latest && latest->has_answer()) {
     *reply.mutable_answer() = latest->answer();

@@ -70,8 +70,10 @@ void Mirror::apply(const v1::WatchRigResponse& update, const std::stop_token& st
     fail(ErrorCode::kDataLoss, "the server sent a pose of {} numbers for a rig that has {}",
          next.pose.size(), next.skeleton->rest_pose.size());
   }
-  // A state that opens a stream may be days old, which is no delay.
-  if (!stands_alone) next.delay_s = seconds_since(update.publish_time());
+  // A state that opens a stream, or is repeated for a new watcher, may be days old: not a delay.
+  if (!stands_alone && update.sequence() != next.sequence) {
+    next.delay_s = seconds_since(update.publish_time());
+  }
   next.rig_id = update.rig_id();
   next.revision = update.revision();
   next.sequence = update.sequence();

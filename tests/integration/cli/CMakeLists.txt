@@ -1,0 +1,1 @@
+rigcast_test(cli rigcast::harness)

@@ -1,0 +1,1 @@
+rigcast_test(client rigcast::harness rigcast::mirror)
