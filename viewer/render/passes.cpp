@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "render/frame_uniforms.h"
-#include "scene/normals.h"
+#include "surfaces/normals.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -1,1 +1,1 @@
-rigcast_library(scene PUBLIC rigcast::kinematics)
+rigcast_library(scene PUBLIC rigcast::kinematics rigcast::surfaces)

@@ -5,7 +5,7 @@
 
 #include "scene/markers.h"
 #include "scene/palette.h"
-#include "scene/tessellate.h"
+#include "surfaces/tessellate.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "model/limits.h"
-#include "scene/normals.h"
+#include "surfaces/normals.h"
 
 namespace rigcast::viewer {
 namespace {

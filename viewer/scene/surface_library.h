@@ -28,8 +28,7 @@ class SurfaceLibrary {
   void forget_unused();
 
  private:
-  struct Tessellator;
-
+  std::vector<ScaledSurface> mesh_surfaces(const Asset<Mesh>& mesh);
   SurfacePtr find_or_make(const std::string& key, const std::function<SurfacePtr()>& make);
 
   std::unordered_map<std::string, std::weak_ptr<const Surface>> by_key_;

@@ -2,9 +2,9 @@
 #include <string>
 
 #include "scene/palette.h"
-#include "scene/tessellate.h"
 #include "studio.h"
 #include "support/errors.h"
+#include "surfaces/tessellate.h"
 
 namespace rigcast::viewer {
 namespace {

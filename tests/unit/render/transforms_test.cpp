@@ -2,8 +2,8 @@
 #include <numbers>
 #include <vector>
 
-#include "scene/tessellate.h"
 #include "studio.h"
+#include "surfaces/tessellate.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -9,9 +9,9 @@
 #include "kinematics/skinning.h"
 #include "scene/camera.h"
 #include "scene/palette.h"
-#include "scene/tessellate.h"
 #include "scenes.h"
 #include "support/random_rig.h"
+#include "surfaces/tessellate.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "scene/normals.h"
 #include "scene/surface_library.h"
-#include "scene/tessellate.h"
 #include "support/random_rig.h"
+#include "surfaces/normals.h"
+#include "surfaces/tessellate.h"
 
 namespace rigcast::viewer {
 namespace {

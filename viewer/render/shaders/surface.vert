@@ -43,7 +43,7 @@ void skin(out mat3x4 rows, out mat3 normal_matrix, inout vec4 tint) {
   }
   if (joint_tint.a > tint.a) tint = joint_tint;
 
-  // As normal_matrix() in scene/normals.h.
+  // As normal_matrix() in surfaces/normals.h.
   mat3 linear = transpose(mat3(rows));
   linear /= max(length(linear[0]) + length(linear[1]) + length(linear[2]), 1e-30);
   normal_matrix = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]),

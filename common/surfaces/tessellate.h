@@ -4,7 +4,7 @@
 
 // Triangles, normals and texture coordinates for the shapes of model/shape.h, placed as it says.
 // `segments` is the number of sides around the z axis, a multiple of 4.
-namespace rigcast::viewer {
+namespace rigcast {
 
 Primitive unit_box();
 Primitive unit_cylinder(int segments);  // Radius 1, length 1.
@@ -21,4 +21,4 @@ Primitive plane_patch(double half_width);
 // An octahedron from the origin to z = 1, with radius 1 near its head.
 Primitive unit_bone();
 
-}  // namespace rigcast::viewer
+}  // namespace rigcast

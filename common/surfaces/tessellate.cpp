@@ -1,4 +1,4 @@
-#include "scene/tessellate.h"
+#include "surfaces/tessellate.h"
 
 #include <Eigen/Geometry>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <numbers>
 #include <vector>
 
-#include "scene/normals.h"
+#include "surfaces/normals.h"
 
-namespace rigcast::viewer {
+namespace rigcast {
 namespace {
 
 using Eigen::Vector3d;
@@ -154,4 +154,4 @@ Primitive unit_bone() {
   return with_smooth_normals(lathe({{0, 1, 0, 0}, {1, 0.2, 0, 0.8}, {0, 0, 0, 1}}, 4));
 }
 
-}  // namespace rigcast::viewer
+}  // namespace rigcast

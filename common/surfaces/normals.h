@@ -4,7 +4,7 @@
 
 #include "model/mesh.h"
 
-namespace rigcast::viewer {
+namespace rigcast {
 
 // Turns normals as `linear` turns the surface, up to a positive factor. It is the cofactor matrix
 // times the determinant's sign (+1 at zero): the inverse transpose where that exists, and still
@@ -18,4 +18,4 @@ inline constexpr double kCreaseAngleRad = 0.6;
 // one place count as one, so a soup of triangles (STL) is smoothed too.
 Primitive with_smooth_normals(const Primitive& primitive);
 
-}  // namespace rigcast::viewer
+}  // namespace rigcast

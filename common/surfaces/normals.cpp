@@ -1,4 +1,4 @@
-#include "scene/normals.h"
+#include "surfaces/normals.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>
@@ -10,7 +10,7 @@
 #include <vector>
 
 // A *corner* is an entry of Primitive::indices: one vertex as one triangle uses it.
-namespace rigcast::viewer {
+namespace rigcast {
 namespace {
 
 using Indices = std::vector<std::uint32_t>;
@@ -164,4 +164,4 @@ Primitive with_smooth_normals(const Primitive& primitive) {
   return smoothed;
 }
 
-}  // namespace rigcast::viewer
+}  // namespace rigcast

@@ -1,0 +1,1 @@
+rigcast_library(surfaces PUBLIC rigcast::model)
