@@ -1,200 +1,29 @@
 #include "cli/csv_table.h"
 
-#include <csv.h>
-
-#include <algorithm>
-#include <cctype>
-#include <memory>
+#include <fmt/ranges.h>
 
 #include "cli/input.h"
 #include "cli/output.h"
-#include "model/error.h"
 
 namespace rigcast::cli {
-namespace {
 
-using CsvRow = CsvTable::Row;
-
-constexpr std::size_t kRowsToFindSeparator = 50;
-
-struct CsvRows {
-  std::vector<CsvRow> rows;
-  CsvRow open;
-  std::size_t bad_line = 0;  // Of a misplaced quote.
-};
-
-void take_cell(void* text, std::size_t size, void* rows) {
-  const std::string_view cell(static_cast<const char*>(text), size);
-  static_cast<CsvRows*>(rows)->open.cells.emplace_back(trim(cell));
-}
-
-void take_row(int /*terminator*/, void* rows) {
-  CsvRows& found = *static_cast<CsvRows*>(rows);
-  std::vector<std::string>& cells = found.open.cells;
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  if (!cells.empty()) found.rows.push_back({found.open.line, std::move(cells)});
-  cells.clear();
-}
-
-// The parser is fed a line at a time, because it does not count them.
-CsvRows split_rows(std::string_view text, char separator, std::size_t enough_rows) {
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  const std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup(&parser, csv_free);
-  csv_set_delim(&parser, separator);
-  csv_set_space_func(&parser, [](unsigned char c) { return static_cast<int>(c == ' '); });
-
-  CsvRows found;
-  while (!text.empty()) {
-    if (found.rows.size() >= enough_rows) return found;
-    std::size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
-    if (text.substr(end).starts_with("\r\n")) ++end;
-    const std::string_view line = text.substr(0, end + 1);
-    text.remove_prefix(line.size());
-    ++found.open.line;
-    if (line.starts_with("# ")) continue;
-    if (csv_parse(&parser, line.data(), line.size(), take_cell, take_row, &found) != line.size()) {
-      found.bad_line = found.open.line;
-      return found;
-    }
-  }
-  if (csv_fini(&parser, take_cell, take_row, &found) != 0) found.bad_line = found.open.line;
-  return found;
-}
-
-std::optional<double> with_decimal_comma(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  return to_number(cell);
-}
-
-bool holds_a_number(const CsvRow& row) {
-  return std::ranges::any_of(row.cells,
-                             [](const auto& cell) { return with_decimal_comma(cell).has_value(); });
-}
-
-// A comma may be part of a number, so it separates only where nothing else does.
-char find_separator(std::string_view text) {
-  for (const char separator : {'\t', ';'}) {
-    const std::vector<CsvRow> rows = split_rows(text, separator, kRowsToFindSeparator).rows;
-    if (!rows.empty() && rows.back().cells.size() > 1 && holds_a_number(rows.back())) {
-      return separator;
-    }
-  }
-  return ',';
-}
-
-// Such as 1,234: a thousand and more in one country, and little over one in another.
-bool may_be_thousands(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
-  const auto comma = cell.find(',');
-  return comma <= 3 && cell.size() == comma + 4 && !cell.starts_with('0');
-}
-
-bool same_but_for_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
-
-}  // namespace
-
-CsvTable::CsvTable(const std::string& path) : name_(path == "-" ? "standard input" : path) {
-  const std::string text = read_text_file(path);
-  separator_ = find_separator(text);
-  CsvRows found = split_rows(text, separator_, SIZE_MAX);
-  if (found.bad_line != 0) {
-    refuse("{}, line {}: a quotation mark is out of place or not closed", name_, found.bad_line);
-  }
-  rows_ = std::move(found.rows);
-  const auto first = std::ranges::find_if(rows_, holds_a_number);
-  if (first == rows_.end()) {
-    refuse("{} has no rows of numbers separated by commas, semicolons or tabs", name_);
-  }
-  if (first != rows_.begin()) header_ = std::prev(first)->cells;
-  rows_.erase(rows_.begin(), first);
-  check_widths();
-}
-
-void CsvTable::check_widths() {
-  column_count_ = header_.empty() ? rows_.front().cells.size() : header_.size();
-  for (const Row& row : rows_) {
-    if (row.cells.size() > column_count_) {
-      refuse("{}, line {}: {} cells, but {} has {}", name_, row.line, row.cells.size(),
-             header_.empty() ? fmt::format("line {}", rows_.front().line)
-                             : fmt::format("the header ({})", fmt::join(header_, ", ")),
-             column_count_);
-    }
-  }
-}
-
-std::optional<std::size_t> CsvTable::find_column(std::string_view heading) const {
-  const bool exact = std::ranges::find(header_, heading) != header_.end();
-  std::optional<std::size_t> found;
-  for (std::size_t column = 0; column < header_.size(); ++column) {
-    if (exact ? header_[column] != heading : !same_but_for_case(header_[column], heading)) continue;
-    if (found) refuse("{} has two columns named '{}'", name_, heading);
-    found = column;
-  }
-  return found;
-}
-
-bool CsvTable::has_decimal_commas(const std::vector<std::size_t>& columns) const {
-  for (const Row& row : rows_) {
-    for (const std::size_t column : columns) {
-      if (column >= row.cells.size()) continue;
-      const std::string& cell = row.cells[column];
-      // Spreadsheets turn to semicolons just where the comma is the decimal mark.
-      if (cell.find(',') != std::string::npos && with_decimal_comma(cell) &&
-          (separator_ == ';' || !may_be_thousands(cell))) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-double CsvTable::number_at(const Row& row, std::size_t column, bool decimal_commas) const {
-  const std::string cell = column < row.cells.size() ? row.cells[column] : "";
-  const bool stray_point = decimal_commas && cell.find('.') != std::string::npos;
-  const std::optional<double> number = decimal_commas ? with_decimal_comma(cell) : to_number(cell);
-  if (number && !stray_point) return *number;
-
-  const std::string place =
-      fmt::format("{}, line {}, column {}", name_, row.line,
-                  header_.empty() ? fmt::to_string(column + 1) : "'" + header_[column] + "'");
-  if (cell.empty()) refuse("{}: the number is missing", place);
-  if (stray_point) refuse("{}: '{}' has a point, but other cells have decimal commas", place, cell);
-  refuse("{}: '{}' is not a plain number, such as -1234.5", place, cell);
-}
+CsvTable::CsvTable(const std::string& path)
+    : table::CsvTable(path == "-" ? "standard input" : path, read_text_file(path)) {}
 
 std::vector<double> CsvTable::numbers(const std::vector<std::size_t>& columns) const {
-  const bool decimal_commas = has_decimal_commas(columns);
-  std::vector<double> numbers;
-  for (const Row& row : rows_) {
-    for (const std::size_t column : columns) {
-      numbers.push_back(number_at(row, column, decimal_commas));
-    }
-  }
-  std::vector<std::string> unused = header_;
+  std::vector<double> numbers = table::CsvTable::numbers(columns);
+  std::vector<std::string> unused = header();
   for (const std::size_t column : columns) {
     if (column < unused.size()) unused[column].clear();
   }
   std::erase(unused, "");
   if (!unused.empty()) {
-    print_note(fmt::format("ignored columns of {}: {}", name_, fmt::join(unused, ", ")));
+    print_note(fmt::format("ignored columns of {}: {}", name(), fmt::join(unused, ", ")));
   }
   return numbers;
 }
 
-void print_csv_row(const std::vector<std::string>& cells) {
-  std::vector<std::string> quoted = cells;
-  for (std::string& cell : quoted) {
-    if (cell.find_first_of(",;\"") == std::string::npos) continue;
-    std::string wrapped(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
-    csv_write(wrapped.data(), wrapped.size(), cell.data(), cell.size());
-    cell = std::move(wrapped);
-  }
-  print_line(fmt::to_string(fmt::join(quoted, ",")));
-}
+void print_csv_row(const std::vector<std::string>& cells) { print_line(table::csv_line(cells)); }
 
 void print_csv_numbers(std::span<const double> numbers, std::size_t width) {
   for (; !numbers.empty(); numbers = numbers.subspan(width)) {

@@ -8,14 +8,13 @@
 #include <vector>
 
 #include "rigcast/v1/geometry.pb.h"
+#include "table/cells.h"
 
 // Reading what the user typed. Each function refuses bad text, calling it `what`.
 namespace rigcast::cli {
 
-std::string_view trim(std::string_view text);
-
-// Nothing unless the whole text is one finite number. The locale plays no part.
-std::optional<double> to_number(std::string_view text);
+using table::to_number;
+using table::trim;
 
 double parse_number(std::string_view text, std::string_view what);
 std::uint64_t parse_count(std::string_view text, std::string_view what);

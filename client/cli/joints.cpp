@@ -5,6 +5,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "model/error.h"
+#include "table/headings.h"
 
 namespace rigcast::cli {
 namespace {
@@ -142,21 +143,7 @@ void RigLayout::print_values(const JointMap& values) const {
 }
 
 std::vector<std::string> column_names(const v1::JointLayout& joint) {
-  constexpr std::array kBone = {"x", "y", "z", "qx", "qy", "qz", "qw", "sx", "sy", "sz"};
-  if (joint.width() == 1) return {joint.joint()};
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < joint.width(); ++i) {
-    std::string suffix;
-    if (joint.width() < 4) {
-      suffix = std::to_string(i);
-    } else if (i < kBone.size()) {
-      suffix = kBone[joint.kind() == v1::JOINT_KIND_BALL ? i + 3 : i];
-    } else {
-      suffix = fmt::format("w{}", i - kBone.size());
-    }
-    names.push_back(joint.joint() + "." + suffix);
-  }
-  return names;
+  return table::column_names(joint.joint(), joint.width());
 }
 
 }  // namespace rigcast::cli
