@@ -19,8 +19,9 @@ namespace fs = std::filesystem;
 constexpr auto kSceneTypes =
     std::to_array<std::string_view>({".rig", ".urdf", ".xacro", ".gltf", ".glb", ".bvh"});
 constexpr auto kMeshTypes = std::to_array<std::string_view>({".stl", ".dae", ".obj", ".ply"});
-constexpr auto kSideTypes = std::to_array<std::string_view>(
-    {".mtl", ".bin", ".glbin", ".glbuf", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".gif"});
+constexpr auto kSideTypes =
+    std::to_array<std::string_view>({".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf", ".png", ".jpg",
+                                     ".jpeg", ".tga", ".bmp", ".gif"});
 
 constexpr std::string_view kPackageScheme = "package://";
 constexpr std::string_view kFileScheme = "file://";
@@ -102,10 +103,12 @@ std::string read_model(const fs::path& path) {
   if (const std::string objection = objection_to(path); !objection.empty()) {
     refuse("cannot load '{}': {}", path.string(), objection);
   }
-  if (!has_type(path.string(), kSceneTypes) && !has_type(path.string(), kMeshTypes)) {
+  // A CSV clip is read only where the user names it, never because a model does.
+  if (!has_type(path.string(), kSceneTypes) && !has_type(path.string(), kMeshTypes) &&
+      extension_of(path.string()) != ".csv") {
     refuse(
         "cannot load '{}': a model's name ends in .rig, .urdf, .gltf, .glb, .bvh, .stl, .dae, "
-        ".obj or .ply",
+        ".obj or .ply, and a clip's may end in .csv",
         path.string());
   }
   return read_whole(path);

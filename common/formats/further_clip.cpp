@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "files/locate.h"
+#include "formats/csv_clip.h"
 #include "model/error.h"
 
 namespace rigcast::formats {
@@ -40,6 +42,17 @@ void require_parents_of(const Graph& source, const Skeleton& target) {
 }
 
 }  // namespace
+
+Imported import_clip(const files::Upload& upload, const std::string& name, const Skeleton& target) {
+  if (files::extension_of(name) != ".csv") return import_rig(upload, name);
+  const auto file = upload.contents.find(name);
+  if (file == upload.contents.end()) refuse("the request lacks the content of '{}'", name);
+  Sources sources(upload);
+  auto motion = std::make_shared<const Motion>(read_csv_clip(name, file->second, target, sources));
+  Imported imported{.warnings = sources.warnings()};
+  imported.rig.graph.clips.push_back({"0", {.data = std::move(motion)}});
+  return imported;
+}
 
 Clip further_clip(const Rig& source, const Skeleton& target, const std::string& name) {
   if (source.graph.clips.size() != 1) {

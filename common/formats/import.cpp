@@ -25,12 +25,12 @@ bool is_urdf(const std::string& name) {
 }
 
 // Protobuf ends a comment only at a line feed.
-Rig read_rig_text(std::string_view bytes) {
+Rig read_rig_text(std::string_view bytes, std::string& start_pose) {
   std::string lines;
   for (std::string_view text = text_of(bytes); !text.empty();) {
     lines.append(take_line(text)).push_back('\n');
   }
-  return wire::parse_rig_text(lines);
+  return wire::parse_rig_text(lines, start_pose);
 }
 
 template <class Visit>
@@ -108,13 +108,16 @@ class Linker {
       rig_.materials.insert(rig_.materials.end(), assets_.materials().begin(),
                             assets_.materials().end());
     }
-    return {std::move(rig_), sources_.warnings(), sources_.needed()};
+    return {std::move(rig_), sources_.warnings(), sources_.needed(), start_poses_[name]};
   }
 
  private:
   std::optional<Rig> parse(const std::string& name, const std::string& bytes) {
     const std::string extension = files::extension_of(name);
-    if (extension == ".rig") return with_resolved_names(read_rig_text(bytes), name);
+    if (extension == ".rig") {
+      return with_resolved_names(read_rig_text(bytes, start_poses_[name]), name);
+    }
+    if (extension == ".csv") refuse("it holds a clip and no rig; add it with 'rigcast clip add'");
     if (is_urdf(name)) return with_resolved_names(read_urdf(name, bytes, sources_), name);
     if (extension == ".gltf" || extension == ".glb") return read_gltf(name, bytes, sources_);
     if (extension == ".bvh") return read_bvh(name, bytes, sources_);
@@ -199,6 +202,7 @@ class Linker {
   UniqueNames part_names_;
   AssetLibrary assets_{sources_, material_names_};
   std::map<std::string, Graph> part_files_;
+  std::map<std::string, std::string> start_poses_;
   FileLinks links_;
   Rig rig_;
 };

@@ -16,6 +16,7 @@ struct Imported {
   Rig rig;
   std::vector<std::string> warnings;
   std::vector<std::string> needed;  // Names to add to the upload, as found or as missing.
+  std::string start_pose;           // That of a main .rig file; see wire/start_pose.h.
 };
 
 // The extension of `main_name` chooses the format.

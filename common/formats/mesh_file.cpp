@@ -7,6 +7,7 @@
 #include "formats/gltf.h"
 #include "kinematics/fk.h"
 #include "model/error.h"
+#include "wire/rig_text.h"
 
 namespace rigcast::formats {
 namespace {
@@ -86,12 +87,15 @@ MeshFile read_mesh_file(const std::string& name, std::string_view bytes, Sources
     file = read_obj(name, bytes, sources);
   } else if (extension == ".stl" || extension == ".dae" || extension == ".ply") {
     file = read_with_assimp(name, bytes);
+  } else if (extension == ".rigmesh") {
+    file.mesh = wire::decode_mesh(bytes);
+    file.primitive_materials.assign(file.mesh.primitives.size(), -1);
   } else if (extension == ".gltf" || extension == ".glb") {
     std::optional<Rig> rig = read_gltf(name, bytes, sources);
     if (!rig) return file;
     file = flatten_at_rest(std::move(*rig));
   } else {
-    refuse("a mesh's name ends in .stl, .dae, .obj, .ply, .gltf or .glb");
+    refuse("a mesh's name ends in .stl, .dae, .obj, .ply, .gltf, .glb or .rigmesh");
   }
   if (file.mesh.primitives.empty()) refuse("it has no triangles");
   validate(file.mesh);

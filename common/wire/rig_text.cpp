@@ -6,6 +6,7 @@
 
 #include "model/error.h"
 #include "wire/rig.h"
+#include "wire/start_pose.h"
 
 namespace rigcast::wire {
 namespace {
@@ -37,9 +38,17 @@ std::string parse_text(std::string_view text, bool skip_unknown_fields, v1::Rig&
 }  // namespace
 
 Rig parse_rig_text(std::string_view text) {
+  std::string start_pose;
+  return parse_rig_text(text, start_pose);
+}
+
+Rig parse_rig_text(std::string_view text, std::string& start_pose) {
   v1::Rig message;
   const std::string error = parse_text(text, /*skip_unknown_fields=*/false, message);
-  if (error.empty()) return read(message);
+  if (error.empty()) {
+    start_pose = start_pose_of(message);
+    return read(message);
+  }
 
   // A file of a later version fails on a field that is new; its version is the better message.
   parse_text(text, /*skip_unknown_fields=*/true, message);
@@ -47,7 +56,7 @@ Rig parse_rig_text(std::string_view text) {
   refuse("{}", error);
 }
 
-std::string print_rig_text(const Rig& rig) {
+std::string print_rig_text(const Rig& rig, const std::string& start_pose) {
   Rig printed = rig;
   for_each_asset(printed, [](auto& asset) {
     if (!asset.file.empty()) asset.hash.clear();
@@ -59,6 +68,7 @@ std::string print_rig_text(const Rig& rig) {
   });
   v1::Rig message;
   write(printed, message);
+  message.MergeFromString(start_pose);
 
   google::protobuf::TextFormat::Printer printer;
   printer.SetUseShortRepeatedPrimitives(true);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "formats/further_clip.h"
 #include "formats/import.h"
 #include "formats/text.h"
 #include "importer/child_process.h"
@@ -80,6 +81,10 @@ formats::Imported receive_and_import(ServerSocket& server) {
       upload.contents[file.name()] = std::move(*file.mutable_content());
     }
   }
+  if (!job.clip_host().empty()) {
+    return formats::import_clip(upload, job.main_name(),
+                                compile(wire::decode_structure(job.clip_host())));
+  }
   if (!job.has_fragment()) return formats::import_rig(upload, job.main_name());
   return formats::import_fragment(
       upload, wire::decode_structure(job.fragment()),
@@ -103,6 +108,7 @@ void serve_job() {
       blobs = wire::seal(imported.rig);
       report.set_structure(wire::encode_structure(imported.rig));
       report.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
+      report.set_start_pose(imported.start_pose);
       report.set_blob_count(blobs.size());
     }
   } catch (const Error& error) {

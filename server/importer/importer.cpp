@@ -36,6 +36,7 @@ Result run_job(internal::ImportJob& job, const files::Upload& upload, const Opti
   Result result{.needed = {report.needed().begin(), report.needed().end()}};
   if (!result.needed.empty()) return result;
   result.rig = wire::decode_structure(report.structure());
+  result.start_pose = report.start_pose();
   result.warnings.assign(report.warnings().begin(), report.warnings().end());
   for (std::uint64_t i = 0; i < report.blob_count(); ++i) {
     auto blob = receive_message<internal::ImportFile>(child);
@@ -63,6 +64,14 @@ Result import_fragment(const files::Upload& upload, Rig fragment, const Rig& hos
   Result result = run_job(job, upload, options);
   if (result.needed.empty()) result.blobs.merge(own_blobs);
   return result;
+}
+
+Result import_clip(const files::Upload& upload, const std::string& main_name, const Rig& host,
+                   const Options& options) {
+  internal::ImportJob job;
+  job.set_main_name(main_name);
+  job.set_clip_host(wire::encode_structure(host));
+  return run_job(job, upload, options);
 }
 
 Result import_file(const std::filesystem::path& path, const Options& options) {

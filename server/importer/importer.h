@@ -30,6 +30,7 @@ struct Result {
   Rig rig;  // Sealed, not yet compiled. wire::AssetCache::attach() gives its assets their data.
   wire::Blobs blobs;
   std::vector<std::string> warnings;
+  std::string start_pose;  // See wire/start_pose.h.
 };
 
 // These throw the importer's own Error for a bad file, kInvalidArgument if the child crashed, and
@@ -41,6 +42,11 @@ Result import_rig(const files::Upload& upload, const std::string& main_name,
 // `host`, the rig that it is to join. Assets that the description holds itself are among the blobs.
 Result import_fragment(const files::Upload& upload, Rig fragment, const Rig& host,
                        const Options& options = {});
+
+// A file that is to be added to the clips of `host`, a sealed rig: a model, or a CSV of joint
+// values.
+Result import_clip(const files::Upload& upload, const std::string& main_name, const Rig& host,
+                   const Options& options = {});
 
 // A model on the server's own disk, named by its operator. Nothing is needed in the result.
 Result import_file(const std::filesystem::path& path, const Options& options = {});

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "exporters/glb_materials.h"
+#include "exporters/glb_nodes.h"
+#include "exporters/glb_primitive.h"
+#include "kinematics/fk.h"
+#include "kinematics/skinning.h"
+#include "surfaces/stock_shape.h"
+#include "surfaces/tessellate.h"
+
+namespace rigcast::exporters {
+namespace {
+
+// Primitives that go on one glTF node. They are all skinned, or none is.
+struct Piece {
+  std::string name;
+  // Each with its index into Rig::materials, or -1.
+  std::vector<std::pair<const Primitive*, int>> primitives;
+  Eigen::Affine3d node_from_piece = Eigen::Affine3d::Identity();
+  bool skinned = false;
+
+  [[nodiscard]] int morph_targets() const {
+    std::size_t count = 0;
+    for (const auto& entry : primitives) count = std::max(count, entry.first->morph_targets.size());
+    return static_cast<int>(count);
+  }
+};
+
+class GlbShapeWriter {
+ public:
+  GlbShapeWriter(Job& job, GlbDocument& document, std::vector<GlbNode>& nodes)
+      : job_(job), skeleton_(job.skeleton), document_(document), nodes_(nodes) {
+    forward_kinematics(skeleton_, skeleton_.rest_pose, world_from_node_);
+  }
+
+  void write() {
+    std::vector<int> inherited(nodes_.size(), -1);
+    for (int index = 0; index < std::ssize(nodes_); ++index) {
+      job_.check();
+      const SkeletonNode& node = skeleton_.nodes[index];
+      inherited[index] =
+          node.material >= 0 || node.parent < 0 ? node.material : inherited[node.parent];
+      bool collides = false;
+      for (const Shape& shape : node.source->shapes) {
+        collides = collides || shape.collision;
+        if (shape.collision) continue;
+        const int own = skeleton_.material_index.find(shape.material);
+        add_shape(index, shape, own >= 0 ? own : inherited[index]);
+      }
+      if (collides) job_.warn_of("collision shapes are left out", node.name);
+      if (nodes_[index].morphed.empty() && !morph_weights(skeleton_, job_.pose, index).empty()) {
+        job_.warn_of("morph weights that have no mesh to move are left out", node.name);
+      }
+    }
+  }
+
+ private:
+  void add_shape(int node, const Shape& shape, int material) {
+    if (const auto* mesh = std::get_if<MeshShape>(&shape.geometry)) {
+      return add_mesh_shape(node, shape, *mesh, material);
+    }
+    const double magnification =
+        (world_from_node_[node] * shape.node_from_shape).linear().colwise().norm().maxCoeff();
+    const double rig_size = skeleton_.size / (magnification > 0 ? magnification : 1);
+    std::optional<StockShape> stock = stock_shape(shape.geometry, rig_size);
+    if (!stock) {
+      job_.warn_of("planes without bounds become squares", skeleton_.nodes[node].name);
+      stock = StockShape{fmt::format("plane {}", rig_size), [&] { return plane_patch(rig_size); },
+                         Eigen::Vector3d::Ones()};
+    }
+    const auto [entry, fresh] = stock_.try_emplace(stock->key);
+    if (fresh) entry->second = stock->make();
+    if (entry->second.indices.empty()) return;  // A capsule of no radius.
+    add_piece(node, {.name = stock->key.substr(0, stock->key.find(' ')),
+                     .primitives = {{&entry->second, material}},
+                     .node_from_piece = shape.node_from_shape * Eigen::Scaling(stock->scale)});
+  }
+
+  void add_mesh_shape(int node, const Shape& shape, const MeshShape& mesh, int material) {
+    if (!mesh.asset.data) {
+      return job_.warn_of("meshes that were missing are left out", mesh.asset.file);
+    }
+    const std::string name = mesh.asset.file.empty()
+                                 ? skeleton_.nodes[node].name
+                                 : std::filesystem::path(mesh.asset.file).stem().string();
+    Piece skinned{.name = name, .skinned = true};
+    Piece rigid{.name = name, .node_from_piece = shape.node_from_shape};
+    const std::vector<Primitive>& primitives = mesh.asset.data->primitives;
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+      if (primitives[i].indices.empty()) continue;
+      const bool takes_own = material < 0 && i < mesh.materials.size();
+      Piece& piece =
+          skeleton_.nodes[node].skin >= 0 && primitives[i].influences > 0 ? skinned : rigid;
+      piece.primitives.emplace_back(
+          &primitives[i], takes_own ? skeleton_.material_index.find(mesh.materials[i]) : material);
+    }
+    add_piece(node, skinned);
+    add_piece(node, rigid);
+  }
+
+  // A glTF node has one mesh, in its own coordinates, so any other goes on a child.
+  int node_for(int node, const Piece& piece) {
+    int parent = nodes_[node].index;
+    if (document_.model.nodes[parent].mesh < 0 && piece.node_from_piece.matrix().isIdentity(0)) {
+      return parent;
+    }
+    const std::string name = skeleton_.nodes[node].name + "_shape";
+    const SplitTransform split = split_transform(piece.node_from_piece, /*moving=*/false);
+    if (split.outer) parent = document_.add_helper(name + "_frame", parent, *split.outer);
+    return document_.add_helper(name, parent, split.inner);
+  }
+
+  void add_piece(int node, const Piece& piece) {
+    if (piece.primitives.empty()) return;
+    const int index = node_for(node, piece);
+    const int skin = piece.skinned ? find_or_add_skin(skeleton_.nodes[node].skin) : -1;
+    tinygltf::Node& out = document_.model.nodes[index];
+    out.mesh = find_or_add_mesh(piece);
+    out.skin = skin;
+    const std::span<const double> weights = morph_weights(skeleton_, job_.pose, node);
+    if (const int targets = piece.morph_targets(); targets > 0 && !weights.empty()) {
+      out.weights.assign(weights.begin(), weights.end());
+      out.weights.resize(targets);
+      nodes_[node].morphed.push_back({index, targets});
+    }
+  }
+
+  int find_or_add_mesh(const Piece& piece) {
+    const auto [entry, fresh] = meshes_.try_emplace({piece.primitives, piece.skinned});
+    if (!fresh) return entry->second;
+    tinygltf::Mesh mesh;
+    mesh.name = piece.name;
+    const int morph_targets = piece.morph_targets();
+    for (const auto& [source, rig_material] : piece.primitives) {
+      const int material = materials_.find_or_add(rig_material);
+      const bool textured =
+          document_.model.materials[material].pbrMetallicRoughness.baseColorTexture.index >= 0;
+      const PrimitiveNeeds needs{piece.skinned, morph_targets, textured || !source->uvs.empty()};
+      const auto [arrays, unwritten] = primitives_.try_emplace({source, needs});
+      if (unwritten) arrays->second = add_glb_primitive(document_, *source, needs);
+      mesh.primitives.push_back(arrays->second);
+      mesh.primitives.back().material = material;
+    }
+    return entry->second = append(document_.model.meshes, std::move(mesh));
+  }
+
+  int find_or_add_skin(int index) {
+    const auto [entry, fresh] = skins_.try_emplace(index);
+    if (!fresh) return entry->second;
+    const SkeletonSkin& source = skeleton_.skins[index];
+    tinygltf::Skin skin;
+    skin.name = source.source->name;
+    std::set<int> listed;
+    std::vector<float> matrices;
+    for (std::size_t i = 0; i < source.nodes.size(); ++i) {
+      const int node = source.nodes[i];
+      // glTF lists a joint once, so a second binding goes to a child in the same place.
+      skin.joints.push_back(
+          listed.insert(node).second
+              ? nodes_[node].index
+              : document_.add_helper(skeleton_.nodes[node].name + "_bind", nodes_[node].index, {}));
+      const Eigen::Matrix4f matrix = source.source->node_from_mesh[i].matrix().cast<float>();
+      matrices.insert(matrices.end(), matrix.data(), matrix.data() + matrix.size());
+    }
+    skin.inverseBindMatrices = document_.add_floats(matrices, 16);
+    return entry->second = append(document_.model.skins, std::move(skin));
+  }
+
+  Job& job_;
+  const Skeleton& skeleton_;
+  GlbDocument& document_;
+  std::vector<GlbNode>& nodes_;
+  std::vector<Eigen::Affine3d> world_from_node_;  // At rest.
+  GlbMaterials materials_{job_, document_};
+  std::map<std::string, Primitive> stock_;
+  std::map<std::pair<const Primitive*, PrimitiveNeeds>, tinygltf::Primitive> primitives_;
+  std::map<std::pair<decltype(Piece::primitives), bool>, int> meshes_;
+  std::map<int, int> skins_;
+};
+
+}  // namespace
+
+void add_glb_shapes(Job& job, GlbDocument& document, std::vector<GlbNode>& nodes) {
+  GlbShapeWriter(job, document, nodes).write();
+}
+
+}  // namespace rigcast::exporters

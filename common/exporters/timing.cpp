@@ -1,0 +1,45 @@
+#include "exporters/timing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/error.h"
+#include "model/limits.h"
+
+namespace rigcast::exporters {
+
+std::vector<double> key_times_s(const Motion& motion) {
+  std::vector<double> times_s;
+  const std::vector<double>* previous = nullptr;
+  for (const Track& track : motion.tracks) {
+    if (previous != nullptr && *previous == track.times_s) continue;
+    times_s.insert(times_s.end(), track.times_s.begin(), track.times_s.end());
+    previous = &track.times_s;
+  }
+  if (times_s.empty()) return {0};
+  std::ranges::sort(times_s);
+  times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
+  return times_s;
+}
+
+std::vector<double> frame_times_s(const Range& span_s, double frame_time_s) {
+  // Times that were once floats overshoot a whole number of frames by a hair.
+  constexpr double kSlackFrames = 1e-3;
+  const double steps = std::ceil((span_s.upper - span_s.lower) / frame_time_s - kSlackFrames);
+  if (!(steps < static_cast<double>(kMaxClipKeys))) {
+    fail(ErrorCode::kResourceExhausted,
+         "the clip would take {:.0f} frames, and the limit is {}; choose a lower frame rate", steps,
+         kMaxClipKeys);
+  }
+  std::vector<double> times_s(static_cast<std::size_t>(std::max(steps, 0.0)) + 1);
+  for (std::size_t i = 0; i < times_s.size(); ++i) {
+    times_s[i] = span_s.lower + static_cast<double>(i) * frame_time_s;
+  }
+  return times_s;
+}
+
+bool is_straight(const Track& track) {
+  return track.interpolation == Interpolation::kLinear || track.times_s.size() == 1;
+}
+
+}  // namespace rigcast::exporters

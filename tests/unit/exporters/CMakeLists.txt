@@ -1,0 +1,1 @@
+rigcast_test(exporters rigcast::exporters rigcast::formats rigcast::animation rigcast::wire)
