@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "client/transfer.h"
+#include "files/locate.h"
 #include "rigcast/v1/clip_service.pb.h"
 
 namespace rigcast::cli {
@@ -30,6 +31,9 @@ int run_clip_add(Invocation& in) {
   request.set_replace(in.has("--replace"));
   const auto reply = client::add_clip(in.client(), in.text("FILE"), request);
   print_warnings(reply.warnings());
+  if (in.angle_unit_rad() != 1 && files::extension_of(in.text("FILE")) == ".csv") {
+    print_note("warning: --degrees does not apply; only columns headed 'JOINT (deg)' are degrees");
+  }
   const v1::ClipInfo& clip = reply.clip();
   return report_change(in, reply,
                        fmt::format("added clip '{}', from {} to {} s", clip.name(),
@@ -46,7 +50,7 @@ Commands clip_commands() {
       {"clip add",
        "Add a file's motion to a rig that has the same joints",
        rig_parameter() +
-           Parameters{{"FILE", "A file with one clip, such as a BVH"},
+           Parameters{{"FILE", "A file with one clip: a BVH, or a CSV of joint values"},
                       {"--name NAME", "Default: the file's name without its extension"},
                       {"--replace", "Replace a clip of that name"}} +
            change_parameters(),

@@ -108,5 +108,6 @@ Commands history_commands();
 Commands clip_commands();
 Commands node_commands();
 Commands edit_commands();
+Commands export_commands();
 
 }  // namespace rigcast::cli

@@ -21,7 +21,8 @@ void load_new(state::Registry& registry, const std::string& name,
   const auto structure = in_context("file", file.string(), [&] {
     return registry.structures().add(std::move(imported.rig), std::move(imported.blobs));
   });
-  state::load_rig(registry, {name, "server"}, structure, /*replace=*/false);
+  state::load_rig(registry, {name, "server"}, structure, /*replace=*/false, /*reply=*/{},
+                  imported.start_pose);
   logs::info("rig loaded", {{"rig", name}, {"file", file.string()}});
 }
 

@@ -51,12 +51,12 @@ void add_clip(state::Registry& registry, const Call& call, const v1::AddClipRequ
   const state::Command command = state::command_of(request, call.user());
   std::optional<state::Receipt> receipt = registry.archive().recall(command, v1::CHANGE_KIND_CLIP);
   if (!receipt) {
-    (void)registry.snapshot(request.rig());
+    const auto host = registry.snapshot(request.rig());
     const std::string name = request.name().empty() ? default_name(request.file()) : request.name();
     require_name(name, "clip");
     importer::Result imported = run_import(
         registry.assets(), call, request.files(), [&](const auto& upload, const auto& options) {
-          return importer::import_rig(upload, request.file(), options);
+          return importer::import_clip(upload, request.file(), *host->skeleton().rig, options);
         });
     if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
     write_warnings(imported, *response.mutable_warnings());

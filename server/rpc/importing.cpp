@@ -1,45 +1,17 @@
 #include "rpc/importing.h"
 
-#include <chrono>
-#include <condition_variable>
 #include <filesystem>
-#include <mutex>
 
 #include "rpc/paging.h"
 #include "rpc/text.h"
+#include "rpc/turn.h"
 
 namespace rigcast::rpc {
 namespace {
 
-constexpr int kMaxImportsAtOnce = 4;
 constexpr std::size_t kMaxImportBytes = std::size_t{1} << 30;
 constexpr std::size_t kMaxWarnings = 200;
 constexpr std::size_t kMaxWarningBytes = 4'000;
-
-// Each import is a child process that may take gigabytes, so the count is the whole process's.
-class ImportTurn {
- public:
-  explicit ImportTurn(const std::function<bool()>& cancelled) {
-    std::unique_lock lock(mutex_);
-    while (!freed_.wait_for(lock, std::chrono::milliseconds(100),
-                            [] { return running_ < kMaxImportsAtOnce; })) {
-      if (cancelled()) fail(ErrorCode::kCancelled, "cancelled while waiting for other imports");
-    }
-    ++running_;
-  }
-  ~ImportTurn() {
-    const std::lock_guard lock(mutex_);
-    --running_;
-    freed_.notify_one();
-  }
-  ImportTurn(const ImportTurn&) = delete;
-  ImportTurn& operator=(const ImportTurn&) = delete;
-
- private:
-  inline static std::mutex mutex_;
-  inline static std::condition_variable freed_;
-  inline static int running_ = 0;
-};
 
 std::string source_bytes(const journal::AssetStore& assets, const v1::SourceFile& file) {
   if (file.has_content()) return file.content();
@@ -75,7 +47,7 @@ importer::Result run_import(const journal::AssetStore& assets, const Call& call,
                             const SourceFiles& files, const Import& import) {
   importer::Options options;
   options.cancelled = call.cancelled();
-  const ImportTurn turn(options.cancelled);
+  const Turn turn(options.cancelled);
   return import(gather_upload(assets, files), options);
 }
 

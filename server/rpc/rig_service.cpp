@@ -14,6 +14,7 @@
 #include "wire/geometry.h"
 #include "wire/pose.h"
 #include "wire/rig.h"
+#include "wire/start_pose.h"
 
 namespace rigcast::rpc {
 namespace {
@@ -47,12 +48,13 @@ void load(state::Registry& registry, const Call& call, const v1::LoadRigRequest&
   if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
 
   write_warnings(imported, *response.mutable_warnings());
+  if (request.has_description()) imported.start_pose = wire::start_pose_of(request.description());
   const auto structure = in_context("rig", command.rig, [&] {
     if (request.floating()) add_floating_base(imported.rig);
     return registry.structures().add(std::move(imported.rig), std::move(imported.blobs));
   });
   answer_with_rig(state::load_rig(registry, command, structure, request.replace(),
-                                  response.SerializeAsString()),
+                                  response.SerializeAsString(), imported.start_pose),
                   response);
   logs::info("rig loaded", {{"rig", command.rig}, {"user", command.user}});
 }

@@ -27,6 +27,7 @@ std::vector<Service> all_services(const Backend& backend) {
            admin_service,
            asset_service,
            clip_service,
+           export_service,
            history_service,
            ik_service,
            kinematics_service,

@@ -22,6 +22,7 @@ struct Service {
 Service admin_service(const Backend& backend);
 Service asset_service(const Backend& backend);
 Service clip_service(const Backend& backend);
+Service export_service(const Backend& backend);
 Service history_service(const Backend& backend);
 Service ik_service(const Backend& backend);
 Service kinematics_service(const Backend& backend);

@@ -7,6 +7,7 @@
 #include "kinematics/editing.h"
 #include "model/error.h"
 #include "model/validate.h"
+#include "wire/start_pose.h"
 
 namespace rigcast::state {
 namespace {
@@ -44,11 +45,13 @@ std::optional<Receipt> check_load(const Registry& registry, const Command& comma
 
 Receipt load_rig(Registry& registry, const Command& command,
                  const std::shared_ptr<const Structure>& structure, bool replace,
-                 const std::string& reply) {
+                 const std::string& reply, const std::string& start_pose) {
   return registry.change(command, v1::CHANGE_KIND_LOAD, [&](const Snapshot& now) {
     if (now.exists() && !replace) fail(ErrorCode::kAlreadyExists, "{}", kNameIsTaken);
-    return Draft{with_structure(now.stored, structure), now.exists() ? "replace the rig" : "load",
-                 0, reply};
+    Pose pose = wire::decode_start_pose(structure->skeleton, start_pose);
+    Contents contents = with_structure(now.stored, structure);
+    if (now.exists()) return Draft{std::move(contents), "replace the rig", 0, reply};
+    return Draft{with_pose(std::move(contents), std::move(pose)), "load", 0, reply};
   });
 }
 

@@ -16,10 +16,11 @@ namespace rigcast::state {
 // Otherwise throws if the load is bound to fail for its name.
 std::optional<Receipt> check_load(const Registry& registry, const Command& command, bool replace);
 
-// `reply` is kept in the receipt.
+// `reply` is kept in the receipt. A rig that replaces none begins in `start_pose`; see
+// wire/start_pose.h.
 Receipt load_rig(Registry& registry, const Command& command,
                  const std::shared_ptr<const Structure>& structure, bool replace,
-                 const std::string& reply = {});
+                 const std::string& reply = {}, const std::string& start_pose = {});
 
 // `blobs` holds the assets that the edits name by hash, unless they are stored already.
 Receipt edit_rig(Registry& registry, const Command& command, std::span<const Edit> edits,

@@ -1,0 +1,99 @@
+#include "client/export.h"
+
+#include <fmt/format.h>
+#include <grpcpp/grpcpp.h>
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "client/retry.h"
+#include "files/locate.h"
+#include "files/staged_files.h"
+#include "rigcast/v1/export_service.grpc.pb.h"
+
+namespace rigcast::client {
+namespace {
+
+struct ReceivedFile {
+  v1::ExportedFile header;
+  std::string bytes;
+};
+
+v1::ExportFormat export_format_of(const std::filesystem::path& file) {
+  const std::map<std::string, v1::ExportFormat> formats{{".rig", v1::EXPORT_FORMAT_RIG},
+                                                        {".glb", v1::EXPORT_FORMAT_GLB},
+                                                        {".bvh", v1::EXPORT_FORMAT_BVH},
+                                                        {".csv", v1::EXPORT_FORMAT_CSV}};
+  const auto format = formats.find(files::extension_of(file.string()));
+  if (format != formats.end()) return format->second;
+  throw std::invalid_argument(fmt::format(
+      "cannot export to '{}': the name must end in .rig, .glb, .bvh or .csv", file.string()));
+}
+
+std::vector<ReceivedFile> receive_export(const Client& client, const v1::ExportRigRequest& request,
+                                         const CallOptions& options,
+                                         v1::ExportRigResponse& summary) {
+  v1::ExportService::Stub stub(client.channel());
+  std::vector<ReceivedFile> received;
+  with_retries(client, options, [&](grpc::ClientContext& context) {
+    received.clear();
+    const auto reader = stub.ExportRig(&context, request);
+    for (v1::ExportRigResponse chunk; reader->Read(&chunk);) {
+      if (received.empty()) summary = chunk;
+      if (chunk.has_file() || received.empty()) received.push_back({chunk.file(), {}});
+      received.back().bytes += chunk.data();
+    }
+    return reader->Finish();
+  });
+  if (received.empty()) throw RpcError(grpc::DATA_LOSS, "the server sent no file");
+  for (const ReceivedFile& file : received) {
+    if (file.bytes.size() != file.header.size()) {
+      throw RpcError(grpc::DATA_LOSS, "the server sent only part of a file");
+    }
+  }
+  summary.clear_data();
+  *summary.mutable_file() = received.back().header;
+  return received;
+}
+
+// The server chooses these names, and must not be able to reach other files with them.
+std::filesystem::path asset_path(const std::string& name) {
+  const std::filesystem::path path(name);
+  const std::filesystem::path folder = path.parent_path();
+  if (!folder.string().ends_with("_assets") || folder.has_parent_path() ||
+      !files::is_known_type(name)) {
+    throw RpcError(grpc::DATA_LOSS,
+                   fmt::format("the server sent a file, {:?}, that is not an asset", name));
+  }
+  return name;
+}
+
+}  // namespace
+
+ExportResult export_rig(const Client& client, const std::filesystem::path& file,
+                        v1::ExportRigRequest request, const CallOptions& options) {
+  if (request.format() == v1::EXPORT_FORMAT_UNSPECIFIED) request.set_format(export_format_of(file));
+  if (request.file_stem().empty()) {
+    // A file's name may be in any encoding, and the server keeps only its ASCII.
+    std::string stem = file.stem().string();
+    for (char& c : stem) c = static_cast<unsigned char>(c) < 0x80 ? c : '_';
+    request.set_file_stem(std::move(stem));
+  }
+  files::require_writable(file);
+
+  ExportResult result;
+  const std::vector<ReceivedFile> received =
+      receive_export(client, request, options, result.summary);
+  files::StagedFiles staged;
+  for (const ReceivedFile& each : received) {
+    const bool is_main = &each == &received.back();
+    result.written.push_back(is_main ? file : file.parent_path() / asset_path(each.header.name()));
+    staged.add(result.written.back(), each.bytes);
+  }
+  staged.commit();
+  return result;
+}
+
+}  // namespace rigcast::client

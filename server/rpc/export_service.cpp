@@ -1,0 +1,119 @@
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "exporters/export.h"
+#include "rigcast/v1/export_service.grpc.pb.h"
+#include "rpc/call.h"
+#include "rpc/services.h"
+#include "rpc/text.h"
+#include "rpc/turn.h"
+
+namespace rigcast::rpc {
+namespace {
+
+constexpr std::size_t kExportChunkBytes = std::size_t{1} << 20;
+// An export stays in memory for as long as its caller takes to read it.
+constexpr std::size_t kMaxSendingBytes = std::size_t{2} << 30;
+
+exporters::Format read_export_format(v1::ExportFormat format) {
+  switch (format) {
+    case v1::EXPORT_FORMAT_RIG:
+      return exporters::Format::kRig;
+    case v1::EXPORT_FORMAT_GLB:
+      return exporters::Format::kGlb;
+    case v1::EXPORT_FORMAT_BVH:
+      return exporters::Format::kBvh;
+    case v1::EXPORT_FORMAT_CSV:
+      return exporters::Format::kCsv;
+    default:
+      refuse("give a format: EXPORT_FORMAT_RIG, _GLB, _BVH or _CSV");
+  }
+}
+
+exporters::Exported export_snapshot(const state::Snapshot& now, const Call& call,
+                                    const v1::ExportRigRequest& request) {
+  exporters::Options options{
+      .format = read_export_format(request.format()),
+      .file_stem = request.file_stem().empty() ? request.rig() : request.file_stem(),
+      .clips = {request.clips().begin(), request.clips().end()},
+      .no_clips = request.no_clips(),
+      .keep_axes = request.keep_axes(),
+      .rotation_order = request.rotation_order(),
+      .degrees = request.degrees(),
+      .cancelled = call.cancelled()};
+  if (request.has_frame_rate()) options.frame_rate_hz = request.frame_rate();
+
+  const Turn turn(options.cancelled);
+  const Skeleton& skeleton = now.skeleton();
+  exporters::Exported exported = exporters::export_rig(
+      skeleton, request.rest_pose() ? skeleton.rest_pose : *now.pose, options);
+  if (options.format == exporters::Format::kRig && !now.stored.items->empty()) {
+    exported.warnings.emplace_back("a .rig file holds no pins or named poses; a backup keeps them");
+  }
+  return exported;
+}
+
+// The bytes of one export, counted against those of all that are being sent.
+class SendingShare {
+ public:
+  SendingShare(std::atomic<std::size_t>& total, const exporters::Exported& exported)
+      : total_(total) {
+    for (const exporters::File& file : exported.files) bytes_ += file.bytes.size();
+    if ((total_ += bytes_) <= kMaxSendingBytes) return;
+    total_ -= bytes_;
+    fail(ErrorCode::kResourceExhausted, "too much is being exported at once; try again shortly");
+  }
+  ~SendingShare() { total_ -= bytes_; }
+  SendingShare(const SendingShare&) = delete;
+  SendingShare& operator=(const SendingShare&) = delete;
+
+ private:
+  std::atomic<std::size_t>& total_;
+  std::size_t bytes_ = 0;
+};
+
+void send_export(const state::Snapshot& now, const exporters::Exported& exported,
+                 grpc::ServerWriter<v1::ExportRigResponse>& writer) {
+  constexpr std::size_t kMaxBytesOfWarning = 4'000;
+  v1::ExportRigResponse chunk;
+  state::stamp(now, chunk);
+  for (const std::string& warning : exported.warnings) {
+    chunk.add_warnings(shortened(warning, kMaxBytesOfWarning));
+  }
+  for (const exporters::File& file : exported.files) {
+    chunk.mutable_file()->set_name(file.name);
+    chunk.mutable_file()->set_size(file.bytes.size());
+    for (std::size_t at = 0; at == 0 || at < file.bytes.size(); at += kExportChunkBytes) {
+      chunk.set_data(file.bytes.substr(at, kExportChunkBytes));
+      if (!writer.Write(chunk)) fail(ErrorCode::kCancelled, "the export was cut off");
+      chunk.Clear();
+    }
+  }
+}
+
+class ExportHandlers final : public Handlers<v1::ExportService::Service> {
+ public:
+  using Handlers::Handlers;
+
+  grpc::Status ExportRig(grpc::ServerContext* context, const v1::ExportRigRequest* request,
+                         grpc::ServerWriter<v1::ExportRigResponse>* writer) override {
+    return read(context, __func__, request->rig(),
+                [&](const state::Snapshot& now, const Call& call) {
+                  const exporters::Exported exported = export_snapshot(now, call, *request);
+                  const SendingShare share(sending_bytes_, exported);
+                  send_export(now, exported, *writer);
+                });
+  }
+
+ private:
+  std::atomic<std::size_t> sending_bytes_ = 0;
+};
+
+}  // namespace
+
+Service export_service(const Backend& backend) {
+  return {v1::ExportService::service_full_name(), std::make_unique<ExportHandlers>(backend)};
+}
+
+}  // namespace rigcast::rpc
