@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/animation.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "client/transfer.h"
@@ -34,18 +35,14 @@ int run_clip_add(Invocation& in) {
   if (in.angle_unit_rad() != 1 && files::extension_of(in.text("FILE")) == ".csv") {
     print_note("warning: --degrees does not apply; only columns headed 'JOINT (deg)' are degrees");
   }
-  const v1::ClipInfo& clip = reply.clip();
-  return report_change(in, reply,
-                       fmt::format("added clip '{}', from {} to {} s", clip.name(),
-                                   show(clip.start_time()), show(clip.end_time())),
-                       reply.revision());
+  return report_clip(in, reply, "added");
 }
 
 }  // namespace
 
 Commands clip_commands() {
   return {
-      {"clip", "List and add clips", {}, {"clip list fox"}},
+      {"clip", "List, add and change clips", {}, {"clip list fox"}},
       {"clip list", "List a rig's clips", rig_parameter(), {"clip list fox"}, run_clip_list},
       {"clip add",
        "Add a file's motion to a rig that has the same joints",

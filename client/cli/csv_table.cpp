@@ -4,11 +4,19 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
+#include "model/error.h"
 
 namespace rigcast::cli {
 
 CsvTable::CsvTable(const std::string& path)
     : table::CsvTable(path == "-" ? "standard input" : path, read_text_file(path)) {}
+
+std::vector<double> CsvTable::take_column(const std::string& heading) {
+  const auto column = find_column(heading);
+  if (!column) refuse("{} has no column named '{}'", name(), heading);
+  taken_.push_back(*column);
+  return table::CsvTable::numbers({*column});
+}
 
 std::vector<double> CsvTable::numbers(const std::vector<std::size_t>& columns) const {
   std::vector<double> numbers = table::CsvTable::numbers(columns);
@@ -16,6 +24,7 @@ std::vector<double> CsvTable::numbers(const std::vector<std::size_t>& columns) c
   for (const std::size_t column : columns) {
     if (column < unused.size()) unused[column].clear();
   }
+  for (const std::size_t column : taken_) unused[column].clear();
   std::erase(unused, "");
   if (!unused.empty()) {
     print_note(fmt::format("ignored columns of {}: {}", name(), fmt::join(unused, ", ")));

@@ -16,6 +16,12 @@ class CsvTable : public table::CsvTable {
 
   // It also names the other headed columns in a note on standard error.
   [[nodiscard]] std::vector<double> numbers(const std::vector<std::size_t>& columns) const;
+
+  // The numbers of a column that must be there. That note then leaves it out.
+  [[nodiscard]] std::vector<double> take_column(const std::string& heading);
+
+ private:
+  std::vector<std::size_t> taken_;
 };
 
 // A line of CSV, quoted where need be.

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "cli/animation.h"
 #include "cli/command.h"
 #include "cli/joints.h"
 #include "cli/output.h"
@@ -51,6 +52,7 @@ class StatePrinter {
     const auto say_if_new = [&](std::string& last, const std::string& text) {
       if (std::exchange(last, text) != text) say(text);
     };
+    say_if_new(playback_, state.has_playback() ? show(state.playback()) : "stopped");
     if (state.has_pins()) {
       say_if_new(pins_, "pins: " + list_names(state.pins().pins(), &v1::Pin::name));
     }
@@ -90,6 +92,7 @@ class StatePrinter {
   Invocation& invocation_;
   std::optional<RigLayout> layout_;
   std::vector<double> pose_;
+  std::string playback_ = "stopped";
   std::string pins_ = "pins: none";
   std::string drags_ = "dragging: none";
 };

@@ -82,7 +82,7 @@ class Handlers : public Service {
   grpc::Status read(grpc::ServerContext* context, std::string_view method, const std::string& rig,
                     Work work) const {
     return serve(context, method, [&](const Call& call) {
-      const auto snapshot = registry().snapshot(rig);
+      const auto snapshot = registry().present(rig);
       in_context("rig", rig, [&] { work(*snapshot, call); });
     });
   }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -11,40 +10,10 @@
 #include "rpc/importing.h"
 #include "rpc/paging.h"
 #include "rpc/services.h"
-#include "state/rigs.h"
+#include "state/clips.h"
 
 namespace rigcast::rpc {
 namespace {
-
-v1::ClipInfo clip_info(const SkeletonClip& clip) {
-  v1::ClipInfo info;
-  info.set_name(clip.name);
-  info.set_hash(clip.source->motion.hash);
-  if (const auto& motion = clip.source->motion.data) {
-    const Range span_s = time_span_s(*motion);
-    info.set_start_time(span_s.lower);
-    info.set_end_time(span_s.upper);
-    info.set_track_count(motion->tracks.size());
-    for (const Track& track : motion->tracks) {
-      info.set_key_count(info.key_count() + track.times_s.size());
-    }
-  }
-  return info;
-}
-
-Rig rig_with_clip(Rig rig, Clip clip, bool replace) {
-  std::vector<Clip>& clips = rig.graph.clips;
-  const auto same = std::ranges::find(clips, clip.name, &Clip::name);
-  if (same == clips.end()) {
-    clips.push_back(std::move(clip));
-  } else if (replace) {
-    *same = std::move(clip);
-  } else {
-    fail(ErrorCode::kAlreadyExists,
-         "there is already a clip '{}'; replace it or choose another name", clip.name);
-  }
-  return rig;
-}
 
 void add_clip(state::Registry& registry, const Call& call, const v1::AddClipRequest& request,
               v1::AddClipResponse& response) {
@@ -62,19 +31,14 @@ void add_clip(state::Registry& registry, const Call& call, const v1::AddClipRequ
     write_warnings(imported, *response.mutable_warnings());
 
     receipt = registry.change(command, v1::CHANGE_KIND_CLIP, [&](const state::Snapshot& now) {
-      Rig rig = rig_with_clip(*now.skeleton().rig,
-                              formats::further_clip(imported.rig, now.skeleton(), name),
-                              request.replace());
-      state::Draft draft = state::draft_structure(registry, now, std::move(rig),
-                                                  std::move(imported.blobs), "add clip " + name);
-      const Skeleton& skeleton = draft.contents.skeleton();
-      *response.mutable_clip() = clip_info(skeleton.clips[skeleton.clip_index.at(name)]);
+      state::Draft draft =
+          state::draft_clip(registry, now, formats::further_clip(imported.rig, now.skeleton(), name),
+                            request.replace(), "add", *response.mutable_clip(), std::move(imported.blobs));
       draft.reply = response.SerializeAsString();
       return draft;
     });
   }
-  response.ParseFromString(receipt->reply());
-  response.set_revision(receipt->rig().revision());
+  response = state::response_of<v1::AddClipResponse>(*receipt);
 }
 
 class ClipHandlers final : public Handlers<v1::ClipService::Service> {
@@ -87,7 +51,7 @@ class ClipHandlers final : public Handlers<v1::ClipService::Service> {
       const std::vector<SkeletonClip>& clips = now.skeleton().clips;
       fill_page(*request, *response, now.stored.structure->hash, clips.size(),
                 [&](std::size_t index, Page& page) {
-                  v1::ClipInfo info = clip_info(clips[index]);
+                  v1::ClipInfo info = state::describe(clips[index]);
                   if (!page.admit(info.ByteSizeLong())) return false;
                   *response->add_clips() = std::move(info);
                   return true;

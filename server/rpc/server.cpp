@@ -26,11 +26,13 @@ std::vector<Service> all_services(const Backend& backend) {
   for (const auto make : {
            admin_service,
            asset_service,
+           authoring_service,
            clip_service,
            export_service,
            history_service,
            ik_service,
            kinematics_service,
+           playback_service,
            pose_service,
            rig_service,
            watch_service,

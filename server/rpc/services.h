@@ -21,11 +21,13 @@ struct Service {
 
 Service admin_service(const Backend& backend);
 Service asset_service(const Backend& backend);
+Service authoring_service(const Backend& backend);
 Service clip_service(const Backend& backend);
 Service export_service(const Backend& backend);
 Service history_service(const Backend& backend);
 Service ik_service(const Backend& backend);
 Service kinematics_service(const Backend& backend);
+Service playback_service(const Backend& backend);
 Service pose_service(const Backend& backend);
 Service rig_service(const Backend& backend);
 Service watch_service(const Backend& backend);

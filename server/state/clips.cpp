@@ -31,10 +31,10 @@ int own_clip(const Skeleton& skeleton, const std::string& name) {
 
 // `place` is that of the clip to replace, or -1.
 Draft draft_clip_at(Registry& registry, const Snapshot& now, int place, const Clip& clip,
-                    std::string summary, v1::ClipInfo& info) {
+                    std::string summary, v1::ClipInfo& info, wire::Blobs blobs = {}) {
   Rig rig = *now.skeleton().rig;
   (place < 0 ? rig.graph.clips.emplace_back() : rig.graph.clips[place]) = clip;
-  Draft draft = draft_structure(registry, now, std::move(rig), {}, std::move(summary));
+  Draft draft = draft_structure(registry, now, std::move(rig), std::move(blobs), std::move(summary));
   const Skeleton& skeleton = draft.contents.skeleton();
   info = describe(skeleton.clips[skeleton.clip_index.at(clip.name)]);
   return draft;
@@ -163,10 +163,10 @@ void require_clip_name(const Skeleton& skeleton, const std::string& name, bool r
 }
 
 Draft draft_clip(Registry& registry, const Snapshot& now, const Clip& clip, bool replace,
-                 std::string_view verb, v1::ClipInfo& info) {
+                 std::string_view verb, v1::ClipInfo& info, wire::Blobs blobs) {
   require_clip_name(now.skeleton(), clip.name, replace);
   return draft_clip_at(registry, now, now.skeleton().clip_index.find(clip.name), clip,
-                       fmt::format("{} clip {}", verb, clip.name), info);
+                       fmt::format("{} clip {}", verb, clip.name), info, std::move(blobs));
 }
 
 Draft draft_clip(Registry& registry, const Snapshot& now, const std::string& name, Motion motion,

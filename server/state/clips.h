@@ -15,7 +15,7 @@ void require_clip_name(const Skeleton& skeleton, const std::string& name, bool r
 
 // The change that adds a clip, with what the clip has become in `info`. `verb` is for the history.
 Draft draft_clip(Registry& registry, const Snapshot& now, const Clip& clip, bool replace,
-                 std::string_view verb, v1::ClipInfo& info);
+                 std::string_view verb, v1::ClipInfo& info, wire::Blobs blobs = {});
 Draft draft_clip(Registry& registry, const Snapshot& now, const std::string& name, Motion motion,
                  bool replace, std::string_view verb, v1::ClipInfo& info);
 
