@@ -44,6 +44,11 @@ endif()
 
 # Designated initialisers leave out members on purpose, so that warning is off.
 set(RIGCAST_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # After inlining, g++ 12 reports these falsely inside Eigen's packet code and std::string.
+  list(APPEND RIGCAST_WARNINGS -Wno-maybe-uninitialized -Wno-array-bounds -Wno-restrict
+       -Wno-stringop-overread -Wno-stringop-overflow)
+endif()
 if(RIGCAST_WERROR)
   list(APPEND RIGCAST_WARNINGS -Werror)
 endif()

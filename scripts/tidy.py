@@ -1,5 +1,7 @@
 """Runs clang-tidy on a build folder's files, skipping those that have passed as they are.
 
+usage: tidy.py BUILD_FOLDER [SOURCE_FOLDER...]
+
 A pass is remembered under a hash of all that could change it: the tool, the rules, the command and
 every file that it includes. The checkout's own path is left out, so clones share the results.
 """
@@ -48,7 +50,8 @@ def check(entry: Entry, build: Path, tool_version: str) -> bool:
     if passed.exists():
         return True
     run = subprocess.run(
-        [TIDY, "--quiet", f"-p={build}", f"--config-file={ROOT / '.clang-tidy'}", entry["file"]],
+        [TIDY, "--quiet", f"-p={build}", f"--config-file={ROOT / '.clang-tidy'}",
+         "--extra-arg=-Wno-unknown-warning-option", entry["file"]],
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if run.returncode != 0:
         print(run.stdout, flush=True)
@@ -65,6 +68,8 @@ def is_ours(entry: Entry) -> bool:
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
     entries = list(filter(is_ours, json.loads((build / "compile_commands.json").read_text())))
+    if folders := sys.argv[2:]:
+        entries = [e for e in entries if any(f"/{folder}/" in e["file"] for folder in folders)]
     version = output_of([TIDY, "--version"])
     PASSES.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
