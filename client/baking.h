@@ -8,8 +8,9 @@
 namespace rigcast::client {
 
 // Returns the last message. If the connection is lost it starts again, and still applies once.
-v1::BakeClipResponse bake_clip(const Client& client, v1::BakeClipRequest request,
-                               const std::function<void(const v1::BakeClipResponse&)>& on_progress = {},
-                               const CallOptions& options = {});
+v1::BakeClipResponse bake_clip(
+    const Client& client, v1::BakeClipRequest request,
+    const std::function<void(const v1::BakeClipResponse&)>& on_progress = {},
+    const CallOptions& options = {});
 
 }  // namespace rigcast::client

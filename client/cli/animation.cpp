@@ -43,7 +43,8 @@ std::string show(const v1::ClipInfo& clip) {
 }
 
 std::string show(const v1::Playback& playback) {
-  std::string text = fmt::format("{} '{}'", playback.playing() ? "playing" : "paused", playback.clip());
+  std::string text =
+      fmt::format("{} '{}'", playback.playing() ? "playing" : "paused", playback.clip());
   for (const v1::ClipLayer& layer : playback.layers()) text += fmt::format(" + '{}'", layer.clip());
   if (playback.speed() != 1) text += ", speed " + show(playback.speed());
   if (playback.loop()) text += ", looping";

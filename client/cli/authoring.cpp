@@ -46,7 +46,8 @@ int run_clip_delete(Invocation& in) {
   auto request = in.request<v1::DeleteClipRequest>();
   request.set_clip(in.text("CLIP"));
   const auto reply = in.client().call<v1::DeleteClipResponse>(request);
-  return report_change(in, reply, fmt::format("deleted clip '{}'", request.clip()), reply.revision());
+  return report_change(in, reply, fmt::format("deleted clip '{}'", request.clip()),
+                       reply.revision());
 }
 
 int run_key_list(Invocation& in) {
@@ -123,16 +124,23 @@ Parameters replace_clip_flag() { return {{"--replace", "Replace a clip of that n
 Commands clip_editing_commands() {
   const Parameters clip = clip_parameters() + change_parameters();
   return {
-      {"clip create", "Make an empty clip, or a copy of one",
+      {"clip create",
+       "Make an empty clip, or a copy of one",
        clip + replace_clip_flag() + Parameters{{"--copy CLIP", "The clip to copy"}},
-       {"clip create arm pick", "clip create humanoid stroll --copy walk"}, run_clip_create},
-      {"clip rename", "Rename a clip", clip + Parameters{{"NAME", "The new name"}},
-       {"clip rename dancer 0 waltz"}, run_clip_rename},
-      {"clip trim", "Keep a stretch of a clip",
+       {"clip create arm pick", "clip create humanoid stroll --copy walk"},
+       run_clip_create},
+      {"clip rename",
+       "Rename a clip",
+       clip + Parameters{{"NAME", "The new name"}},
+       {"clip rename dancer 0 waltz"},
+       run_clip_rename},
+      {"clip trim",
+       "Keep a stretch of a clip",
        clip + Parameters{{"--from SECONDS", "Default: its start"},
                          {"--to SECONDS", "Default: its end"},
                          {"--keep-times", "Default: the stretch is moved to start at 0"}},
-       {"clip trim dancer waltz --from 1 --to 4.5"}, run_clip_trim},
+       {"clip trim dancer waltz --from 1 --to 4.5"},
+       run_clip_trim},
       {"clip delete", "Delete a clip", clip, {"clip delete arm pick"}, run_clip_delete},
   };
 }
@@ -142,26 +150,41 @@ Commands key_commands() {
                           joint_flag() + change_parameters();
   return {
       {"key", "Set, move and delete a clip's keys", {}, {"key set arm pick 0"}},
-      {"key list", "List the times of a clip's keys", clip_parameters() + joint_flag(),
-       {"key list arm pick"}, run_key_list},
-      {"key set", "Key the pose that is showing",
+      {"key list",
+       "List the times of a clip's keys",
+       clip_parameters() + joint_flag(),
+       {"key list arm pick"},
+       run_key_list},
+      {"key set",
+       "Key the pose that is showing",
        keys + Parameters{{"--step", "Make the keyed tracks hold each key until the next"},
                          {"--linear", "Make them go straight from key to key, as new ones do"},
                          {"--smooth", "Make them ease through their keys"}},
-       {"key set arm pick 1.5 --smooth", "key set arm pick 2 --joint grip --step"}, run_key_set},
-      {"key move", "Move the keys at one time to another",
-       keys + Parameters{{"TO", "The new time, in seconds"}}, {"key move arm pick 1.5 1.2"},
+       {"key set arm pick 1.5 --smooth", "key set arm pick 2 --joint grip --step"},
+       run_key_set},
+      {"key move",
+       "Move the keys at one time to another",
+       keys + Parameters{{"TO", "The new time, in seconds"}},
+       {"key move arm pick 1.5 1.2"},
        run_key_move},
-      {"key delete", "Delete the keys at a time",
+      {"key delete",
+       "Delete the keys at a time",
        keys + Parameters{{"--to SECONDS", "Delete all up to this time too"}},
-       {"key delete arm pick 1.2"}, run_key_delete},
+       {"key delete arm pick 1.2"},
+       run_key_delete},
       {"record", "Record whatever happens to a rig into a clip", {}, {"record start arm take1"}},
-      {"record start", "Start recording", clip_parameters() + joint_flag() + replace_clip_flag(),
-       {"record start arm take1"}, run_record_start},
-      {"record stop", "Keep the recording as a clip",
+      {"record start",
+       "Start recording",
+       clip_parameters() + joint_flag() + replace_clip_flag(),
+       {"record start arm take1"},
+       run_record_start},
+      {"record stop",
+       "Keep the recording as a clip",
        rig_parameter() + change_parameters() +
-           Parameters{{"--discard", "Throw it away"}, {"--name NAME", "Give the clip another name"}},
-       {"record stop arm"}, run_record_stop},
+           Parameters{{"--discard", "Throw it away"},
+                      {"--name NAME", "Give the clip another name"}},
+       {"record stop arm"},
+       run_record_stop},
   };
 }
 

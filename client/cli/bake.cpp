@@ -60,21 +60,25 @@ int run_bake_path(Invocation& in) {
 }  // namespace
 
 Commands bake_commands() {
-  const Parameters result = Parameters{{"--name NAME", "The new clip's name"},
-                                       {"--replace", "Replace a clip of that name"},
-                                       {"--fps N", "The least number of keys a second. Default: 60"}} +
-                            change_parameters();
+  const Parameters result =
+      Parameters{{"--name NAME", "The new clip's name"},
+                 {"--replace", "Replace a clip of that name"},
+                 {"--fps N", "The least number of keys a second. Default: 60"}} +
+      change_parameters();
   return {
       {"bake", "Solve IK frame by frame into a clip", {}, {"bake clip humanoid walk --name held"}},
-      {"bake clip", "Keep a clip as it plays, with the rig's pins and any layers",
+      {"bake clip",
+       "Keep a clip as it plays, with the rig's pins and any layers",
        clip_parameters() + result + layer_parameters(),
        {"bake clip humanoid walk --name held", "bake clip humanoid walk --layer wave --name hello"},
        run_bake_clip},
-      {"bake path", "Move goals through timed waypoints",
+      {"bake path",
+       "Move goals through timed waypoints",
        rig_parameter() + goal_parameters() + result +
            Parameters{{"--csv FILE", "Columns time, in seconds, and those of 'ik --csv'"}} +
            solver_parameters(),
-       {"bake path arm tool --csv square.csv --name square"}, run_bake_path},
+       {"bake path arm tool --csv square.csv --name square"},
+       run_bake_path},
   };
 }
 

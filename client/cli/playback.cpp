@@ -50,7 +50,8 @@ int run_seek(Invocation& in) {
 }
 
 int run_stop(Invocation& in) {
-  const auto reply = in.client().call<v1::StopPlaybackResponse>(in.request<v1::StopPlaybackRequest>());
+  const auto reply =
+      in.client().call<v1::StopPlaybackResponse>(in.request<v1::StopPlaybackRequest>());
   if (in.json()) {
     print_json(reply);
   } else {
@@ -71,7 +72,8 @@ int run_playback(Invocation& in) {
   if (request.has_speed() || request.has_loop() || request.has_layers()) {
     return send_playback_update(in, request);
   }
-  const auto reply = in.client().call<v1::GetPlaybackResponse>(in.request<v1::GetPlaybackRequest>());
+  const auto reply =
+      in.client().call<v1::GetPlaybackResponse>(in.request<v1::GetPlaybackRequest>());
   report_playback(in, reply);
   if (reply.has_recording() && !in.json()) {
     print_line(fmt::format("{} has been recording '{}' since {}", reply.recording().user(),
@@ -96,14 +98,26 @@ Commands playback_commands() {
        {"play humanoid walk --loop", "play humanoid wave --fade 0.3",
         "play humanoid walk --loop --layer wave --subtree right_upper_arm"},
        run_play},
-      {"pause", "Hold the clip where it is", rig_parameter(), {"pause humanoid"},
+      {"pause",
+       "Hold the clip where it is",
+       rig_parameter(),
+       {"pause humanoid"},
        [](Invocation& in) { return set_playing(in, false); }},
-      {"resume", "Play on from where it paused", rig_parameter(), {"resume humanoid"},
+      {"resume",
+       "Play on from where it paused",
+       rig_parameter(),
+       {"resume humanoid"},
        [](Invocation& in) { return set_playing(in, true); }},
-      {"seek", "Go to a moment of the clip",
+      {"seek",
+       "Go to a moment of the clip",
        rig_parameter() + Parameters{{"SECONDS", "On the clip's own time axis"}},
-       {"seek humanoid 0.5"}, run_seek},
-      {"stop", "End playback, and show the stored pose", rig_parameter(), {"stop humanoid"}, run_stop},
+       {"seek humanoid 0.5"},
+       run_seek},
+      {"stop",
+       "End playback, and show the stored pose",
+       rig_parameter(),
+       {"stop humanoid"},
+       run_stop},
       {"playback",
        "Show what is playing, or change its speed, looping or layers",
        rig_parameter() + pace +

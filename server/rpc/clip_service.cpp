@@ -31,9 +31,9 @@ void add_clip(state::Registry& registry, const Call& call, const v1::AddClipRequ
     write_warnings(imported, *response.mutable_warnings());
 
     receipt = registry.change(command, v1::CHANGE_KIND_CLIP, [&](const state::Snapshot& now) {
-      state::Draft draft =
-          state::draft_clip(registry, now, formats::further_clip(imported.rig, now.skeleton(), name),
-                            request.replace(), "add", *response.mutable_clip(), std::move(imported.blobs));
+      state::Draft draft = state::draft_clip(
+          registry, now, formats::further_clip(imported.rig, now.skeleton(), name),
+          request.replace(), "add", *response.mutable_clip(), std::move(imported.blobs));
       draft.reply = response.SerializeAsString();
       return draft;
     });

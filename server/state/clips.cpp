@@ -34,7 +34,8 @@ Draft draft_clip_at(Registry& registry, const Snapshot& now, int place, const Cl
                     std::string summary, v1::ClipInfo& info, wire::Blobs blobs = {}) {
   Rig rig = *now.skeleton().rig;
   (place < 0 ? rig.graph.clips.emplace_back() : rig.graph.clips[place]) = clip;
-  Draft draft = draft_structure(registry, now, std::move(rig), std::move(blobs), std::move(summary));
+  Draft draft =
+      draft_structure(registry, now, std::move(rig), std::move(blobs), std::move(summary));
   const Skeleton& skeleton = draft.contents.skeleton();
   info = describe(skeleton.clips[skeleton.clip_index.at(clip.name)]);
   return draft;
