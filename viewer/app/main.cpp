@@ -3,8 +3,8 @@
 #include <exception>
 #include <variant>
 
+#include "app/headless.h"
 #include "app/options.h"
-#include "app/screenshot.h"
 #include "app/viewer_window.h"
 
 int main(int argc, char** argv) {
@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
     const auto& options = std::get<viewer::Options>(parsed);
     if (options.screenshot) {
       viewer::take_screenshot(options);
+    } else if (options.recording) {
+      viewer::record_clip(options);
     } else {
       viewer::run_window(options);
     }

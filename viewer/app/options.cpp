@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <sstream>
 #include <vector>
 
+#include "app/film.h"
 #include "client/connection_flags.h"
 #include "model/limits.h"
 
@@ -19,6 +21,7 @@ constexpr const char* kExamples = R"(Examples:
   rigcast-viewer panda --screenshot panda.png --size 1920x1080
   rigcast-viewer fox --view left --orthographic --show bones --hide grid
   rigcast-viewer panda --eye 1.5,-1,1 --target 0,0,0.4 --screenshot side.png
+  rigcast-viewer humanoid --clip walk --record walk.mp4
 
 In the window, press ? for the keys.)";
 
@@ -110,7 +113,44 @@ void add_looks_flags(CLI::App& app, Options& options) {
       ->group("Looks");
 }
 
+void add_clip_flags(CLI::App& app, Options& options) {
+  CLI::Option* clip = app.add_option_function<std::string>(
+      "--clip", [&options](const std::string& name) { options.clip = name; },
+      "The clip for --record or --screenshot");
+  CLI::Option* record = app.add_option_function<std::string>(
+      "--record", [&options](const std::string& file) { options.recording = file; },
+      "Write the clip as .mp4, .gif or numbered .png files, and exit");
+  CLI::Option* fps = app.add_option("--fps", options.fps, "Frames a second. Default: 30");
+  CLI::Option* time = app.add_option_function<double>(
+      "--time", [&options](double time_s) { options.time_s = time_s; },
+      "The moment for --screenshot. Default: the clip's start");
+  clip->type_name("NAME")->group("Clips");
+  record->type_name("FILE")->group("Clips")->needs(clip)->excludes("--screenshot");
+  fps->type_name("N")->group("Clips")->needs(record);
+  time->type_name("SECONDS")->group("Clips")->needs(clip)->excludes(record);
+}
+
+void check_clip_flags(const Options& options) {
+  if (options.clip && !options.recording && !options.screenshot) {
+    throw CLI::ValidationError("--clip", "it needs --record or --screenshot");
+  }
+  if (!std::isfinite(options.time_s.value_or(0))) {
+    throw CLI::ValidationError("--time", "it must be a finite number");
+  }
+  if (!options.recording) return;
+  const std::string extension = extension_of(*options.recording);
+  if (extension != ".mp4" && extension != ".gif" && extension != ".png") {
+    throw CLI::ValidationError("--record", "end the name with .mp4, .gif or .png");
+  }
+  // Players slow down a GIF whose frames last less than two hundredths of a second.
+  const int most_fps = extension == ".gif" ? 50 : 240;
+  if (std::isnan(options.fps) || options.fps < 1 || options.fps > most_fps) {
+    throw CLI::ValidationError("--fps", fmt::format("it must be from 1 to {}", most_fps));
+  }
+}
+
 void check_together(const Options& options) {
+  check_clip_flags(options);
   const Viewpoint& viewpoint = options.viewpoint;
   if (viewpoint.up && viewpoint.up->squaredNorm() == 0) {
     throw CLI::ValidationError("--up", "it must not be zero");
@@ -119,7 +159,7 @@ void check_together(const Options& options) {
     throw CLI::ValidationError("--eye", "it must differ from --target");
   }
   if (options.screenshot && options.screenshot->has_extension() &&
-      CLI::detail::to_lower(options.screenshot->extension().string()) != ".png") {
+      extension_of(*options.screenshot) != ".png") {
     throw CLI::ValidationError("--screenshot", "the picture is a PNG, so end its name with .png");
   }
 }
@@ -142,6 +182,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
       ->type_name("WxH");
   app.add_option("--select", options.selected_node, "Start with this node selected and centred")
       ->type_name("NODE");
+  add_clip_flags(app, options);
   add_camera_flags(app, options.viewpoint);
   add_looks_flags(app, options);
   client::add_connection_flags(app, options.connection);

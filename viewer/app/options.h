@@ -17,6 +17,10 @@ struct Options {
   std::string rig;  // Empty takes the server's first.
   client::ConnectOptions connection;
   std::optional<std::filesystem::path> screenshot;
+  std::optional<std::filesystem::path> recording;
+  std::optional<std::string> clip;
+  std::optional<double> time_s;  // On the clip's own axis. Unset is its start.
+  double fps = 30;
   PixelSize size{1280, 720};
   std::string selected_node;
   Viewpoint viewpoint;

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "render/picture.h"
+
+namespace rigcast::viewer {
+
+// Where the frames of a recording go. They are gathered in a hidden folder beside the destination,
+// so that a recording which fails leaves nothing behind and spares an older file.
+class Film {
+ public:
+  virtual ~Film() = default;
+
+  virtual void add(const Picture& frame) = 0;
+  virtual void finish() = 0;
+};
+
+// By the extension: .mp4 or .gif through ffmpeg, or .png, where walk.png means walk_0001.png and so
+// on. Throws Error if the folder cannot be written or ffmpeg cannot be started.
+std::unique_ptr<Film> open_film(const std::filesystem::path& file, PixelSize size, double fps);
+
+// The nearest size that the file's format allows.
+PixelSize film_size(const std::filesystem::path& file, PixelSize wanted);
+
+void write_png(const std::filesystem::path& file, const Picture& picture);
+
+// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& file);
+
+}  // namespace rigcast::viewer
