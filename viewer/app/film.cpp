@@ -75,8 +75,8 @@ std::vector<std::string> ffmpeg_command(const fs::path& output, PixelSize size, 
     words.emplace_back("split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4");
   } else {
     // The form that browsers and slide programs all play.
-    words.insert(words.end(), {"scale=out_color_matrix=bt709,format=yuv420p", "-colorspace", "bt709",
-                               "-crf", "18", "-movflags", "+faststart"});
+    words.insert(words.end(), {"scale=out_color_matrix=bt709,format=yuv420p", "-colorspace",
+                               "bt709", "-crf", "18", "-movflags", "+faststart"});
   }
   // The prefix keeps a name from being taken for an option or an address.
   words.push_back("file:" + output.string());

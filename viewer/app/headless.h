@@ -2,8 +2,8 @@
 
 #include "app/options.h"
 
-// Pictures made with no display. Both throw at once if the server or the rig is not there. Clips are
-// sampled here, over the rest pose, so nobody who watches the rig is disturbed.
+// Pictures made with no display. Both throw at once if the server or the rig is not there. Clips
+// are sampled here, over the rest pose, so nobody who watches the rig is disturbed.
 namespace rigcast::viewer {
 
 void take_screenshot(const Options& options);
