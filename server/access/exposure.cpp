@@ -30,6 +30,9 @@ void check_exposure(const Exposure& exposure) {
   if (exposure.insecure) {
     return;
   }
+  if (exposure.listen.find(':') == std::string::npos) {
+    refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", exposure.listen);
+  }
   if (!is_loopback(exposure.listen) && !(exposure.tls && exposure.tokens)) {
     refuse(
         "other machines could reach '{}', so it needs TLS (--tls-cert, --tls-key) and tokens "
