@@ -102,6 +102,7 @@ int run_drag(Invocation& in) {
 
   client::Drag drag(in.client(), in.rig());
   if (!send_steps(drag, problem)) drag.cancel();
+  if (interrupted) return kExitFailure;
   v1::DragResponse reply = drag.finish();
   if (const auto latest = drag.latest(); latest && latest->has_answer()) {
     *reply.mutable_answer() = latest->answer();
@@ -110,7 +111,6 @@ int run_drag(Invocation& in) {
   const v1::Outcome outcome = reply.answer().outcome();
   report_change(in, reply, reply.committed() ? "dragged; " + show_outcome(outcome) : "no change",
                 reply.revision());
-  if (interrupted) return kExitFailure;
   return reply.committed() && outcome != v1::OUTCOME_REACHED ? kExitNotReached : 0;
 }
 

@@ -64,8 +64,9 @@ std::vector<GoalColumns> match_header(const CsvTable& table, v1::SolveIkRequest&
       found.rotation.clear();
     }
     if (target_shape(goal).width() == 0) {
-      refuse("{0} has no columns for '{1}'; name them {2}{1}.x, {1}.y, {1}.z", table.name(),
-             goal.node(), nodes.empty() ? "x, y, z or " : "");
+      refuse("the header of {0} ({3}) has no columns for '{1}'; name them {2}{1}.x, {1}.y, {1}.z",
+             table.name(), goal.node(), nodes.empty() ? "x, y, z or " : "",
+             fmt::join(table.header(), ", "));
     }
     nodes.push_back(goal.node());
     matches.push_back(std::move(found));
