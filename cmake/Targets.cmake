@@ -21,8 +21,8 @@ endfunction()
 
 # Lets "<name>/header.h" resolve, for this target and those that link it. The include root holds a
 # link to this folder alone, so including a folder that is not linked fails to compile.
-function(_rigcast_expose_headers target name)
-  set(root ${PROJECT_BINARY_DIR}/include/${name})
+function(_rigcast_expose_headers target name root_name)
+  set(root ${PROJECT_BINARY_DIR}/include/${root_name})
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
@@ -34,7 +34,7 @@ function(rigcast_library name)
   add_library(rigcast::${name} ALIAS rigcast-lib-${name})
   set_target_properties(rigcast-lib-${name} PROPERTIES OUTPUT_NAME rigcast-${name})
   _rigcast_add_sources(rigcast-lib-${name})
-  _rigcast_expose_headers(rigcast-lib-${name} ${name})
+  _rigcast_expose_headers(rigcast-lib-${name} ${name} ${name})
   target_link_libraries(rigcast-lib-${name} ${ARGN})
 endfunction()
 
@@ -43,7 +43,7 @@ function(rigcast_program program)
   add_executable(${program})
   _rigcast_add_sources(${program})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
-  _rigcast_expose_headers(${program} ${name})
+  _rigcast_expose_headers(${program} ${name} ${program})
   target_link_libraries(${program} PRIVATE ${ARGN})
 endfunction()
 

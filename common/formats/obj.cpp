@@ -17,11 +17,11 @@ namespace {
 // "mtllib" lists files with spaces between them, yet exporters also put spaces within a name.
 std::vector<std::string> library_names(std::string_view list) {
   std::vector<std::string> names;
-  const char* start = list.data();
+  std::string_view start = list;
   for (auto word = take_word(list); !word.empty(); word = take_word(list)) {
     if (files::extension_of(word) == ".mtl" || trim(list).empty()) {
-      names.emplace_back(trim({start, list.data()}));
-      start = list.data();
+      names.emplace_back(trim(start.substr(0, start.size() - list.size())));
+      start = list;
     }
   }
   return names;

@@ -9,7 +9,6 @@
 
 namespace rigcast {
 
-inline constexpr std::size_t kMaxEdits = 100'000;  // In one list.
 // Removals, moves that keep the world transform and edits inside instances each pass over the whole
 // rig. A list may visit this many nodes in all.
 inline constexpr std::size_t kMaxEditWork = 5'000'000;

@@ -111,9 +111,6 @@ struct Editor {
 
 Skeleton apply_edits(const Skeleton& skeleton, std::span<const double> pose,
                      std::span<const Edit> edits) {
-  if (edits.size() > kMaxEdits) {
-    refuse("the list has {} edits; the limit is {}", edits.size(), kMaxEdits);
-  }
   Draft draft(skeleton);
   for (std::size_t i = 0; i < edits.size(); ++i) {
     try {
