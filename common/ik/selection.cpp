@@ -1,6 +1,7 @@
 #include "ik/selection.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "ik/goals.h"
 #include "model/error.h"
@@ -81,10 +82,10 @@ void Selection::look_at(const Skeleton& skeleton, int node) {
 }
 
 void Selection::mark_above_roots(const Skeleton& skeleton) {
-  for (auto index = nodes_.rbegin(); index != nodes_.rend(); ++index) {
-    const SkeletonNode& node = skeleton.nodes[*index];
+  for (const int index : std::views::reverse(nodes_)) {
+    const SkeletonNode& node = skeleton.nodes[index];
     const bool is_root = node.joint >= 0 && skeleton.joints[node.joint].motion_root;
-    if (node.parent >= 0 && (is_root || node_marks_[*index].above_root)) {
+    if (node.parent >= 0 && (is_root || node_marks_[index].above_root)) {
       node_marks_[node.parent].above_root = true;
     }
   }

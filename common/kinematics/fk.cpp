@@ -12,6 +12,7 @@ namespace {
 // blocks of Eigen's own product of transforms do not.
 [[gnu::always_inline]] inline void multiply(const Eigen::Affine3d& a, const Eigen::Affine3d& b,
                                             Eigen::Affine3d& product) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `product` may overwrite it.
   const Eigen::Matrix4d left = a.matrix();
 #pragma GCC unroll 4
   for (int k = 0; k < 4; ++k) {

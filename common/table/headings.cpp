@@ -20,7 +20,7 @@ std::vector<std::string> column_names(const std::string& joint, std::size_t widt
     } else {
       suffix = fmt::format("w{}", i - kBone.size());
     }
-    names.push_back(joint + "." + suffix);
+    names.push_back(fmt::format("{}.{}", joint, suffix));
   }
   return names;
 }

@@ -1,6 +1,7 @@
 #include "state/archive.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -134,8 +135,8 @@ void Archive::walk_back(const Version& version, std::uint64_t from, const Visit&
   for (std::uint64_t end = std::min(from, version.revision) + 1; end > oldest;) {
     const std::uint64_t begin = end - std::min(kRecordsPerRead, end - oldest);
     const std::vector<journal::Entry> entries = journal_.read(version.name, begin, end - begin);
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-      if (entry->revision < end && !visit(parse_stored<internal::Record>(entry->bytes))) return;
+    for (const journal::Entry& entry : std::views::reverse(entries)) {
+      if (entry.revision < end && !visit(parse_stored<internal::Record>(entry.bytes))) return;
     }
     end = begin;
   }

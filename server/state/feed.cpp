@@ -26,7 +26,8 @@ void Feed::publish(std::shared_ptr<const Snapshot> snapshot) {
 }
 
 void Feed::count_watch(const std::string& user, int change) {
-  if ((watches_by_user_[user] += change) == 0) watches_by_user_.erase(user);
+  const int watches = watches_by_user_[user] += change;
+  if (watches == 0) watches_by_user_.erase(user);
   presence_ = nullptr;
   changed_at_ = clock_();
   wake_waiting();

@@ -17,14 +17,14 @@
 
 namespace rigcast::test {
 
-MATCHER_P2(IsRpcError, code, text, "") {
+MATCHER_P2(is_rpc_error, code, text, "") {
   *result_listener << "code " << arg.code() << ": " << arg.what();
   return arg.code() == code && std::string(arg.what()).find(text) != std::string::npos;
 }
 
 #define EXPECT_STATUS(statement, code, text) \
   EXPECT_THAT([&] { (void)(statement); },    \
-              ::testing::Throws<client::RpcError>(IsRpcError(grpc::code, text)))
+              ::testing::Throws<client::RpcError>(is_rpc_error(grpc::code, text)))
 
 template <class Message>
 Message from_text(const std::string& text) {

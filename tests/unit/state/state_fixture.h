@@ -18,13 +18,13 @@
 
 namespace rigcast::state {
 
-MATCHER_P2(IsError, code, text, "") {
+MATCHER_P2(is_error, code, text, "") {
   *result_listener << arg.what();
   return arg.code() == code && std::string(arg.what()).find(text) != std::string::npos;
 }
 
 #define EXPECT_FAILS(statement, code, text) \
-  EXPECT_THAT([&] { (void)(statement); }, ::testing::Throws<Error>(IsError(ErrorCode::code, text)))
+  EXPECT_THAT([&] { (void)(statement); }, ::testing::Throws<Error>(is_error(ErrorCode::code, text)))
 
 // A flat body: "spine" turns at the origin, and carries two arms of three unit links each. Their
 // joints are left0..2 and right0..2, limited to 3 radians, and their tips left_hand and right_hand.
