@@ -109,5 +109,6 @@ Commands clip_commands();
 Commands node_commands();
 Commands edit_commands();
 Commands export_commands();
+Commands admin_commands();
 
 }  // namespace rigcast::cli

@@ -1,0 +1,122 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <grpcpp/grpcpp.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <system_error>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "model/error.h"
+#include "rigcast/v1/admin_service.grpc.pb.h"
+
+namespace rigcast::cli {
+namespace {
+
+// A server opens the first name; a copy has the second until it is whole.
+constexpr const char* kBackupFile = "rigcast.db";
+constexpr const char* kPartialBackupFile = "rigcast.db.partial";
+
+int run_whoami(Invocation& in) {
+  const auto reply = in.client().call<v1::WhoAmIResponse>(v1::WhoAmIRequest());
+  if (in.json()) {
+    print_json(reply);
+    return 0;
+  }
+  Table table({"NAME", "ROLE", "TOKEN", "SERVER", "VERSION"});
+  table.add({reply.name(), show_enum(v1::Role_Name(reply.role()), "ROLE_"),
+             reply.authenticated() ? "yes" : "no", in.client().options().server,
+             reply.server_version()});
+  table.print();
+  return 0;
+}
+
+[[noreturn]] void fail_to_save(const std::filesystem::path& path, int cause) {
+  refuse("cannot write '{}': {}", path.native(), std::generic_category().message(cause));
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int cause = descriptor >= 0 && ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  if (cause != 0) fail_to_save(path, cause);
+}
+
+// Returns whether the folder is new.
+bool prepare_backup_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  const bool created = std::filesystem::create_directories(folder, error);
+  if (error) fail_to_save(folder, error.value());
+  if (created) std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().filename() != kPartialBackupFile) {
+      refuse("'{}' is not empty; give a new folder", folder.native());
+    }
+  }
+  return created;
+}
+
+std::uint64_t download_backup(const client::Client& client, const std::filesystem::path& file) {
+  std::ofstream out(file, std::ios::binary);
+  if (!out) fail_to_save(file, errno);
+  const auto context = client.new_context();
+  const auto reader = v1::AdminService::Stub(client.channel()).Backup(context.get(), {});
+  std::optional<ProgressBar> progress;
+  std::uint64_t size = 0;
+  for (v1::BackupResponse chunk; reader->Read(&chunk);) {
+    if (!out.write(chunk.data().data(), std::ssize(chunk.data())).flush()) {
+      const int cause = errno;
+      context->TryCancel();
+      fail_to_save(file, cause);
+    }
+    size += chunk.data().size();
+    if (!progress) progress.emplace(chunk.total_size());
+    progress->draw(size);
+  }
+  client.check(reader->Finish());
+  return size;
+}
+
+int run_backup(Invocation& in) {
+  const std::filesystem::path folder = in.text("DIR");
+  const bool created = prepare_backup_folder(folder);
+  v1::BackupResponse summary;
+  try {
+    summary.set_total_size(download_backup(in.client(), folder / kPartialBackupFile));
+    sync_to_disk(folder / kPartialBackupFile);
+  } catch (...) {
+    std::error_code ignored;
+    std::filesystem::remove(folder / kPartialBackupFile, ignored);
+    if (created) std::filesystem::remove(folder, ignored);
+    throw;
+  }
+  std::filesystem::rename(folder / kPartialBackupFile, folder / kBackupFile);
+  sync_to_disk(folder);
+  if (created) sync_to_disk(folder / "..");
+  if (in.json()) {
+    print_json(summary);
+  } else {
+    print_line(fmt::format("saved {} in {}; to restore, start rigcast-server with it as --data",
+                           plural(summary.total_size(), "byte"), folder.native()));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Commands admin_commands() {
+  return {
+      {"whoami", "Show your name and role, and the server's version", {}, {"whoami"}, run_whoami},
+      {"backup",
+       "Copy all rigs, assets and history from the running server",
+       {{"DIR", "A new or empty folder, which becomes a data folder"}},
+       {"backup backups/monday"},
+       run_backup},
+  };
+}
+
+}  // namespace rigcast::cli
