@@ -1,0 +1,2 @@
+rigcast_test(durability rigcast::harness)
+add_dependencies(test-durability rigcast rigcast-server)
