@@ -1,0 +1,122 @@
+#include "service/contest.h"
+
+#include <grpcpp/grpcpp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <fstream>
+#include <numbers>
+
+#include "model/error.h"
+#include "rigcast/v1/pose_service.grpc.pb.h"
+#include "rigcast/v1/watch_service.grpc.pb.h"
+
+namespace rigcast::bench {
+
+std::shared_ptr<grpc::Channel> Contender::connect() const {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+double Contender::cpu_s() const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0) {
+    fail(ErrorCode::kUnavailable, "the server at {} has ended", address);
+  }
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+double Contender::resident_mib() const {
+  double total_pages = 0;
+  double resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> total_pages >> resident_pages;
+  return resident_pages * getpagesize() / (1 << 20);
+}
+
+Contest::Contest() : server_({test::source_dir() / "examples/humanoid.rig"}) {
+  take_samples();
+  bare_ = std::make_unique<test::Process>(std::vector<std::string>{
+      test::program_path("bench-service"), "--bare", bare_port_.address(), samples_.path()});
+  if (!bare_->wait_for_output("listening")) {
+    fail(ErrorCode::kUnavailable, "the bare server did not start: {}", bare_->err());
+  }
+}
+
+std::array<Contender, 2> Contest::contenders() {
+  return {Contender{server_.address(), server_.process().pid()},
+          Contender{bare_port_.address(), bare_->pid()}};
+}
+
+v1::DragRequest drag_step(std::uint64_t step) {
+  const double angle = 2 * std::numbers::pi * static_cast<double>(step) / kDragHertz;
+  v1::DragRequest request;
+  request.set_rig(kHumanoid);
+  request.set_step(step);
+  v1::Goal& goal = *request.mutable_problem()->add_goals();
+  goal.set_node("left_hand");
+  v1::Vector3& position = *goal.mutable_pose()->mutable_position();
+  position.set_x(0.3);
+  position.set_y(0.25 + 0.1 * std::cos(angle));
+  position.set_z(1.25 + 0.1 * std::sin(angle));
+  return request;
+}
+
+void Contest::take_samples() {
+  const client::Client client = server_.connect();
+  v1::GetPoseRequest get;
+  get.set_rig(kHumanoid);
+  samples_.write("reply", client.call<v1::GetPoseResponse>(get).SerializeAsString());
+
+  grpc::ClientContext watch_context;
+  grpc::ClientContext drag_context;
+  const auto watch = v1::WatchService::Stub(client.channel()).WatchRig(&watch_context);
+  const auto drag = v1::PoseService::Stub(client.channel()).Drag(&drag_context);
+  v1::WatchRigRequest open;
+  open.set_rig(kHumanoid);
+  v1::WatchRigResponse state;
+  v1::DragResponse step;
+  bool ok = watch->Write(open) && watch->Read(&state);
+  for (std::uint64_t i = 1; ok && i <= 3; ++i) {
+    ok = drag->Write(drag_step(i)) && drag->Read(&step);
+    while (ok && state.sequence() < step.sequence()) ok = watch->Read(&state);
+  }
+  if (!ok) fail(ErrorCode::kUnavailable, "the drag failed: {}", drag->Finish().error_message());
+  state_bytes_ = state.ByteSizeLong();
+  samples_.write("state", state.SerializeAsString());
+  samples_.write("step", step.SerializeAsString());
+
+  v1::DragRequest cancel;
+  cancel.set_cancel(true);
+  drag->Write(cancel);
+  while (drag->Read(&step)) {
+  }
+  watch_context.TryCancel();
+}
+
+double milliseconds(SteadyClock::duration duration) {
+  return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+double quantile(std::vector<double> values, double fraction) {
+  std::ranges::sort(values);
+  return values.at(static_cast<std::size_t>(std::ceil(fraction * std::ssize(values))) - 1);
+}
+
+double time_get_pose_ms(const std::shared_ptr<grpc::Channel>& channel, const std::string& rig) {
+  v1::PoseService::Stub stub(channel);
+  grpc::ClientContext context;
+  v1::GetPoseRequest request;
+  request.set_rig(rig);
+  v1::GetPoseResponse reply;
+  const auto start = SteadyClock::now();
+  const grpc::Status status = stub.GetPose(&context, request, &reply);
+  if (!status.ok()) fail(ErrorCode::kUnavailable, "GetPose failed: {}", status.error_message());
+  return milliseconds(SteadyClock::now() - start);
+}
+
+}  // namespace rigcast::bench

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <grpcpp/channel.h>
+#include <sys/types.h>
+
+#include <array>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/server.h"
+#include "rigcast/v1/pose_service.pb.h"
+
+namespace rigcast::bench {
+
+using SteadyClock = std::chrono::steady_clock;
+
+inline constexpr const char* kHumanoid = "humanoid";
+inline constexpr int kDragHertz = 60;
+
+// A server under measurement.
+struct Contender {
+  std::string address;
+  pid_t pid = 0;
+
+  // Each channel is a TCP connection of its own.
+  [[nodiscard]] std::shared_ptr<grpc::Channel> connect() const;
+  // Over all its threads, the kernel's share included.
+  [[nodiscard]] double cpu_s() const;
+  [[nodiscard]] double resident_mib() const;
+};
+
+// A fresh rigcast-server that holds the humanoid, and a bare server primed with its messages.
+class Contest {
+ public:
+  Contest();
+
+  // rigcast, then the bare one.
+  [[nodiscard]] std::array<Contender, 2> contenders();
+  [[nodiscard]] test::Server& server() { return server_; }
+  [[nodiscard]] std::size_t state_bytes() const { return state_bytes_; }
+
+ private:
+  void take_samples();
+
+  test::Server server_;
+  std::size_t state_bytes_ = 0;
+  test::TempDir samples_;
+  test::ReservedPort bare_port_;
+  std::unique_ptr<test::Process> bare_;
+};
+
+// Of a drag that takes a hand round a circle each second.
+v1::DragRequest drag_step(std::uint64_t step);
+
+double milliseconds(SteadyClock::duration duration);
+
+// `fraction` of the values are at most this.
+double quantile(std::vector<double> values, double fraction);
+
+// The time that one GetPose takes.
+double time_get_pose_ms(const std::shared_ptr<grpc::Channel>& channel, const std::string& rig);
+
+// Each prints a table. `scale` shortens its durations and counts; 1 is the full run.
+void measure_fan_out(double scale);
+void measure_many_rigs(double scale);
+void measure_first_call(double scale);
+void measure_stalled_watcher(double scale);
+
+}  // namespace rigcast::bench
