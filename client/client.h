@@ -1,5 +1,6 @@
 #pragma once
 
+#include <grpcpp/channel.h>
 #include <grpcpp/support/status_code_enum.h>
 
 #include <chrono>
@@ -15,7 +16,6 @@ class Message;
 }
 
 namespace grpc {
-class Channel;
 class ClientContext;
 class Status;
 }  // namespace grpc

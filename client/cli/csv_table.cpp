@@ -15,11 +15,11 @@ std::vector<double> CsvTable::take_column(const std::string& heading) {
   const auto column = find_column(heading);
   if (!column) refuse("{} has no column named '{}'", name(), heading);
   taken_.push_back(*column);
-  return table::CsvTable::numbers({*column});
+  return numbers({*column});
 }
 
-std::vector<double> CsvTable::numbers(const std::vector<std::size_t>& columns) const {
-  std::vector<double> numbers = table::CsvTable::numbers(columns);
+std::vector<double> CsvTable::take_numbers(const std::vector<std::size_t>& columns) const {
+  std::vector<double> taken = numbers(columns);
   std::vector<std::string> unused = header();
   for (const std::size_t column : columns) {
     if (column < unused.size()) unused[column].clear();
@@ -29,7 +29,7 @@ std::vector<double> CsvTable::numbers(const std::vector<std::size_t>& columns) c
   if (!unused.empty()) {
     print_note(fmt::format("ignored columns of {}: {}", name(), fmt::join(unused, ", ")));
   }
-  return numbers;
+  return taken;
 }
 
 void print_csv_row(const std::vector<std::string>& cells) { print_line(table::csv_line(cells)); }

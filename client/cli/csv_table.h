@@ -14,8 +14,8 @@ class CsvTable : public table::CsvTable {
   // "-" is standard input.
   explicit CsvTable(const std::string& path);
 
-  // It also names the other headed columns in a note on standard error.
-  [[nodiscard]] std::vector<double> numbers(const std::vector<std::size_t>& columns) const;
+  // numbers(), which also names the other headed columns in a note on standard error.
+  [[nodiscard]] std::vector<double> take_numbers(const std::vector<std::size_t>& columns) const;
 
   // The numbers of a column that must be there. That note then leaves it out.
   [[nodiscard]] std::vector<double> take_column(const std::string& heading);

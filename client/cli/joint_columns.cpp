@@ -21,7 +21,7 @@ std::vector<double> read_joint_columns(const CsvTable& table, const RigLayout& r
     refuse("{} has {} numbers a row where {} are needed; add a header that names the joints",
            table.name(), table.column_count(), columns.size());
   }
-  std::vector<double> numbers = table.numbers(columns);
+  std::vector<double> numbers = table.take_numbers(columns);
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] *= units[i % units.size()];
   return numbers;
 }

@@ -123,7 +123,7 @@ std::vector<double> read_targets(const CsvTable& table, double angle_unit_rad,
   }
   if (all.empty()) refuse("{} has no columns named x, y and z", table.name());
 
-  const std::vector<double> numbers = table.numbers(all);
+  const std::vector<double> numbers = table.take_numbers(all);
   std::span<const double> rest = numbers;
   std::vector<double> targets;
   for (std::size_t row = 0; row < table.row_count(); ++row) {

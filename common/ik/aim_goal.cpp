@@ -15,7 +15,10 @@ Residuals measure(int node, const AimGoal& goal, Probe& probe) {
   const Bearing turn = bearing(axis, to_target, goal.slack_rad);
   probe.add(
       {.on = Dependence::On::kVector, .link = sighting.link, .at = axis, .gain = turn.by_from});
-  probe.add({.link = sighting.link, .at = start, .gain = -turn.by_to});
+  // On the target there is no slope, but moving the start is the way off it.
+  Eigen::Matrix3d by_start = -turn.by_to;
+  if (to_target.isZero(0)) by_start.setIdentity();
+  probe.add({.link = sighting.link, .at = start, .gain = by_start});
   return {turn.residual, Eigen::Vector3d::Zero()};
 }
 

@@ -49,6 +49,11 @@ void drop_stale_tracks(Graph& graph, const std::string& prefix, const Skeleton& 
   const auto is_stale = [&](const Track& track) {
     return can_drive(before, prefix, track) && !can_drive(after, prefix, track);
   };
+  // A clip goes with the last of its joints, or its name would block that of a new instance.
+  std::erase_if(graph.clips, [&](const Clip& clip) {
+    const auto& motion = clip.motion.data;
+    return motion && !motion->tracks.empty() && std::ranges::all_of(motion->tracks, is_stale);
+  });
   for (Clip& clip : graph.clips) {
     if (!clip.motion.data || std::ranges::none_of(clip.motion.data->tracks, is_stale)) continue;
     Motion motion = *clip.motion.data;

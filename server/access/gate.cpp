@@ -1,7 +1,8 @@
 #include "access/gate.h"
 
-#include <strings.h>
 #include <sys/stat.h>
+#include <algorithm>
+#include <cctype>
 
 #include <algorithm>
 #include <chrono>
@@ -62,8 +63,9 @@ Gate::Gate(std::filesystem::path token_file) : file_(std::move(token_file)) {
 }
 
 const Token& Gate::authenticate(std::string_view authorization) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   if (authorization.size() <= kScheme.size() ||
-      strncasecmp(authorization.data(), kScheme.data(), kScheme.size()) != 0) {
+      !std::ranges::equal(authorization.substr(0, kScheme.size()), kScheme, {}, lower, lower)) {
     fail(ErrorCode::kUnauthenticated,
          "this server needs a token: give --token or set RIGCAST_TOKEN, or send the metadata "
          "'authorization: Bearer TOKEN'");

@@ -29,7 +29,7 @@ class UploadBuffer {
       fail(ErrorCode::kResourceExhausted, "a file may have at most {} MiB", kMaxFileBytes >> 20);
     }
     bytes_ += chunk;
-    if ((total_ += chunk.size()) > kMaxUploadingBytes) {
+    if (total_.fetch_add(chunk.size()) + chunk.size() > kMaxUploadingBytes) {
       fail(ErrorCode::kResourceExhausted, "too much is being uploaded at once; try again shortly");
     }
   }

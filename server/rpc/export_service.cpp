@@ -60,7 +60,7 @@ class SendingShare {
   SendingShare(std::atomic<std::size_t>& total, const exporters::Exported& exported)
       : total_(total) {
     for (const exporters::File& file : exported.files) bytes_ += file.bytes.size();
-    if ((total_ += bytes_) <= kMaxSendingBytes) return;
+    if (total_.fetch_add(bytes_) + bytes_ <= kMaxSendingBytes) return;
     total_ -= bytes_;
     fail(ErrorCode::kResourceExhausted, "too much is being exported at once; try again shortly");
   }

@@ -54,7 +54,7 @@ v1::Frame frame_of(const Eigen::Affine3d& reference_from_node, const Eigen::Vect
 }
 
 void compute_fk(const state::Snapshot& now, const v1::ComputeFkRequest& request,
-                v1::ComputeFkResponse& response) {
+                const std::function<bool()>& cancelled, v1::ComputeFkResponse& response) {
   const Skeleton& skeleton = now.skeleton();
   std::vector<int> nodes;
   for (const std::string& name : request.nodes()) nodes.push_back(skeleton.node_index.at(name));
@@ -76,6 +76,7 @@ void compute_fk(const state::Snapshot& now, const v1::ComputeFkRequest& request,
     v1::Frame frame = frame_of(reference_from_world * world_from_node[node], point_in_node,
                                request.with_matrix());
     if (request.with_jacobian()) {
+      if (i % 64 == 63 && cancelled()) fail(ErrorCode::kCancelled, "the call was cancelled");
       write_jacobian(skeleton, jacobian(skeleton, pose, node, point_in_node, reference),
                      *frame.mutable_jacobian());
     }
@@ -156,9 +157,10 @@ class KinematicsHandlers final : public Handlers<v1::KinematicsService::Service>
 
   grpc::Status ComputeFk(grpc::ServerContext* context, const v1::ComputeFkRequest* request,
                          v1::ComputeFkResponse* response) override {
-    return read(context, __func__, request->rig(), [&](const state::Snapshot& now, const Call&) {
-      compute_fk(now, *request, *response);
-    });
+    return read(context, __func__, request->rig(),
+                [&](const state::Snapshot& now, const Call& call) {
+                  compute_fk(now, *request, call.cancelled(), *response);
+                });
   }
 
   grpc::Status BatchComputeFk(grpc::ServerContext* context,

@@ -54,6 +54,16 @@ std::string host_of(const std::string& address) {
   refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", address);
 }
 
+// Reflection passes no gate, and each of its streams holds a thread, so that a stranger could use
+// them all up. The library adds it to every server unless it is taken out.
+struct WithoutReflection final : grpc::ServerBuilderOption {
+  void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
+  void UpdatePlugins(std::vector<std::unique_ptr<grpc::ServerBuilderPlugin>>* plugins) override {
+    std::erase_if(*plugins,
+                  [](const auto& one) { return one->name() == "proto_server_reflection"; });
+  }
+};
+
 void tune(grpc::ServerBuilder& builder, const ServerOptions& options) {
   // Otherwise a second server would share the port in silence, and get some of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -81,6 +91,7 @@ Server::Server(const Backend& backend, const ServerOptions& options)
 
   grpc::ServerBuilder builder;
   tune(builder, options);
+  if (backend.gate.uses_tokens()) builder.SetOption(std::make_unique<WithoutReflection>());
   int port = 0;
   builder.AddListeningPort(
       options.address,

@@ -1,5 +1,6 @@
 #include "state/live_rig.h"
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -43,6 +44,17 @@ Contents within_limits(const Contents& contents) {
   Pose pose = *contents.pose;
   clamp_to_limits(contents.skeleton(), pose);
   return with_pose(contents, std::move(pose));
+}
+
+// The stored pose, with the joints that differ between `from` and `to` as `to` has them.
+Pose with_moves(const Contents& stored, const Pose& from, const Pose& to) {
+  Pose pose = *stored.pose;
+  for (const SkeletonJoint& joint : stored.skeleton().joints) {
+    if (!std::ranges::equal(numbers_of(joint, from), numbers_of(joint, to))) {
+      copy_numbers(joint, to, pose);
+    }
+  }
+  return pose;
 }
 
 Version next_version(const Version& before, v1::ChangeKind kind, Contents contents) {
@@ -128,6 +140,11 @@ v1::DragResponse LiveRig::commit_drag(std::uint64_t id) {
   const auto now = catch_up();
   std::optional<Draft> draft = drags_.draft(id, with_frame_stored(*now));
   if (!draft) return last_reply(*drop_drag(id), id, false);
+  if (player_.playing()) {
+    // The clip plays on, so its frame is not stored: only what the drag has moved off it.
+    draft->contents =
+        with_pose(draft->contents, with_moves(now->stored, *frame_, *draft->contents.pose));
+  }
 
   commit(*now, {now->name, drags_.user(id)}, v1::CHANGE_KIND_DRAG, std::move(*draft), id);
   return last_reply(*feed_.latest(), id, true);

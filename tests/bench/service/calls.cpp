@@ -15,12 +15,14 @@ namespace {
 using Timings = std::array<std::vector<double>, 2>;
 
 void add_timings(Table& table, const std::string& what, const Timings& times_ms, double fraction) {
-  table.add({what, figure(quantile(times_ms[0], fraction)), figure(quantile(times_ms[1], fraction))});
+  table.add(
+      {what, figure(quantile(times_ms[0], fraction)), figure(quantile(times_ms[1], fraction))});
 }
 
 // Call by call in turn, so that both meet the same noise.
 Timings time_get_poses(Contest& contest, const std::vector<std::string>& rigs) {
-  const std::array channels = {contest.contenders()[0].connect(), contest.contenders()[1].connect()};
+  const std::array channels = {contest.contenders()[0].connect(),
+                               contest.contenders()[1].connect()};
   Timings times_ms;
   for (std::size_t i = 0; i < 3000; ++i) {
     for (const int side : {0, 1}) {
@@ -92,7 +94,8 @@ void measure_many_rigs(double scale) {
 
 void measure_first_call(double scale) {
   Contest contest;
-  const std::array channels = {contest.contenders()[0].connect(), contest.contenders()[1].connect()};
+  const std::array channels = {contest.contenders()[0].connect(),
+                               contest.contenders()[1].connect()};
   for (const auto& channel : channels) time_get_pose_ms(channel, kHumanoid);
   const int rounds = std::max(2, static_cast<int>(10 * scale));
   Timings times_ms;

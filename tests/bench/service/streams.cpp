@@ -38,8 +38,7 @@ std::vector<double> delays_ms(const std::vector<Stamp>& steps,
   return delays;
 }
 
-void run_round(const Contender& contender, bool paced, double duration_s,
-               FanOut& result) {
+void run_round(const Contender& contender, bool paced, double duration_s, FanOut& result) {
   Audience audience(contender, kAudienceSize, paced);
   TimedDrag drag(contender);
   audience.wait_for(drag.run(0.5).back().sequence);
@@ -53,8 +52,7 @@ void run_round(const Contender& contender, bool paced, double duration_s,
 }
 
 // The server's memory at the start and after each fifth of the time.
-std::vector<double> run_stall(const Contender& contender,
-                              double duration_s) {
+std::vector<double> run_stall(const Contender& contender, double duration_s) {
   grpc::ClientContext context;
   const auto stalled = v1::WatchService::Stub(contender.connect()).WatchRig(&context);
   v1::WatchRigRequest open;
@@ -90,7 +88,7 @@ void measure_fan_out(double scale) {
         run_round(contest.contenders().at(side), paced, 6 * scale, results.at(side));
       }
     }
-    const auto add_row = [&](const char* what, std::vector<double> FanOut::* rounds, bool target) {
+    const auto add_row = [&](const char* what, std::vector<double> FanOut::*rounds, bool target) {
       const double ours = quantile(results[0].*rounds, 0.5);
       const double bare = quantile(results[1].*rounds, 0.5);
       table.add({fmt::format("{}: {}", paced ? "With credits" : "Unpaced", what), figure(ours),
@@ -108,8 +106,8 @@ void measure_stalled_watcher(double scale) {
   Contest contest;
   const double duration_s = 300 * scale;
   const auto contenders = contest.contenders();
-  auto bare_run = std::async(std::launch::async,
-                             [&] { return run_stall(contenders[1], duration_s); });
+  auto bare_run =
+      std::async(std::launch::async, [&] { return run_stall(contenders[1], duration_s); });
   const std::vector<double> ours = run_stall(contenders[0], duration_s);
   const std::vector<double> bare = bare_run.get();
   Table table({"Resident MiB with a stalled watcher", "rigcast", "Bare gRPC"});

@@ -65,6 +65,14 @@ TEST_F(Editing, RemovalTakesTheSubtreeAndItsTracks) {
   EXPECT_EQ(after.clips[after.clip_index.at("go")].targets.size(), 1);
 }
 
+TEST_F(Editing, AnInstanceThatWasEditedTakesItsClipsWithIt) {
+  const Skeleton changed = edited({{.action = SetLimits{"front/right/spin", {{-1, 1}}}}});
+  const std::vector<Edit> removal{{.action = RemoveNode{"front/right"}}};
+  const Skeleton after = apply_edits(changed, changed.rest_pose, removal);
+  EXPECT_EQ(after.clip_index.find("front/right/roll"), -1);
+  EXPECT_GE(after.clip_index.find("front/left/roll"), 0);
+}
+
 TEST_F(Editing, AJointGivenWithoutANameKeepsTheOldOne) {
   const Skeleton after = edited(
       {{.action = ChangeNode{.name = "body", .joint = Joint{.kind = JointKind::kContinuous}}}});

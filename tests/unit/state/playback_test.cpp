@@ -203,6 +203,8 @@ TEST_F(Playback, PinsAndDragsHoldOnTopOfEveryFrame) {
   }
   EXPECT_TRUE(drag.commit().committed());
   EXPECT_TRUE(now()->playing());
+  EXPECT_EQ(stored("spine"), 0);
+  EXPECT_NEAR(stored("right1"), shown("right1"), 1e-12);
 }
 
 TEST_F(Playback, EndsWithItsClip) {
