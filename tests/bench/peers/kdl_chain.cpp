@@ -15,7 +15,7 @@
 namespace rigcast::bench {
 namespace {
 
-// KDL's default of 500 lets hopeless attempts run on, which more than doubles its mean time.
+// KDL's default of 500 would let hopeless attempts run on.
 constexpr int kKdlIterations = 30;
 constexpr int kKdlAttempts = 2000;
 

@@ -79,6 +79,9 @@ class Loop final : public PinocchioLoop {
     for (; iterations < settings_.max_iterations; ++iterations) {
       evaluate();
       if (within(tolerance)) break;
+      for (int row = 0; row < error_.size(); row += 6) {
+        error_.template segment<3>(row) *= settings_.radians_per_metre;
+      }
       const double cost = error_.squaredNorm();
       stalls += cost < settings_.stall_ratio * best_cost ? 0 : 1;
       best_cost = std::min(best_cost, cost);
@@ -136,7 +139,7 @@ class Loop final : public PinocchioLoop {
                   const Eigen::Vector3d& tip) {
     const Eigen::Vector3d angular = twists.col(dof).template tail<3>();
     jacobian_.template block<3, 1>(6 * goal, dof) =
-        twists.col(dof).template head<3>() + angular.cross(tip);
+        settings_.radians_per_metre * (twists.col(dof).template head<3>() + angular.cross(tip));
     jacobian_.template block<3, 1>(6 * goal + 3, dof) = angular;
   }
 

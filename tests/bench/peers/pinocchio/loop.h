@@ -30,9 +30,10 @@ struct PeerModel {
 };
 
 struct LoopSettings {
-  double damping = 0.05;  // Times |e|^2.
+  double radians_per_metre = 3;  // In the error. At 1, the Panda takes a third more iterations.
+  double damping = 0.05;         // Times |e|^2.
   // An iteration has stalled if it leaves more than this share of the attempt's best |e|^2.
-  double stall_ratio = 0.7;
+  double stall_ratio = 0.9;
   int stalls_before_restart = 2;
   int max_iterations = 5000;
 };

@@ -1,0 +1,1 @@
+rigcast_program(bench-rope rigcast::bench rigcast::ik)

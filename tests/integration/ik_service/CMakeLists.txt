@@ -1,0 +1,2 @@
+rigcast_test(ik-service rigcast::harness)
+add_dependencies(test-ik-service rigcast-server)

@@ -1,0 +1,1 @@
+rigcast_test(arm rigcast::arm rigcast::batch_fk rigcast::simd)
