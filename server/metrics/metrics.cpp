@@ -58,7 +58,7 @@ struct Metrics::Families {
                                                          .Name("rigcast_call_seconds")
                                                          .Help("Time spent in a call's handler.")
                                                          .Register(*registry);
-  std::shared_ptr<Readings> readings;
+  std::shared_ptr<prometheus::Collectable> readings;
   std::optional<prometheus::Exposer> exposer;
 };
 
