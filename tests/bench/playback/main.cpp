@@ -9,6 +9,7 @@
 
 #include "animation/sampling.h"
 #include "animation/take.h"
+#include "bench/race.h"
 #include "bench/table.h"
 #include "client/watch.h"
 #include "harness/server.h"
@@ -82,9 +83,8 @@ void measure_crowd(const std::string& humanoid) {
     slowest = std::min(slowest, static_cast<double>(each.size()) / kWindow.count());
     all_ms.insert(all_ms.end(), each.begin(), each.end());
   }
-  std::ranges::sort(all_ms);
-  table.add({"A watcher each", figure(cpu), figure(slowest), figure(all_ms.at(all_ms.size() / 2)),
-             figure(all_ms.at(all_ms.size() * 99 / 100))});
+  table.add({"A watcher each", figure(cpu), figure(slowest), figure(quantile(all_ms, 0.5)),
+             figure(quantile(all_ms, 0.99))});
   table.print();
 }
 

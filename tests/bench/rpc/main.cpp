@@ -50,7 +50,7 @@ double round_trip_us(const client::Client& client, Call call) {
 // Loads the robot and puts it at mid-range, so that requests need no seed.
 void load_at_middle(const client::Client& client, const Robot& robot, const Workload& work) {
   v1::LoadRigRequest load;
-  load.set_name(robot.name);
+  load.set_rig(robot.name);
   client::load_rig(client, robot.file, load);
   v1::UpdatePoseRequest update;
   update.set_rig(robot.name);

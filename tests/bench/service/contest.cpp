@@ -102,11 +102,6 @@ double milliseconds(SteadyClock::duration duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
 }
 
-double quantile(std::vector<double> values, double fraction) {
-  std::ranges::sort(values);
-  return values.at(static_cast<std::size_t>(std::ceil(fraction * std::ssize(values))) - 1);
-}
-
 double time_get_pose_ms(const std::shared_ptr<grpc::Channel>& channel, const std::string& rig) {
   v1::PoseService::Stub stub(channel);
   grpc::ClientContext context;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/race.h"
 #include "harness/server.h"
 #include "rigcast/v1/pose_service.pb.h"
 
@@ -55,9 +56,6 @@ class Contest {
 v1::DragRequest drag_step(std::uint64_t step);
 
 double milliseconds(SteadyClock::duration duration);
-
-// `fraction` of the values are at most this.
-double quantile(std::vector<double> values, double fraction);
 
 // The time that one GetPose takes.
 double time_get_pose_ms(const std::shared_ptr<grpc::Channel>& channel, const std::string& rig);
