@@ -15,14 +15,14 @@
 
 namespace rigcast::bench {
 
-std::shared_ptr<grpc::Channel> Contender::connect() const {
+std::shared_ptr<grpc::Channel> Measured::connect() const {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 
-double Contender::cpu_s() const {
+double Measured::cpu_s() const {
   clockid_t clock = 0;
   timespec time{};
   if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0) {
@@ -31,7 +31,7 @@ double Contender::cpu_s() const {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-double Contender::resident_mib() const {
+double Measured::resident_mib() const {
   double total_pages = 0;
   double resident_pages = 0;
   std::ifstream(fmt::format("/proc/{}/statm", pid)) >> total_pages >> resident_pages;
@@ -47,9 +47,9 @@ Contest::Contest() : server_({test::source_dir() / "examples/humanoid.rig"}) {
   }
 }
 
-std::array<Contender, 2> Contest::contenders() {
-  return {Contender{server_.address(), server_.process().pid()},
-          Contender{bare_port_.address(), bare_->pid()}};
+std::array<Measured, 2> Contest::contenders() {
+  return {Measured{server_.address(), server_.process().pid()},
+          Measured{bare_port_.address(), bare_->pid()}};
 }
 
 v1::DragRequest drag_step(std::uint64_t step) {

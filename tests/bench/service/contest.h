@@ -21,7 +21,7 @@ inline constexpr const char* kHumanoid = "humanoid";
 inline constexpr int kDragHertz = 60;
 
 // A server under measurement.
-struct Contender {
+struct Measured {
   std::string address;
   pid_t pid = 0;
 
@@ -38,7 +38,7 @@ class Contest {
   Contest();
 
   // rigcast, then the bare one.
-  [[nodiscard]] std::array<Contender, 2> contenders();
+  [[nodiscard]] std::array<Measured, 2> contenders();
   [[nodiscard]] test::Server& server() { return server_; }
   [[nodiscard]] std::size_t state_bytes() const { return state_bytes_; }
 

@@ -38,7 +38,7 @@ std::vector<double> delays_ms(const std::vector<Stamp>& steps,
   return delays;
 }
 
-void run_round(const Contender& contender, bool paced, double duration_s, FanOut& result) {
+void run_round(const Measured& contender, bool paced, double duration_s, FanOut& result) {
   Audience audience(contender, kAudienceSize, paced);
   TimedDrag drag(contender);
   audience.wait_for(drag.run(0.5).back().sequence);
@@ -52,7 +52,7 @@ void run_round(const Contender& contender, bool paced, double duration_s, FanOut
 }
 
 // The server's memory at the start and after each fifth of the time.
-std::vector<double> run_stall(const Contender& contender, double duration_s) {
+std::vector<double> run_stall(const Measured& contender, double duration_s) {
   grpc::ClientContext context;
   const auto stalled = v1::WatchService::Stub(contender.connect()).WatchRig(&context);
   v1::WatchRigRequest open;

@@ -18,7 +18,7 @@ struct TimedDrag::Stream {
   std::unique_ptr<grpc::ClientReaderWriter<v1::DragRequest, v1::DragResponse>> call;
 };
 
-TimedDrag::TimedDrag(const Contender& contender) : stream_(std::make_unique<Stream>()) {
+TimedDrag::TimedDrag(const Measured& contender) : stream_(std::make_unique<Stream>()) {
   stream_->call = v1::PoseService::Stub(contender.connect()).Drag(&stream_->context);
 }
 
@@ -50,7 +50,7 @@ std::vector<Stamp> TimedDrag::run(double duration_s) {
 
 class Audience::Watcher {
  public:
-  Watcher(const Contender& contender, grpc::CompletionQueue& queue, bool paced) : paced_(paced) {
+  Watcher(const Measured& contender, grpc::CompletionQueue& queue, bool paced) : paced_(paced) {
     request_.set_rig(kHumanoid);
     request_.set_credits(paced ? 2 : 0);
     call_ = v1::WatchService::Stub(contender.connect()).PrepareAsyncWatchRig(&context, &queue);
@@ -109,7 +109,7 @@ class Audience::Watcher {
   });
 };
 
-Audience::Audience(const Contender& contender, int size, bool paced) {
+Audience::Audience(const Measured& contender, int size, bool paced) {
   for (int i = 0; i < size; ++i) {
     watchers_.push_back(std::make_unique<Watcher>(contender, queue_, paced));
   }

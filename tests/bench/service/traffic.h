@@ -22,7 +22,7 @@ struct Stamp {
 // scope, so that its commit is not measured.
 class TimedDrag {
  public:
-  explicit TimedDrag(const Contender& contender);
+  explicit TimedDrag(const Measured& contender);
   ~TimedDrag();
 
   std::vector<Stamp> run(double duration_s);
@@ -37,7 +37,7 @@ class TimedDrag {
 class Audience {
  public:
   // Returns once each has its first state. Paced ones return a credit for each message.
-  Audience(const Contender& contender, int size, bool paced);
+  Audience(const Measured& contender, int size, bool paced);
   ~Audience();
 
   void wait_for(std::uint64_t sequence) const;

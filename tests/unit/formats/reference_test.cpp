@@ -67,7 +67,7 @@ int check_references(const std::string& folder) {
     if (path.find("kinematics_only") == std::string::npos) {
       EXPECT_THAT(model.warnings, IsEmpty());
     }
-    const bool z_up = folder == "urdf" || path.ends_with("pybvh_test1.bvh");
+    const bool z_up = folder == "urdf" || path.starts_with("bvh/other/");
     EXPECT_EQ(model.skeleton.rig->up_axis, z_up ? UpAxis::kZ : UpAxis::kY);
   }
   return models;
