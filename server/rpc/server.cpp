@@ -1,5 +1,6 @@
 #include "rpc/server.h"
 
+#include <absl/synchronization/mutex.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
@@ -86,6 +87,8 @@ void tune(grpc::ServerBuilder& builder, const ServerOptions& options) {
 Server::Server(const Backend& backend, const ServerOptions& options)
     : services_(all_services(backend)) {
   const std::string host = host_of(options.address);
+  // Debian's Abseil checks the order of every lock that gRPC takes: 5% of the time of fan-out.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
