@@ -19,7 +19,8 @@ Row = dict[str, str]
 
 def paste(page: str, topic: str, text: str) -> str:
     pattern = rf"(<!-- bench:{re.escape(topic)} -->\n).*?(<!-- /bench -->)"
-    page, count = re.subn(pattern, lambda m: f"{m[1]}\n{text.strip()}\n\n{m[2]}", page, flags=re.S)
+    section = f"\n{text.strip()}\n\n"
+    page, count = re.subn(pattern, lambda m: m[1] + section + m[2], page, flags=re.S)
     if count != 1:
         sys.exit(f"{PAGE} needs one <!-- bench:{topic} --> section, and has {count}")
     return page

@@ -10,7 +10,7 @@ namespace rigcast {
 
 // The columns of a Jacobian that belong to the joints between two nodes; all others are zero.
 struct Jacobian {
-  std::vector<int> joints;  // Independent joints, in the skeleton's order, each with `dofs` columns.
+  std::vector<int> joints;  // Independent joints, in skeleton order, each with `dofs` columns.
   // Linear velocity of the point, then angular velocity of the node's nearest_rotation(), both in
   // the reference's coordinates, for each entry of a step (see joint_motion.h).
   Eigen::Matrix<double, 6, Eigen::Dynamic> columns;

@@ -5,8 +5,8 @@
 // What a rig may hold. docs/limits.md lists these for users.
 namespace rigcast {
 
-inline constexpr std::size_t kMaxNodes = 250'000;     // After instancing. A chain may be as deep.
-inline constexpr std::size_t kMaxShapes = 1'000'000;  // After instancing.
+inline constexpr std::size_t kMaxNodes = 250'000;       // After instancing. A chain may be as deep.
+inline constexpr std::size_t kMaxShapes = 1'000'000;    // After instancing.
 inline constexpr std::size_t kMaxBindings = 4'000'000;  // Skin joints and tracks, after instancing.
 inline constexpr std::size_t kMaxPartDepth = 64;        // Parts within parts.
 inline constexpr std::size_t kMaxNameBytes = 1024;      // Of a full name, instance path included.

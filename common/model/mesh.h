@@ -19,7 +19,7 @@ struct Primitive {
   std::vector<float> colors;           // Linear r g b a, multiplying the material.
   std::vector<std::uint32_t> indices;  // Three a triangle, counter-clockwise seen from outside.
 
-  int influences = 0;                     // Entries for each vertex in the next two arrays.
+  int influences = 0;                      // Entries for each vertex in the next two arrays.
   std::vector<std::uint32_t> skin_joints;  // Indices into Skin::nodes.
   std::vector<float> skin_weights;         // Each vertex's sum to 1.
 

@@ -15,11 +15,10 @@ struct RandomRigOptions {
   double branching = 0.3;  // Chance that a node's parent is not the node before it.
   double mimics = 0.15;    // Chance that a scalar joint follows an earlier one.
   bool affine = false;     // Adds non-uniform scale, shear and mirrors.
-  std::vector<JointKind> kinds = {JointKind::kFixed,     JointKind::kRevolute,
-                                  JointKind::kContinuous, JointKind::kPrismatic,
-                                  JointKind::kUniversal, JointKind::kBall,
-                                  JointKind::kPlanar,    JointKind::kFree,
-                                  JointKind::kCharacter};
+  std::vector<JointKind> kinds = {
+      JointKind::kFixed,     JointKind::kRevolute,  JointKind::kContinuous,
+      JointKind::kPrismatic, JointKind::kUniversal, JointKind::kBall,
+      JointKind::kPlanar,    JointKind::kFree,      JointKind::kCharacter};
 };
 
 double uniform(Random& random, double lower, double upper);
