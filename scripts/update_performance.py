@@ -18,12 +18,12 @@ Row = dict[str, str]
 
 
 def paste(page: str, topic: str, text: str) -> str:
-    pattern = rf"(<!-- bench:{re.escape(topic)} -->\n).*?(<!-- /bench -->)"
-    section = f"\n{text.strip()}\n\n"
-    page, count = re.subn(pattern, lambda m: m[1] + section + m[2], page, flags=re.S)
-    if count != 1:
-        sys.exit(f"{PAGE} needs one <!-- bench:{topic} --> section, and has {count}")
-    return page
+    pattern = rf"<!-- bench:{re.escape(topic)} -->\n(.*?)<!-- /bench -->"
+    sections = list(re.finditer(pattern, page, flags=re.S))
+    if len(sections) != 1:
+        sys.exit(f"{PAGE} needs one <!-- bench:{topic} --> section, and has {len(sections)}")
+    start, end = sections[0].span(1)
+    return f"{page[:start]}\n{text.strip()}\n\n{page[end:]}"
 
 
 def machine() -> str:
