@@ -43,6 +43,7 @@ struct Answer {
   // On request: distinct poses that reach every goal, nearest first, each packed
   // like a row of Rows::values. The first is `pose`.
   std::vector<std::vector<double>> solutions;
+  std::vector<std::vector<double>> latents;  // Where each of Options::styles ended.
 };
 
 // The caller's buffers for the answers to a batch or a path, row after row.

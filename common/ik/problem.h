@@ -1,11 +1,16 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
 
 #include "kinematics/skeleton.h"
+
+namespace rigcast::style {
+class Prior;
+}  // namespace rigcast::style
 
 // What is asked of the solver. Nodes and joints are indices into a Skeleton. Targets are in the
 // coordinates of the goal's reference. Quaternions have unit length; axes any length but zero.
@@ -16,6 +21,8 @@ inline constexpr int kMaxGoals = 64;
 inline constexpr int kMaxIterations = 100'000;
 inline constexpr int kMaxSolutions = 64;
 inline constexpr int kMaxMovingDofs = 32'768;
+inline constexpr int kMaxStyles = 2;
+inline constexpr int kMaxStyledDofs = 1024;  // That move in a solve with a style.
 
 // A *slack* is how far to either side of the target costs nothing. kUnbounded frees the axis.
 
@@ -91,6 +98,16 @@ struct Posture {
   Pose pose;                // A whole pose, of which only those joints are read.
 };
 
+// Of the poses that serve the goals equally, the solver takes the likeliest under its styles.
+struct StyleUse {
+  std::shared_ptr<const style::Prior> prior;  // Made for the skeleton that is solved.
+  double weight = 1;                          // Its share of a blend. Only ratios count; may be 0.
+  // Where to start, as an Answer gave it; the pose then starts from the seed. If it is empty, both
+  // start from the training pose that best fits the goals.
+  std::vector<double> latent;
+  bool holds_latent = false;  // Keeps `latent` as given, so that only the pose is solved for.
+};
+
 struct Options {
   Search search = Search::kNearest;
   Method method = Method::kDampedLeastSquares;
@@ -101,6 +118,7 @@ struct Options {
   std::optional<bool> root_motion;
   std::vector<JointSetting> joints;
   Posture posture;
+  std::vector<StyleUse> styles;      // None, one, or a blend.
   double max_turn_rad = kUnbounded;  // Of any joint, from the seed.
   double max_slide = kUnbounded;     // The same for each coordinate that is a distance.
   int max_solutions = 0;             // Any more fills Answer::solutions.
