@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace rigcast {
@@ -19,17 +20,31 @@ struct Primitive {
   std::vector<float> colors;           // Linear r g b a, multiplying the material.
   std::vector<std::uint32_t> indices;  // Three a triangle, counter-clockwise seen from outside.
 
-  int influences = 0;                     // Entries for each vertex in the next two arrays.
+  int influences = 0;                      // Entries for each vertex in the next two arrays.
   std::vector<std::uint32_t> skin_joints;  // Indices into Skin::nodes.
   std::vector<float> skin_weights;         // Each vertex's sum to 1.
 
   std::vector<MorphTarget> morph_targets;
 
+  // In a deformable mesh: each vertex's number in the mesh's file, which seams may repeat.
+  std::vector<std::uint32_t> file_vertices;
+
   [[nodiscard]] std::size_t vertex_count() const { return positions.size() / 3; }
+};
+
+// One shape of a deformable mesh.
+struct MeshExample {
+  std::string name;
+  std::vector<float> positions;  // x y z for each vertex of the mesh's file.
 };
 
 struct Mesh {
   std::vector<Primitive> primitives;
+  std::vector<MeshExample> examples;  // Empty unless it is deformable. The first is at rest.
+
+  [[nodiscard]] bool deformable() const { return !examples.empty(); }
+  // Of a deformable mesh.
+  [[nodiscard]] std::size_t file_vertex_count() const { return examples[0].positions.size() / 3; }
 };
 
 // Throws unless the arrays agree in size, indices are in range and numbers are finite.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -39,11 +40,25 @@ struct Rectangle {
 struct Circle {
   double radius = 1;
 };
+
+// Where a deformable mesh's examples come from. deformation.proto says what each member does.
+struct ExampleSources {
+  struct ClipPoses {
+    std::string name;
+    std::vector<double> times_s;
+    std::size_t count = 0;
+  };
+  std::vector<std::string> files;
+  std::vector<ClipPoses> clips;
+  bool morph_targets = false;
+};
+
 struct MeshShape {
   Asset<Mesh> asset;
   // For each primitive, the material that its file gave it, or "". These show only where neither
   // the shape nor a node above it names a material.
   std::vector<std::string> materials;
+  std::optional<ExampleSources> examples;  // Those that the importer is still to put in the asset.
 };
 
 using Geometry = std::variant<Box, Sphere, Ellipsoid, Cylinder, Capsule, Cone, Plane, Rectangle,

@@ -50,6 +50,8 @@ const internal::Item& item_at(const Items& items, ItemKind kind, const std::stri
 
 std::string_view noun(ItemKind kind) {
   switch (kind) {
+    case internal::Item::kDeformation:
+      return "mesh";
     case internal::Item::kPin:
       return "pin";
     case internal::Item::kNamedPose:
