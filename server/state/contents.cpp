@@ -56,6 +56,8 @@ std::string_view noun(ItemKind kind) {
       return "pin";
     case internal::Item::kNamedPose:
       return "named pose";
+    case internal::Item::kStyle:
+      return "style";
     case internal::Item::KIND_NOT_SET:
       break;
   }
