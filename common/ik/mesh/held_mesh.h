@@ -1,0 +1,55 @@
+#pragma once
+
+#include <Eigen/SparseCholesky>
+#include <memory>
+#include <span>
+
+#include "mesh_ik/grip.h"
+
+namespace rigcast::mesh_ik {
+
+// The linear half of the problem: the points x that minimise |G x - m| under a grip, for any m.
+// They solve G^T G x = G^T m, and G^T m is called the load.
+//
+// Pinned points leave the system, which is factored as L D L^T and serves x, y and z alike. The
+// mean of each free group is held by a Lagrange multiplier.
+class HeldMesh {
+ public:
+  HeldMesh(std::shared_ptr<const ExampleSpace> space, std::span<const Handle> handles);
+
+  [[nodiscard]] const ExampleSpace& space() const { return *space_; }
+  [[nodiscard]] const Grip& grip() const { return grip_; }
+
+  // An empty grip leaves the anchor at the origin.
+  [[nodiscard]] Vertices place(const Targets& targets, Vertices load) const;
+
+  // For n loads G^T m_i, the n by n products of the parts of the m_i that the points can follow
+  // while the handles stay. A column of `loads` is a point's: n numbers for x, then y, then z.
+  [[nodiscard]] Eigen::MatrixXd followed_products(Eigen::MatrixXd loads) const;
+
+  [[nodiscard]] std::size_t byte_size() const;
+
+ private:
+  // These have a row for each right-hand side, so that one pass over the factor serves them all.
+  template <class Rows>
+  void substitute_forward(Rows& rows) const;
+  template <class Rows>
+  void solve_in_place(Rows& rows) const;
+
+  void factor();
+  void prepare_free_groups();
+
+  std::shared_ptr<const ExampleSpace> space_;
+  Grip grip_;
+  // The grip's pins. Without any the system would be singular, so the anchor stands in, and the
+  // whole mesh is then moved to suit the free groups.
+  std::vector<int> fixed_;
+  Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Eigen::NaturalOrdering<int>>
+      ldlt_;
+  Eigen::VectorXd inverse_diagonal_;
+  Eigen::MatrixXd group_responses_;  // Row i: how the points yield to a unit pull on group i.
+  // From how far the groups miss, to the pulls that cancel it, and last to the mesh's move.
+  Eigen::MatrixXd pulls_from_misses_;
+};
+
+}  // namespace rigcast::mesh_ik

@@ -1,0 +1,77 @@
+#include "mesh_ik/solver.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "mesh_ik/weight_search.h"
+#include "model/error.h"
+
+namespace rigcast::mesh_ik {
+namespace {
+
+constexpr double kWeightSumTolerance = 1e-6;
+
+// Without the rest shape's, which the others imply.
+Eigen::VectorXd example_weights(const ExampleSpace& space, std::span<const double> weights) {
+  if (std::ssize(weights) != space.examples + 1) {
+    refuse("there are {} weights, but the rest shape and its {} examples need {}", weights.size(),
+           space.examples, space.examples + 1);
+  }
+  for (const double weight : weights) {
+    if (!(std::abs(weight) <= kMaxWeight)) {
+      refuse("a weight is {}; weights run from -{} to {}", weight, kMaxWeight, kMaxWeight);
+    }
+  }
+  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (std::abs(sum - 1) > kWeightSumTolerance) {
+    refuse("the weights sum to {}; with the rest shape's they must sum to 1", sum);
+  }
+  return Eigen::VectorXd::Map(weights.data() + 1, space.examples);
+}
+
+Deformation deformation_of(const HeldMesh& mesh, const Found& found) {
+  const ExampleSpace& space = mesh.space();
+  const Fit& fit = found.fit;
+  Deformation result{.vertices = fit.points(Eigen::all, space.point_of_vertex),
+                     .weights = {1 - fit.weights.sum()},
+                     .residual = std::sqrt(fit.energy / space.area),
+                     .iterations = found.iterations,
+                     .converged = found.converged};
+  result.weights.insert(result.weights.end(), fit.weights.begin(), fit.weights.end());
+  if (mesh.grip().empty()) {
+    Eigen::Vector3d anchor = space.rest_points.col(space.anchor);
+    for (int i = 0; i < space.examples; ++i) anchor += fit.weights[i] * space.anchor_offsets.col(i);
+    result.vertices.colwise() += anchor;
+  }
+  return result;
+}
+
+}  // namespace
+
+Solver::Solver(std::shared_ptr<const ExampleSpace> space, std::span<const Handle> handles,
+               const Cancelled& cancelled) {
+  throw_if_cancelled(cancelled);
+  mesh_ = std::make_shared<HeldMesh>(std::move(space), handles);
+}
+
+bool Solver::fits(std::span<const Handle> handles) const { return mesh_->grip().fits(handles); }
+
+Deformation Solver::solve(std::span<const Handle> handles, const SolveOptions& options) const {
+  if (options.max_iterations < 1 || options.max_iterations > kMaxIterations) {
+    refuse("a mesh solve takes 1 to {} iterations, not {}", kMaxIterations, options.max_iterations);
+  }
+  const Targets targets = mesh_->grip().targets(mesh_->space(), handles);
+  if (options.start.empty()) return deformation_of(*mesh_, find_weights(*mesh_, targets, options));
+  const Eigen::VectorXd start = example_weights(mesh_->space(), options.start);
+  return deformation_of(*mesh_, improve_weights(*mesh_, targets, start, options));
+}
+
+Deformation Solver::blend(std::span<const Handle> handles, std::span<const double> weights) const {
+  const Targets targets = mesh_->grip().targets(mesh_->space(), handles);
+  return deformation_of(
+      *mesh_, {.fit = fit_points(*mesh_, targets, example_weights(mesh_->space(), weights))});
+}
+
+std::size_t Solver::byte_size() const { return mesh_->byte_size(); }
+
+}  // namespace rigcast::mesh_ik

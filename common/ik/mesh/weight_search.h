@@ -1,0 +1,20 @@
+#pragma once
+
+#include "mesh_ik/fit.h"
+
+namespace rigcast::mesh_ik {
+
+struct Found {
+  Fit fit;
+  int iterations = 0;
+  bool converged = true;
+};
+
+// Gauss-Newton over the weights, from `start`.
+Found improve_weights(const HeldMesh& mesh, const Targets& targets, const Eigen::VectorXd& start,
+                      const SolveOptions& options);
+
+// The best of that from the few shapes that suit the targets best.
+Found find_weights(const HeldMesh& mesh, const Targets& targets, const SolveOptions& options);
+
+}  // namespace rigcast::mesh_ik
