@@ -20,6 +20,10 @@ struct MeshFile {
   std::vector<int> primitive_materials;  // Into `materials` for each primitive, or -1.
   UpAxis up_axis = UpAxis::kZ;
   double metres_per_unit = 0;
+  // Of an OBJ file: its "v" lines, with which the first primitive begins, and for each vertex of
+  // each primitive the one that it came from.
+  std::size_t file_vertex_count = 0;
+  std::vector<std::vector<std::uint32_t>> file_vertices;
 
   // Adds a rigid copy of `primitive`, to the last primitive if that has the same material and the
   // same arrays. A mirrored copy still faces outward.
@@ -30,6 +34,9 @@ struct MeshFile {
 MeshFile read_mesh_file(const std::string& name, std::string_view bytes, Sources& sources);
 
 MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sources);
+
+// x y z for each "v" line of an OBJ file. Nothing else in it is read.
+std::vector<float> read_obj_vertices(std::string_view bytes);
 
 // STL, Collada and PLY.
 MeshFile read_with_assimp(const std::string& name, std::string_view bytes);

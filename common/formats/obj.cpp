@@ -136,10 +136,11 @@ void append_obj_vertex(const tinyobj::attrib_t& data, const tinyobj::index_t& ve
   }
 }
 
-// The file's vertices come first, in its order: all of them if `whole_file`, else those in use.
-// After them come the copies that seams in the normals or the texture call for.
-Primitive obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj::index_t>& corners,
-                        bool whole_file) {
+// The file's vertices come first, in its order: all of them in the first primitive, and those in
+// use in the others. After them come the copies that seams in the normals or the texture call for.
+void add_obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj::index_t>& corners,
+                       MeshFile& file) {
+  const bool whole_file = file.mesh.primitives.empty();
   std::vector<int> kept(whole_file ? data.vertices.size() / 3 : 0);
   std::iota(kept.begin(), kept.end(), 0);
   if (!whole_file) {
@@ -155,7 +156,7 @@ Primitive obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj
   for (const int index : kept) vertices.push_back({index, -1, -1});
   std::vector<bool> used(kept.size());
   std::map<std::tuple<int, int, int>, std::size_t> copies;
-  Primitive primitive;
+  Primitive& primitive = file.mesh.primitives.emplace_back();
   for (tinyobj::index_t corner : corners) {
     if (!normals) corner.normal_index = -1;
     std::size_t slot = std::ranges::lower_bound(kept, corner.vertex_index) - kept.begin();
@@ -171,8 +172,11 @@ Primitive obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj
     }
     primitive.indices.push_back(static_cast<std::uint32_t>(slot));
   }
-  for (const auto& vertex : vertices) append_obj_vertex(data, vertex, normals, uvs, primitive);
-  return primitive;
+  std::vector<std::uint32_t>& origins = file.file_vertices.emplace_back();
+  for (const auto& vertex : vertices) {
+    append_obj_vertex(data, vertex, normals, uvs, primitive);
+    origins.push_back(vertex.vertex_index);
+  }
 }
 
 }  // namespace
@@ -211,12 +215,31 @@ MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sour
     refuse("a face uses a vertex beyond the {} that the file has", data.vertices.size() / 3);
   }
 
-  MeshFile file{.materials = materials.materials(), .up_axis = UpAxis::kY};
+  MeshFile file{.materials = materials.materials(),
+                .up_axis = UpAxis::kY,
+                .file_vertex_count = data.vertices.size() / 3};
   for (const auto& [material, corners] : corners_by_material) {
-    file.mesh.primitives.push_back(obj_primitive(data, corners, corners_by_material.size() == 1));
+    add_obj_primitive(data, corners, file);
     file.primitive_materials.push_back(material);
   }
   return file;
+}
+
+std::vector<float> read_obj_vertices(std::string_view bytes) {
+  std::vector<float> positions;
+  std::string_view text = text_of(bytes);
+  for (int number = 1; !text.empty(); ++number) {
+    std::string_view rest = take_line(text);
+    if (take_word(rest) != "v") continue;
+    try {
+      for (int i = 0; i < 3; ++i) {
+        positions.push_back(static_cast<float>(parse_number(take_word(rest))));
+      }
+    } catch (const Error& error) {
+      refuse("line {}: {}", number, error.what());
+    }
+  }
+  return positions;
 }
 
 }  // namespace rigcast::formats

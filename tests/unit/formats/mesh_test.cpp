@@ -1,5 +1,6 @@
 #include <array>
 
+#include "formats/mesh_file.h"
 #include "loading.h"
 
 namespace rigcast::formats {
@@ -112,6 +113,36 @@ TEST(Obj, KeepsTheFilesVertexOrderAndPutsSeamCopiesLast) {
   EXPECT_THAT(primitive.indices, ElementsAre(3, 2, 1, 4, 5, 1));
   EXPECT_EQ(primitive.uvs.at(11), 0.75) << "v runs down the image";
   EXPECT_THAT(primitive.colors, IsEmpty());
+}
+
+TEST(Obj, KeepsEveryVertexInOrderThroughMaterialsSeamsAndPolygons) {
+  const std::string text =
+      "mtllib a.mtl\nv 9 9 9\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nv 3 1 0\nv 2 2 0\n"
+      "v 1 1 0\nvn 0 0 1\nvn 0 1 0\nvt 0 0\nvt 1 1\n"
+      "usemtl late\nf 3/1/1 6/1/1 7/1/1 8/1/1 4/1/1\nf 3/2/1 6/1/1 9/1/1\n"
+      "usemtl early\nf 2//1 3//1 4//1 5//1\nf 2//2 5//1 4//1\n";
+  files::Upload upload;
+  upload.contents["a.mtl"] = "newmtl early\nnewmtl late\n";
+  Sources sources(upload);
+  const MeshFile file = read_mesh_file("a.obj", text, sources);
+
+  EXPECT_EQ(file.file_vertex_count, 9);
+  ASSERT_THAT(file.file_vertices, ElementsAre(ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 1),
+                                              ElementsAre(2, 3, 5, 6, 7, 8, 2)));
+  const std::vector<float> lines = read_obj_vertices(text);
+  for (std::size_t i = 0; i < file.mesh.primitives.size(); ++i) {
+    std::vector<float> expected;
+    for (const std::uint32_t vertex : file.file_vertices[i]) {
+      expected.insert(expected.end(), &lines.at(3 * vertex), &lines.at(3 * vertex) + 3);
+    }
+    EXPECT_EQ(file.mesh.primitives[i].positions, expected);
+  }
+}
+
+TEST(Obj, VerticesAloneNeedNoFaces) {
+  EXPECT_THAT(read_obj_vertices("\xEF\xBB\xBFv 1 2 3 1 0 0\r\nvn 0 0 1\r\n\tv\t4 5 6\r\nf 7 8 9"),
+              ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_REFUSED(read_obj_vertices("v 1 2 3\nv 1 2\n"), "line 2");
 }
 
 TEST(Obj, MaterialsWithSpacesAndWindowsPaths) {
