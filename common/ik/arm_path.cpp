@@ -17,8 +17,8 @@ bool has_plain_options(const Options& options) {
   };
   return options.method == Method::kDampedLeastSquares && options.max_iterations == 0 &&
          options.max_solutions == 0 && !options.trace && options.posture.joints.empty() &&
-         options.max_turn_rad == kUnbounded && options.max_slide == kUnbounded &&
-         std::ranges::all_of(options.joints, only_locks);
+         options.styles.empty() && options.max_turn_rad == kUnbounded &&
+         options.max_slide == kUnbounded && std::ranges::all_of(options.joints, only_locks);
 }
 
 arm::Search arm_search(Search search) {

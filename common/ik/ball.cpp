@@ -84,6 +84,12 @@ Eigen::Quaterniond Ball::advance(const Eigen::Vector3d& step) const {
   return within_cap(within_limits(turn), centre_);
 }
 
+Eigen::Quaterniond Ball::nearest(const Eigen::Quaterniond& rotation) const {
+  if (!limited_) return within_cap(rotation, seed_);
+  return within_cap(within_limits(split_swing_twist(rest_.conjugate() * rotation, twist_axis_)),
+                    seed_);
+}
+
 Eigen::Quaterniond Ball::draw(Draws& draws) const {
   if (!limited_) {
     const double angle_rad = std::min(max_turn_rad_, std::numbers::pi) * draws.between(0, 1);

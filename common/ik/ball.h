@@ -29,6 +29,9 @@ class Ball {
   // The rotation one step from the centre; always allowed.
   [[nodiscard]] Eigen::Quaterniond advance(const Eigen::Vector3d& step) const;
 
+  // An allowed rotation near the one given.
+  [[nodiscard]] Eigen::Quaterniond nearest(const Eigen::Quaterniond& rotation) const;
+
   // Any allowed rotation.
   [[nodiscard]] Eigen::Quaterniond draw(Draws& draws) const;
 

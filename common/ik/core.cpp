@@ -20,6 +20,10 @@ constexpr int kHopelessIterations = 100;
 // The nearest search chooses among this many answers.
 constexpr int kNearestCandidates = 6;
 
+// Iterations for the styles, by default. A drag goes on where its last step left off.
+constexpr int kStyleIterations = 90;
+constexpr int kStyleIterationsAfterLatent = 16;
+
 // Runs `work` on no more than `share` of the budget.
 template <class Work>
 auto within_share(int share, int& budget, Work work) {
@@ -61,6 +65,11 @@ void Core::solve(Search search, Answer& answer, const Cancelled& cancelled) {
     work(budget);
     answer.iterations += level_budget() - budget;
   };
+  const bool styled = !options_->styles.empty();
+  if (styled) {
+    styling_.begin(objective_, descent_, search, answer.pose, cancelled);
+    spend([&](int& budget) { styling_.start(values_, budget); });
+  }
   bool all_met = true;
   for (const Level& level : objective_.levels()) {
     Stop stop = Stop::kMet;
@@ -72,8 +81,12 @@ void Core::solve(Search search, Answer& answer, const Cancelled& cancelled) {
     diagnosis_.explain(objective_, descent_, level, values_, stop, answer);
     objective_.hold(level);
   }
-  if (!options_->posture.joints.empty())
+  if (styled) {
+    spend([&](int& budget) { serve_styles(budget); });
+    styling_.report(answer.latents);
+  } else if (!options_->posture.joints.empty()) {
     spend([&](int& budget) { serve_posture(values_, budget); });
+  }
   int solutions = 0;
   if (all_met && options_->max_solutions > 0) {
     spend([&](int& budget) { solutions = gather_solutions(budget); });
@@ -232,6 +245,20 @@ void Core::serve_posture(Values& values, int& budget) {
   stage.serves_posture = true;
   const int share = options_->max_iterations > 0 ? budget : kLocalIterations;
   within_share(share, budget, [&](int& left) { return settle_within_holds(stage, values, left); });
+}
+
+// As for a posture, the joints of an unmet goal are first spared, and then tried.
+void Core::serve_styles(int& budget) {
+  const int blocks = static_cast<int>(objective_.blocks().size());
+  const Stage stage = stage_for({blocks, blocks});
+  const bool carries_on = search_ == Search::kLocal && !options_->styles.front().latent.empty();
+  int share = carries_on ? kStyleIterationsAfterLatent : kStyleIterations;
+  if (options_->max_iterations > 0) share = budget;
+  within_share(share, budget, [&](int& left) {
+    styling_.settle(stage, values_, left);
+    if (stage.spare != Stage::Spare::kNone) styling_.settle({stage.level}, values_, left);
+    return left;
+  });
 }
 
 int Core::gather_solutions(int& budget) {

@@ -10,11 +10,12 @@
 #include "ik/random.h"
 #include "ik/selection.h"
 #include "ik/solve.h"
+#include "ik/styling.h"
 
 namespace rigcast::ik {
 
 // The solver for any problem. It takes the priority levels in turn: searches for the best that a
-// level can do, then holds it there while the next is solved. The posture comes last.
+// level can do, then holds it there while the next is solved. Styles and the posture come last.
 class Core {
  public:
   // As Objective::build().
@@ -38,6 +39,7 @@ class Core {
   bool restart(const Stage& stage, int& budget);
   [[nodiscard]] bool is_clearly_lower(const Level& level, double cost, double than) const;
   void serve_posture(Values& values, int& budget);
+  void serve_styles(int& budget);
   int gather_solutions(int& budget);
   void keep_if_new(const Values& solution, int& count);
   void report(int solutions, Answer& answer);
@@ -49,6 +51,7 @@ class Core {
   Objective objective_;
   Descent descent_;
   Diagnosis diagnosis_;
+  Styling styling_;
   Draws draws_;
 
   Values values_;   // The answer so far.

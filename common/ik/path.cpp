@@ -57,9 +57,13 @@ PathReport solve_path(const Skeleton& skeleton, const Problem& problem,
     } catch (const Error& error) {
       fail(error.code(), "step {}: {}", step, error.what());
     }
+    for (std::size_t index = 0; index < report.latents.size(); ++index) {
+      parts.problem.options.styles[index].latent = report.latents[index];
+    }
     parts.solve(step == 0 ? search : Search::kLocal, answer);
     report.iterations += answer.iterations;
     write_row(skeleton, joints, answer, step, rows);
+    report.latents = answer.latents;
     if (step == 0) continue;
 
     const std::span<const double> before = rows.values.subspan((step - 1) * width, width);
@@ -73,6 +77,7 @@ PathReport solve_path(const Skeleton& skeleton, const Problem& problem,
       report.iterations += answer.iterations;
       if (goals_reached(answer) > reached_locally) {
         write_row(skeleton, joints, answer, step, rows);
+        report.latents = answer.latents;
         report.breaks.push_back(static_cast<int>(step));
         continue;
       }

@@ -5,6 +5,7 @@
 
 #include "ik/goals.h"
 #include "model/error.h"
+#include "style/latent_map.h"
 
 namespace rigcast::ik {
 namespace {
@@ -18,6 +19,15 @@ void for_each_pulled_node(const Skeleton& skeleton, const Goal& goal, Visit visi
     visit(goal.node);
   }
   visit(goal.reference);
+}
+
+// Visits the joints that a posture or a style has a view on.
+template <class Visit>
+void for_each_preferred_joint(const Options& options, Visit visit) {
+  for (const int joint : options.posture.joints) visit(joint);
+  for (const StyleUse& use : options.styles) {
+    for (const int joint : style::styled_joints(*use.prior)) visit(joint);
+  }
 }
 
 bool root_may_move(const Problem& problem, const SkeletonJoint& root) {
@@ -44,9 +54,8 @@ void Selection::choose(const Skeleton& skeleton, const Problem& problem) {
       look_at(skeleton, ends.lower_node);
     }
   }
-  for (const int joint : problem.options.posture.joints) {
-    look_at(skeleton, skeleton.joints[joint].node);
-  }
+  for_each_preferred_joint(problem.options,
+                           [&](int joint) { look_at(skeleton, skeleton.joints[joint].node); });
   std::ranges::sort(nodes_);
   for (int slot = 0; slot < std::ssize(nodes_); ++slot) node_marks_[nodes_[slot]].slot = slot;
   mark_above_roots(skeleton);
@@ -59,7 +68,7 @@ void Selection::choose(const Skeleton& skeleton, const Problem& problem) {
     for_each_pulled_node(skeleton, problem.goals[index],
                          [&](int node) { call_on_path(skeleton, problem, index, node); });
   }
-  for (const int joint : problem.options.posture.joints) call_on(skeleton, problem, joint);
+  for_each_preferred_joint(problem.options, [&](int joint) { call_on(skeleton, problem, joint); });
 
   std::ranges::sort(joints_);
   int dofs = 0;
@@ -67,10 +76,11 @@ void Selection::choose(const Skeleton& skeleton, const Problem& problem) {
     joint_marks_[joints_[slot]].slot = slot;
     dofs += skeleton.joints[joints_[slot]].dofs;
   }
-  if (dofs > kMaxMovingDofs) {
+  const int most_dofs = problem.options.styles.empty() ? kMaxMovingDofs : kMaxStyledDofs;
+  if (dofs > most_dofs) {
     fail(ErrorCode::kResourceExhausted,
          "the goals would move {} degrees of freedom and the most is {}; stop their chains sooner",
-         dofs, kMaxMovingDofs);
+         dofs, most_dofs);
   }
 }
 

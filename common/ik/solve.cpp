@@ -10,6 +10,7 @@ void solve(const Skeleton& skeleton, const Problem& problem, std::span<const dou
   parts.open(skeleton, problem, seed, cancelled);
   if (seed.data() != answer.pose.data()) answer.pose.assign(seed.begin(), seed.end());
   answer.joints.assign(parts.selection.joints().begin(), parts.selection.joints().end());
+  answer.latents.resize(problem.options.styles.size());
   parts.solve(problem.options.search, answer);
 }
 

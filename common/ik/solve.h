@@ -17,7 +17,7 @@ namespace rigcast::ik {
 using Cancelled = std::function<bool()>;
 
 // Scratch memory for one thread, good for any skeleton and problem. Once it has served a problem,
-// solving one of the same shape allocates nothing.
+// solving one of the same shape allocates nothing, unless it has a style.
 class Workspace {
  public:
   Workspace();
@@ -70,11 +70,12 @@ struct Path {
 struct PathReport {
   std::vector<int> breaks;  // Steps that do not follow on from the step before.
   int iterations = 0;
+  std::vector<std::vector<double>> latents;  // Where each style ended, at the last step.
 };
 
 // Solves the first step from the seed, and each later one by descent from the one before. Where
 // that fails to reach, it jumps to the nearest answer that does, unless the search is kLocal.
-// Caps on motion count from the step before.
+// Caps on motion count from the step before, and styles start from its latent points.
 PathReport solve_path(const Skeleton& skeleton, const Problem& problem,
                       std::span<const double> seed, const Path& path, Workspace& workspace,
                       const Rows& rows, const Cancelled& cancelled = {});

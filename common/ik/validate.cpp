@@ -7,6 +7,7 @@
 #include "ik/problem.h"
 #include "ik/selection.h"
 #include "model/error.h"
+#include "style/prior.h"
 
 namespace rigcast::ik {
 namespace {
@@ -133,12 +134,30 @@ void require_count(int count, int most, std::string_view what) {
   if (count < 0 || count > most) refuse("{} is {}; the most is {}", what, count, most);
 }
 
+void check_styles(const Skeleton& skeleton, const Options& options) {
+  require_count(static_cast<int>(options.styles.size()), kMaxStyles, "the number of styles");
+  if (options.max_solutions > 0) {
+    refuse("a style picks one solution, the likeliest; leave out max_solutions or the style");
+  }
+  double total_weight = 0;
+  for (const StyleUse& use : options.styles) {
+    if (use.prior == nullptr || !use.prior->is_for(skeleton)) {
+      fail(ErrorCode::kFailedPrecondition, "the style was not prepared for the rig as it now is");
+    }
+    require_finite({&use.weight, 1}, "a style's weight");
+    require_not_negative(use.weight, "a style's weight");
+    total_weight += use.weight;
+    if (use.holds_latent || !use.latent.empty()) use.prior->require_latent(use.latent);
+  }
+  if (total_weight == 0) refuse("no style has any weight; give one a weight above 0");
+}
+
 }  // namespace
 
 void validate(const Skeleton& skeleton, const Problem& problem) {
   const Options& options = problem.options;
-  if (problem.goals.empty() && options.posture.joints.empty()) {
-    refuse("there is nothing to solve; give a goal or a posture");
+  if (problem.goals.empty() && options.posture.joints.empty() && options.styles.empty()) {
+    refuse("there is nothing to solve; give a goal, a posture or a style");
   }
   require_count(static_cast<int>(problem.goals.size()), kMaxGoals, "the number of goals");
   require_count(options.max_iterations, kMaxIterations, "max_iterations");
@@ -151,6 +170,7 @@ void validate(const Skeleton& skeleton, const Problem& problem) {
   require_not_negative(options.max_slide, "max_slide");
   for (const Goal& goal : problem.goals) check_goal(skeleton, goal);
   check_joints(skeleton, options);
+  if (!options.styles.empty()) check_styles(skeleton, options);
 }
 
 }  // namespace rigcast::ik

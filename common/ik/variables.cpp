@@ -123,6 +123,18 @@ void Variables::store(const Values& values, std::span<double> pose) const {
   }
 }
 
+void Variables::load_nearest(std::span<const double> pose, Values& values) const {
+  load(pose, values);
+  for (const Variable& variable : variables_) {
+    if (variable.kind == Variable::Kind::kRotation) {
+      set_rotation(variable, ball(variable).nearest(rotation_of(variable, values)), values);
+    } else {
+      double& value = values[variable.value];
+      value = std::clamp(value, variable.range.lower, variable.range.upper);
+    }
+  }
+}
+
 void Variables::set_seed(std::span<const double> pose) {
   load(pose, seed_);
   for (Variable& variable : variables_) {

@@ -51,6 +51,8 @@ class Variables {
   void set_seed(std::span<const double> pose);
   [[nodiscard]] const Values& seed() const { return seed_; }
   void store(const Values& values, std::span<double> pose) const;
+  // Reads any pose, as nearly as limits and caps allow.
+  void load_nearest(std::span<const double> pose, Values& values) const;
 
   // Makes `values` the point that steps start from, and bounds each entry of a step.
   void centre_on(const Values& values, std::span<double> lower, std::span<double> upper);

@@ -34,6 +34,8 @@ bool have_one_shape(const Problem& a, const Problem& b) {
                     options.max_turn_rad, options.max_slide);
   };
   return is_plain(a.options) && is_plain(b.options) && shape(a.options) == shape(b.options) &&
+         std::ranges::equal(a.options.styles, b.options.styles, {}, &StyleUse::prior,
+                            &StyleUse::prior) &&
          std::ranges::equal(a.goals, b.goals, goals_have_one_shape);
 }
 
@@ -77,6 +79,7 @@ void Workspace::Parts::open_rows(const Skeleton& skeleton, const Problem& given,
   problem.options.trace = false;
   fits_arm = arm_path.prepare(skeleton, problem, selection.joints(), seed, cancelled);
   row_answer.pose.assign(seed.begin(), seed.end());
+  row_answer.latents.resize(problem.options.styles.size());
 }
 
 void Workspace::Parts::solve(Search search, Answer& answer) {
