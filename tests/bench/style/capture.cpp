@@ -1,0 +1,59 @@
+#include "capture.h"
+
+#include <algorithm>
+
+#include "animation/sampling.h"
+#include "bench/robots.h"
+#include "kinematics/fk.h"
+
+namespace rigcast::bench {
+
+Capture::Capture(const std::filesystem::path& file)
+    : skeleton(load({.file = file})), hips(skeleton.joint_index.at("Hips")) {
+  const SkeletonClip& clip = skeleton.clips.front();
+  const std::vector<double>& times_s = clip.source->motion.data->tracks.front().times_s;
+  frames.assign(times_s.size() - 1, skeleton.rest_pose);
+  for (std::size_t i = 0; i < frames.size(); ++i) sample_clip(clip, times_s[i + 1], frames[i]);
+}
+
+ik::Problem Capture::limb_goals(const Pose& truth) const {
+  ik::Problem problem;
+  for (const char* name : {"Head", "LeftHand", "RightHand", "LeftFoot", "RightFoot"}) {
+    const int node = skeleton.node_index.at(name);
+    problem.goals.push_back(
+        {node, ik::PoseGoal{world_from_node(skeleton, truth, node).translation()}});
+  }
+  return problem;
+}
+
+ik::Problem Capture::all_goals(const Pose& truth) const {
+  ik::Problem problem = limb_goals(truth);
+  const int node = skeleton.joints[hips].node;
+  const Eigen::Affine3d world_from_hips = world_from_node(skeleton, truth, node);
+  problem.goals.push_back({node, ik::PoseGoal{world_from_hips.translation(),
+                                              Eigen::Quaterniond(world_from_hips.linear())}});
+  return problem;
+}
+
+Pose Capture::with_hips_of(const Pose& truth, Pose pose) const {
+  const SkeletonJoint& joint = skeleton.joints[hips];
+  std::copy_n(&truth[joint.offset], joint.width, &pose[joint.offset]);
+  return pose;
+}
+
+double Capture::error(const Pose& truth, const Pose& pose) const {
+  double sum = 0;
+  int count = 0;
+  for (const std::string side : {"Left", "Right"}) {
+    for (const char* part : {"Arm", "ForeArm", "UpLeg", "Leg", "ToeBase"}) {
+      const int node = skeleton.node_index.at(side + part);
+      sum += (world_from_node(skeleton, truth, node).translation() -
+              world_from_node(skeleton, pose, node).translation())
+                 .norm();
+      ++count;
+    }
+  }
+  return sum / count;
+}
+
+}  // namespace rigcast::bench
