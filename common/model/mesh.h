@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace rigcast {
@@ -25,11 +26,25 @@ struct Primitive {
 
   std::vector<MorphTarget> morph_targets;
 
+  // In a deformable mesh: each vertex's number in the mesh's file, which seams may repeat.
+  std::vector<std::uint32_t> file_vertices;
+
   [[nodiscard]] std::size_t vertex_count() const { return positions.size() / 3; }
+};
+
+// One shape of a deformable mesh.
+struct MeshExample {
+  std::string name;
+  std::vector<float> positions;  // x y z for each vertex of the mesh's file.
 };
 
 struct Mesh {
   std::vector<Primitive> primitives;
+  std::vector<MeshExample> examples;  // Empty unless it is deformable. The first is at rest.
+
+  [[nodiscard]] bool deformable() const { return !examples.empty(); }
+  // Of a deformable mesh.
+  [[nodiscard]] std::size_t file_vertex_count() const { return examples[0].positions.size() / 3; }
 };
 
 // Throws unless the arrays agree in size, indices are in range and numbers are finite.
