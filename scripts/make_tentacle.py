@@ -25,6 +25,8 @@ BACK: Vector = (0.50, 0.16, 0.52)
 BELLY: Vector = (0.96, 0.50, 0.48)
 SUCKER_RIM: Vector = (1.00, 0.88, 0.76)
 SUCKER_CUP: Vector = (0.72, 0.26, 0.36)
+# Loops from the skin inward: width in quads, rise in radii of the tentacle, and colour.
+SUCKER_PROFILE = [(0.9, 0.0, BELLY), (0.85, 0.26, SUCKER_RIM), (0.55, 0.28, SUCKER_RIM)]
 
 SHAPES: dict[str, Curvature] = {
     "rest": lambda height: (0, 0, 0),
@@ -93,11 +95,11 @@ def add_sucker(vertices: list[Vertex], ring: int, side: int) -> list[list[int]]:
     outward: Vector = (centre[0], 0, centre[2])
     around = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]
     loops = [[skin_index(ring + up, side + along) for up, along in around]]
-    for width, rise in ((0.85, 0.26), (0.55, 0.28)):
+    for width, rise, color in SUCKER_PROFILE:
         loops.append(list(range(len(vertices), len(vertices) + len(around))))
         for offset, index in zip(around, loops[0]):
             place = mix(centre, vertices[index].place, width / math.hypot(*offset))
-            vertices.append(Vertex(add(place, outward, rise), SUCKER_RIM))
+            vertices.append(Vertex(add(place, outward, rise), color))
     vertices[middle] = Vertex(add(centre, outward, 0.05), SUCKER_CUP)
 
     faces = [[loops[-1][i - 1], loops[-1][i], middle] for i in range(len(around))]

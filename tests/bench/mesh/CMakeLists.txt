@@ -1,0 +1,1 @@
+rigcast_program(bench-mesh rigcast::bench rigcast::mesh_trials)

@@ -1,0 +1,87 @@
+#include "mesh_trials/tube.h"
+
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "model/rotation.h"
+
+namespace rigcast::mesh_ik {
+
+Examples Tube::examples(const std::vector<Eigen::Vector3d>& turns_rad) const {
+  Examples result{.rest = Vertices(3, rings * sides),
+                  .triangles = Triangles(3, 2 * (rings - 1) * sides)};
+  for (int i = 0; i < rings; ++i) {
+    for (int side = 0; side < sides; ++side) {
+      const double angle_rad = 2 * std::numbers::pi * side / sides;
+      const int here = i * sides + side;
+      const int beside = i * sides + (side + 1) % sides;
+      result.rest.col(here) << i / (rings - 1.0), radius * std::cos(angle_rad),
+          radius * std::sin(angle_rad);
+      if (i + 1 == rings) continue;
+      result.triangles.col(2 * here) << here, beside, beside + sides;
+      result.triangles.col(2 * here + 1) << here, beside + sides, here + sides;
+    }
+  }
+  for (const Eigen::Vector3d& turn_rad : turns_rad) {
+    result.shapes.push_back(bent(result.rest, turn_rad));
+  }
+  return result;
+}
+
+std::vector<int> Tube::ring(int index) const {
+  std::vector<int> vertices(sides);
+  std::iota(vertices.begin(), vertices.end(), index * sides);
+  return vertices;
+}
+
+std::vector<int> Tube::ends() const {
+  std::vector<int> vertices = ring(0);
+  for (const int vertex : ring(rings - 1)) vertices.push_back(vertex);
+  return vertices;
+}
+
+Eigen::Vector3d bend_of(double degrees) { return {0, 0, degrees * std::numbers::pi / 180}; }
+
+Vertices bent(const Vertices& straight, const Eigen::Vector3d& turn_rad) {
+  const double rate = turn_rad.norm();
+  if (rate == 0) return straight;
+  const Eigen::Vector3d axis = turn_rad / rate;
+  const Eigen::Vector3d along = axis.x() * axis;
+  const Eigen::Vector3d across = Eigen::Vector3d::UnitX() - along;
+  Vertices result(3, straight.cols());
+  for (int i = 0; i < straight.cols(); ++i) {
+    const double x = straight(0, i);
+    const Eigen::Vector3d helix =
+        x * along +
+        (std::sin(rate * x) * across + (1 - std::cos(rate * x)) * axis.cross(across)) / rate;
+    result.col(i) = helix + rotation_from_vector(x * turn_rad) *
+                                Eigen::Vector3d(0, straight(1, i), straight(2, i));
+  }
+  return result;
+}
+
+std::vector<Handle> handles_at(const std::vector<int>& vertices, const Vertices& shape) {
+  std::vector<Handle> handles;
+  handles.reserve(vertices.size());
+  for (const int vertex : vertices) {
+    handles.push_back({.vertices = {vertex}, .position = shape.col(vertex)});
+  }
+  return handles;
+}
+
+Deformation solve_for(const Examples& examples, const std::vector<int>& vertices,
+                      const Vertices& shape) {
+  const std::vector<Handle> handles = handles_at(vertices, shape);
+  return Solver(make_example_space(examples), handles).solve(handles);
+}
+
+double farthest(const Vertices& a, const Vertices& b) {
+  return (a - b).colwise().norm().maxCoeff<Eigen::PropagateNaN>();
+}
+
+double size_of(const Vertices& vertices) {
+  return (vertices.rowwise().maxCoeff() - vertices.rowwise().minCoeff()).norm();
+}
+
+}  // namespace rigcast::mesh_ik

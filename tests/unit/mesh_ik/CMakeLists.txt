@@ -1,0 +1,1 @@
+rigcast_test(mesh_ik rigcast::mesh_trials)
