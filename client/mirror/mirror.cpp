@@ -80,6 +80,8 @@ void Mirror::apply(const v1::WatchRigResponse& update, const std::stop_token& st
   if (update.has_pins()) next.pins = update.pins();
   if (update.has_presence()) next.presence = update.presence();
   if (update.has_drags()) next.drags = update.drags();
+  next.playback = update.has_playback() ? std::optional(update.playback()) : std::nullopt;
+  next.recording = update.has_recording() ? std::optional(update.recording()) : std::nullopt;
   publish(std::move(next));
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <thread>
@@ -44,6 +45,8 @@ struct MirrorState {
   v1::PinList pins;
   v1::Presence presence;
   v1::DragList drags;
+  std::optional<v1::Playback> playback;  // While a clip is playing or paused.
+  std::optional<v1::Recording> recording;
 };
 
 // Keeps a copy of one rig up to date, on a thread of its own. It never gives up: a lost server, a

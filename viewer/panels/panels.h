@@ -1,0 +1,33 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <memory>
+
+#include "scene/display.h"
+#include "session/session.h"
+
+namespace rigcast::viewer::panels {
+
+// Everything around the 3D view: tool bar, side panels, timeline, status line, notices and help.
+// They lie over the view, equally wide on both sides, and leave the middle of the window free.
+class Panels {
+ public:
+  Panels();
+  Panels(const Panels&) = delete;
+  Panels& operator=(const Panels&) = delete;
+  ~Panels();
+
+  // Call once a frame, within Gui::draw(). The View menu changes the toggles of `display`. Returns
+  // the part of the window that is left free, in ImGui's coordinates.
+  Eigen::AlignedBox2f draw(Session& session, Display& display);
+
+  // Acts on a character typed outside any text field, and returns whether it was one of the
+  // panels' own: `?` for help, space to play or pause, `h` to hide the panels.
+  bool handle_key(char32_t character, Session& session);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace rigcast::viewer::panels
