@@ -67,6 +67,10 @@ void Window::wake() { glfwPostEmptyEvent(); }
 
 bool Window::take_damage() { return std::exchange(damaged_, false); }
 
+std::vector<std::filesystem::path> Window::take_dropped_files() {
+  return std::exchange(dropped_files_, {});
+}
+
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle_, title.c_str()); }
 
 void Window::present() { glfwSwapBuffers(handle_); }
@@ -86,6 +90,9 @@ Window& Window::owner(GLFWwindow* handle) {
 void Window::listen() {
   glfwSetWindowUserPointer(handle_, this);
   glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* w) { owner(w).damaged_ = true; });
+  glfwSetDropCallback(handle_, [](GLFWwindow* w, int count, const char** paths) {
+    owner(w).dropped_files_.insert(owner(w).dropped_files_.end(), paths, paths + count);
+  });
   glfwSetFramebufferSizeCallback(handle_,
                                  [](GLFWwindow* w, int, int) { owner(w).damaged_ = true; });
   glfwSetCursorPosCallback(handle_,

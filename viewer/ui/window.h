@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <chrono>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,9 @@ class Window {
   // Whether the window has been resized or uncovered since the last call.
   bool take_damage();
 
+  // The files that have been dropped on it since the last call.
+  std::vector<std::filesystem::path> take_dropped_files();
+
   void set_title(const std::string& title);
   void present();
 
@@ -49,6 +53,7 @@ class Window {
   std::vector<InputEvent> events_;
   Eigen::Vector2d pointer_ndc_ = Eigen::Vector2d::Zero();
   bool damaged_ = true;
+  std::vector<std::filesystem::path> dropped_files_;
 };
 
 }  // namespace rigcast::viewer
