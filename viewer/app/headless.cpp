@@ -15,7 +15,6 @@
 
 #include "animation/sampling.h"
 #include "app/film.h"
-#include "app/rig_feed.h"
 #include "mirror/mirror.h"
 #include "model/error.h"
 #include "render/headless_context.h"
@@ -23,6 +22,7 @@
 #include "rigcast/v1/rig_service.pb.h"
 #include "scene/navigation.h"
 #include "scene/posed_scene.h"
+#include "session/rig_feed.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -7,9 +7,9 @@
 #include <variant>
 
 #include "app/frame_pacer.h"
-#include "app/rig_feed.h"
 #include "app/viewport.h"
 #include "render/renderer.h"
+#include "session/rig_feed.h"
 #include "ui/gui.h"
 #include "ui/notices.h"
 #include "ui/window.h"

@@ -17,7 +17,7 @@ class Panels {
   Panels& operator=(const Panels&) = delete;
   ~Panels();
 
-  // Call once a frame, within Gui::draw(). The View menu changes the toggles of `display`. Returns
+  // Call once a frame, within Gui::draw(). The Show menu changes the toggles of `display`. Returns
   // the part of the window that is left free, in ImGui's coordinates.
   Eigen::AlignedBox2f draw(Session& session, Display& display);
 

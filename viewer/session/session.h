@@ -33,12 +33,12 @@ struct Message {
 class Session {
  public:
   using Clock = std::chrono::steady_clock;
-  // Runs on the calling thread, so it must not touch the session. Returns what to tell the user.
+  // Runs on another thread, so it must not touch the session. Returns what to tell the user.
   using Job = std::function<std::string(const client::Client&, const client::CallOptions&)>;
 
   // An empty `rig` takes the server's first. `wake` is called on other threads whenever update()
   // has something to do, a message's running out included.
-  Session(client::Client client, const std::string& rig, const std::function<void()>& wake);
+  Session(client::Client client, const std::string& rig, std::function<void()> wake);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
@@ -71,6 +71,10 @@ class Session {
 
   [[nodiscard]] const Message& message() const { return message_; }
   void say(std::string text, bool trouble = false);
+
+  // How others can join, when the server is the viewer's own. Empty otherwise.
+  [[nodiscard]] const std::string& invitation() const { return invitation_; }
+  void set_invitation(std::string text);
 
   void run(Job job);
   // Makes a unary call about the rig, whose name is filled in.
@@ -107,6 +111,7 @@ class Session {
   bool remove_pin(const std::string& name);
 
   client::Client client_;
+  std::function<void()> wake_;
   std::string rig_;
   std::shared_ptr<const client::MirrorState> state_;
   std::shared_ptr<const Survey> survey_;
@@ -116,6 +121,7 @@ class Session {
   std::set<std::string> locked_joints_;
   Message message_;
   Clock::time_point message_end_;
+  std::string invitation_;
   bool changed_ = true;
 
   std::unique_ptr<RigFeed> feed_;

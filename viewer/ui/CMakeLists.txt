@@ -1,4 +1,4 @@
 find_package(glfw3 3.3 REQUIRED)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET GLOBAL imgui)
 
-rigcast_library(ui PUBLIC rigcast::render PRIVATE glfw PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+rigcast_library(ui PUBLIC rigcast::render PkgConfig::IMGUI PRIVATE glfw ${CMAKE_DL_LIBS})

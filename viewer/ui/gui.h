@@ -1,14 +1,19 @@
 #pragma once
 
+#include <Eigen/Core>
 #include <functional>
+#include <memory>
 
 #include "ui/window.h"
 
 namespace rigcast::viewer {
 
-// Dear ImGui, set up for a window.
+class GuiInput;
+
+// Dear ImGui, set up for a window that draws only when it must.
 class Gui {
  public:
+  // The window keeps getting all of its input.
   explicit Gui(const Window& window);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
@@ -16,6 +21,23 @@ class Gui {
 
   // Draws what `describe` asks ImGui for, over the bound framebuffer.
   void draw(const std::function<void()>& describe);
+
+  // Whether a press there is ImGui's: it is on a panel, or a menu is open.
+  [[nodiscard]] bool covers(const Eigen::Vector2d& ndc) const;
+  [[nodiscard]] bool wants_keyboard() const { return typing_; }
+  // Whether input is waiting for a frame, or the layout has yet to settle.
+  [[nodiscard]] bool wants_frame() const;
+
+ private:
+  void follow_scale();
+  void check_layout();
+
+  GLFWwindow* window_;
+  std::unique_ptr<GuiInput> input_;
+  float scale_ = 0;
+  double layout_ = 0;
+  bool settled_ = true;
+  bool typing_ = false;
 };
 
 }  // namespace rigcast::viewer

@@ -1,0 +1,1 @@
+rigcast_library(panels PUBLIC rigcast::session rigcast::ui)

@@ -1,0 +1,111 @@
+#include "panels/browser.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "panels/widgets.h"
+#include "session/survey.h"
+
+namespace rigcast::viewer::panels {
+namespace {
+
+const char* node_note(const Session& session, const SkeletonNode& node) {
+  if (session.has_pin(node.name)) return "pinned";
+  if (node.joint >= 0 &&
+      session.locked_joints().contains(session.skeleton()->joints[node.joint].name)) {
+    return "locked";
+  }
+  return session.has_pin(Session::pole_name(node.name)) ? "pole" : "";
+}
+
+void draw_fold(ImVec2 middle, bool folded) {
+  const float r = em(0.24F);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const auto [x, y] = middle;
+  if (folded) {
+    canvas.AddTriangleFilled({x - r, y - r}, {x + r, y}, {x - r, y + r}, theme::kQuietText);
+  } else {
+    canvas.AddTriangleFilled({x - r, y - r}, {x + r, y - r}, {x, y + r}, theme::kQuietText);
+  }
+}
+
+}  // namespace
+
+void Browser::draw(Session& session) {
+  draw_rigs(session);
+  if (session.skeleton() == nullptr) return;
+  ImGui::Separator();
+  draw_hierarchy(session);
+}
+
+void Browser::draw_rigs(Session& session) {
+  heading("Rigs");
+  const auto& rigs = session.survey().rigs;
+  if (rigs.empty()) {
+    paragraph("None to show.");
+  } else {
+    int reveal = -1;
+    const auto shown = std::ranges::find(rigs, session.rig(), &Survey::ListedRig::name);
+    if (shown != rigs.end() && std::exchange(revealed_rig_, shown->name) != shown->name) {
+      reveal = shown - rigs.begin();
+    }
+    const float pitch = ImGui::GetFrameHeight() + 2;
+    const float height = std::min(pitch * std::ssize(rigs), 0.23F * ImGui::GetWindowHeight());
+    list("rigs", std::ssize(rigs), height, reveal, [&](int i) {
+      const int joints = rigs[i].joint_count;
+      const std::string note = fmt::format("{} joint{}", joints, joints == 1 ? "" : "s");
+      if (row(rigs[i].name, {.note = note, .selected = rigs[i].name == session.rig()})) {
+        session.switch_rig(rigs[i].name);
+      }
+    });
+  }
+  if (!session.invitation().empty()) {
+    paragraph(session.invitation());
+    if (button("Copy", "Copy this to the clipboard")) {
+      ImGui::SetClipboardText(session.invitation().c_str());
+    }
+  }
+}
+
+void Browser::draw_hierarchy(Session& session) {
+  heading("Hierarchy");
+  outline_.follow(session.state()->skeleton);
+  ImGui::SetNextItemWidth(-1);
+  ImGui::InputTextWithHint("##search", "Search nodes and joints", search_.data(), search_.size(),
+                           ImGuiInputTextFlags_AutoSelectAll);
+  outline_.search(search_.data());
+
+  const int selected = session.selected_node();
+  const bool newly_selected = std::exchange(revealed_node_, selected) != selected && selected >= 0;
+  const int reveal = newly_selected ? outline_.reveal(selected) : -1;
+  const std::vector<int>& rows = outline_.rows();
+  if (rows.empty() && outline_.searching()) paragraph("Nothing matches.");
+
+  // Deep chains stop stepping in, to leave room for their names.
+  const float deepest = 0.4F * ImGui::GetContentRegionAvail().x;
+  int to_fold = -1;
+  list("nodes", std::ssize(rows), 0, reveal, [&](int i) {
+    const float indent = std::min(em(0.5F) * outline_.depth(rows[i]), deepest) + em(0.9F);
+    if (draw_node(session, rows[i], outline_.searching() ? 0 : indent)) to_fold = rows[i];
+  });
+  if (to_fold >= 0) outline_.toggle_fold(to_fold);
+}
+
+bool Browser::draw_node(Session& session, int node, float indent) {
+  const SkeletonNode& described = session.skeleton()->nodes[node];
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const bool clicked = row(described.name, {.note = node_note(session, described),
+                                            .selected = node == session.selected_node(),
+                                            .indent = indent});
+  if (!outline_.searching() && described.subtree_end > node + 1) {
+    draw_fold({corner.x + indent - em(0.3F), corner.y + ImGui::GetFrameHeight() / 2},
+              outline_.folded(node));
+    if (clicked && ImGui::GetMousePos().x < corner.x + indent + em(0.2F)) return true;
+  }
+  if (clicked) session.select(node);
+  return false;
+}
+
+}  // namespace rigcast::viewer::panels

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <Eigen/Geometry>
+
+#include "session/session.h"
+
+// Text laid over the 3D view, within the part of the window that the panels leave `free`.
+namespace rigcast::viewer::panels {
+
+// Why there is no live rig, if there is none; and the session's passing message.
+void draw_notices(const Session& session, const Eigen::AlignedBox2f& free);
+
+// Returns whether it is to stay open.
+bool draw_help(bool view_only);
+
+}  // namespace rigcast::viewer::panels

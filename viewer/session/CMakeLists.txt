@@ -1,0 +1,1 @@
+rigcast_library(session PUBLIC rigcast::mirror)

@@ -1,0 +1,104 @@
+#include "session/survey.h"
+
+#include <chrono>
+#include <utility>
+
+#include "rigcast/v1/admin_service.pb.h"
+#include "rigcast/v1/history_service.pb.h"
+#include "rigcast/v1/pose_service.pb.h"
+#include "rigcast/v1/rig_service.pb.h"
+
+namespace rigcast::viewer {
+namespace {
+
+constexpr std::chrono::seconds kPauseBetweenRounds{2};
+// A script may change a rig a thousand times a second; nobody reads lists that fast.
+constexpr std::chrono::milliseconds kLeastPause{150};
+constexpr std::chrono::seconds kSurveyTimeout{5};
+
+void survey_server(const client::Client& client, const client::CallOptions& options,
+                   Survey& survey) {
+  const auto who = client.call<v1::WhoAmIResponse>(v1::WhoAmIRequest(), options);
+  survey.user = who.name();
+  survey.view_only = who.role() != v1::ROLE_EDIT;
+  const auto list = client.call_paged<v1::ListRigsResponse>(v1::ListRigsRequest(), options);
+  survey.rigs.clear();
+  for (const v1::RigInfo& rig : list.rigs()) {
+    survey.rigs.push_back({rig.name(), static_cast<int>(rig.joint_count())});
+  }
+}
+
+void survey_rig(const client::Client& client, const client::CallOptions& options,
+                const RigRevision& subject, Survey& survey) {
+  v1::ListNamedPosesResponse poses;
+  v1::ListHistoryResponse history;
+  if (!subject.rig.empty()) {
+    v1::ListNamedPosesRequest list_poses;
+    list_poses.set_rig(subject.rig);
+    client.call_paged(list_poses, poses, options);
+    v1::ListHistoryRequest list_history;
+    list_history.set_rig(subject.rig);
+    list_history.set_page_size(Survey::kMaxChanges);
+    client.call(list_history, history, options);
+  }
+  survey.subject = subject;
+  survey.poses.clear();
+  for (const v1::NamedPoseInfo& pose : poses.poses()) {
+    survey.poses.push_back({pose.name(), pose.user()});
+  }
+  survey.history.clear();
+  for (const v1::Change& change : history.changes()) {
+    survey.history.push_back(
+        {change.revision(), change.user(), change.summary(), change.time().seconds()});
+  }
+}
+
+// Returns what could be learnt. Failures are the mirror's to report, and the next round asks again.
+Survey refreshed(const client::Client& client, const std::stop_token& stop,
+                 const RigRevision& subject, Survey survey) {
+  const client::CallOptions options{.timeout = kSurveyTimeout, .stop = stop};
+  try {
+    survey_server(client, options, survey);
+    if (survey.subject != subject) survey_rig(client, options, subject, survey);
+  } catch (const client::RpcError&) {
+    return survey;
+  }
+  return survey;
+}
+
+}  // namespace
+
+Surveyor::Surveyor(client::Client client, std::function<void()> on_round)
+    : client_(std::move(client)),
+      on_round_(std::move(on_round)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Surveyor::follow(const RigRevision& subject) {
+  const std::lock_guard lock(mutex_);
+  if (subject == subject_) return;
+  subject_ = subject;
+  subject_changed_.notify_one();
+}
+
+std::shared_ptr<const Survey> Surveyor::survey() const {
+  const std::lock_guard lock(mutex_);
+  return survey_;
+}
+
+void Surveyor::run(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    const RigRevision subject = subject_;
+    const std::shared_ptr<const Survey> old = survey_;
+    lock.unlock();
+    Survey next = refreshed(client_, stop, subject, *old);
+    const bool changed = next != *old;
+    lock.lock();
+    if (changed) survey_ = std::make_shared<const Survey>(std::move(next));
+    on_round_();
+    subject_changed_.wait_for(lock, stop, kLeastPause, [] { return false; });
+    subject_changed_.wait_for(lock, stop, kPauseBetweenRounds, [&] { return subject_ != subject; });
+  }
+}
+
+}  // namespace rigcast::viewer

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <deque>
+
+struct GLFWwindow;
+
+namespace rigcast::viewer {
+
+// Whether a point lies on one of the last frame's panels, or a menu is open.
+bool gui_covers(ImVec2 point);
+
+// ImGui 1.86 samples its input once a frame, and so loses a click or a key that falls between two
+// slow frames. This queues the window's events and hands them over no faster than it can see them.
+class GuiInput {
+ public:
+  explicit GuiInput(GLFWwindow* window);
+
+  // Call just before ImGui::NewFrame().
+  void feed();
+
+  [[nodiscard]] bool wants_frame() const { return frames_owed_ > 0; }
+
+ private:
+  struct Event {
+    enum Kind { kMove, kButton, kScroll, kKey, kCharacter } kind;
+    int code = 0;
+    bool down = false;
+    ImVec2 amount;
+  };
+
+  void push(const Event& event);
+  void apply(const Event& event);
+
+  std::deque<Event> events_;
+  ImVec2 newest_pointer_{-1, -1};
+  ImVec2 fed_pointer_{-1, -1};
+  bool fed_button_ = false;
+  bool holding_panel_ = false;
+  int frames_owed_ = 0;
+};
+
+}  // namespace rigcast::viewer

@@ -1,0 +1,37 @@
+#include "ui/theme.h"
+
+#include <initializer_list>
+
+namespace rigcast::viewer::theme {
+
+ImGuiStyle style() {
+  ImGuiStyle style;
+  ImGui::StyleColorsLight(&style);
+  style.WindowPadding = {10, 7};
+  style.FramePadding = {8, 4};
+  style.ItemSpacing = {6, 4};
+  style.WindowMinSize = {8, 8};
+  style.FrameRounding = style.GrabRounding = style.PopupRounding = style.TabRounding = 4;
+  style.ScrollbarSize = 10;
+  style.GrabMinSize = 6;
+  style.DisabledAlpha = 0.45F;
+
+  const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
+  };
+  paint(kText, {ImGuiCol_Text});
+  paint(kQuietText, {ImGuiCol_TextDisabled});
+  paint(kPanel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+  paint(kField, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Tab});
+  paint(kLine, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
+  paint(kHover, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                 ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
+  paint(kPaleAccent,
+        {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive});
+  paint(IM_COL32(134, 173, 232, 255), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  paint(kAccent, {ImGuiCol_CheckMark});
+  paint(0, {ImGuiCol_ScrollbarBg});
+  return style;
+}
+
+}  // namespace rigcast::viewer::theme
