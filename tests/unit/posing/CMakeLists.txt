@@ -1,0 +1,3 @@
+if(RIGCAST_VIEWER)
+  rigcast_test(posing rigcast::posing)
+endif()

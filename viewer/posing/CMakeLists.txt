@@ -1,0 +1,1 @@
+rigcast_library(posing PUBLIC rigcast::scene rigcast::wire)

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "posing/grip.h"
+#include "posing/handle.h"
+#include "posing/limb.h"
+#include "rigcast/v1/pose_service.pb.h"
+
+namespace rigcast::viewer {
+
+// The frame in which a node's joint moves.
+Eigen::Affine3d world_from_joint(const PosedScene& scene, int node);
+
+// Moves a grip's joint as its handle has moved, ignoring limits.
+void drive_joint(const SkeletonJoint& joint, const Grip& grip,
+                 const Eigen::Matrix3d& world_from_joint, double amount, std::span<double> pose);
+
+// A joint that is being driven, in words.
+struct Reading {
+  std::string text;
+  bool at_limit = false;
+};
+
+// Turns the path of a pointer that holds a grip into the steps of a drag. The constructor settles
+// all that a drag asks of the server, and follow() moves one target or joint within that.
+class Gesture {
+ public:
+  Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen::Vector2d& pointer);
+
+  const v1::DragRequest& follow(const Eigen::Vector2d& pointer);
+
+  [[nodiscard]] const Grip& grip() const { return grip_; }
+  [[nodiscard]] const Reading& reading() const { return reading_; }  // Empty if there is a goal.
+
+  // What the last step asked for. Null if it drives a joint.
+  [[nodiscard]] const v1::Goal* goal() const;
+
+  // Why the server's answer falls short of that, for the user. Empty if it does not.
+  [[nodiscard]] std::string shortfall(const v1::DragResponse& reply) const;
+
+ private:
+  void hold_pin(const Puppet& puppet, const v1::Pin& pin);
+  void hold_node(const Puppet& puppet, const Limb& limb);
+  void move_joint(const HandleMotion& motion);
+  void move_goal(const v1::Goal& start, const HandleMotion& motion, v1::Goal& goal) const;
+
+  std::shared_ptr<const Skeleton> skeleton_;
+  Grip grip_;
+  HandleTracker tracker_;
+  Pose start_pose_;
+  // Of the joint that is driven, or of the pin's reference, when the drag began.
+  Eigen::Matrix3d world_from_frame_ = Eigen::Matrix3d::Identity();
+  v1::DragRequest start_;  // The step that changes nothing.
+  v1::DragRequest step_;
+  int leading_goal_ = 0;  // The one that follows the pointer, unless a pin does.
+  Reading reading_;
+};
+
+}  // namespace rigcast::viewer
