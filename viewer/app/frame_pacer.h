@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 
@@ -17,9 +18,17 @@ class FramePacer {
 
   void note_change() { changed_ = true; }
 
+  // Holds the next frame back a little, for news that is about to come. Only the first call counts.
+  void defer(Clock::duration time) {
+    if (not_before_ <= last_start_) not_before_ = Clock::now() + time;
+  }
+
+  [[nodiscard]] const Quality& resting() const { return resting_; }
+
   // How long may be slept. Unset if nothing is left to draw.
   [[nodiscard]] std::optional<Clock::duration> time_to_next(Clock::time_point now) const {
-    if (changed_) return last_start_ + kFrameInterval - now;
+    if (changed_)
+      return std::max<Clock::time_point>(last_start_ + kFrameInterval, not_before_) - now;
     if (to_refine_) return last_end_ + kRestAfter - now;
     return std::nullopt;
   }
@@ -48,6 +57,7 @@ class FramePacer {
   bool to_refine_ = false;
   Clock::time_point last_start_;
   Clock::time_point last_end_;
+  Clock::time_point not_before_;
 };
 
 }  // namespace rigcast::viewer

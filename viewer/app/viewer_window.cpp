@@ -2,45 +2,33 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 
 #include "app/frame_pacer.h"
+#include "app/poser.h"
 #include "app/viewport.h"
+#include "model/error.h"
+#include "panels/panels.h"
 #include "render/renderer.h"
-#include "session/rig_feed.h"
+#include "session/session.h"
 #include "ui/gui.h"
-#include "ui/notices.h"
+#include "ui/overlay.h"
 #include "ui/window.h"
 
 namespace rigcast::viewer {
 namespace {
 
+// A server on this machine answers a drag's step sooner, so that the next frame can show it.
+constexpr std::chrono::milliseconds kAnswerTime{3};
+
 std::string window_title(const std::string& rig) {
   return rig.empty() ? "rigcast" : rig + " - rigcast";
-}
-
-Notice notice_for(const FeedState& feed, const std::string& server) {
-  const client::MirrorState& state = *feed.mirror;
-  switch (state.status) {
-    case client::MirrorStatus::kConnecting:
-      return {fmt::format("Connecting to {}...", server)};
-    case client::MirrorStatus::kLoading:
-      return {fmt::format("Loading {}...", feed.rig)};
-    case client::MirrorStatus::kLive:
-      break;
-    case client::MirrorStatus::kNoRig:
-      if (feed.rig.empty()) return {"The server has no rigs yet", kHowToLoad};
-      return {fmt::format("The server has no rig named '{}'", feed.rig),
-              "It will appear here once it is loaded. To see those it has: rigcast list"};
-    case client::MirrorStatus::kDisconnected:
-      return {state.skeleton ? "Connection lost; trying again" : "No connection; trying again",
-              state.message, true};
-    case client::MirrorStatus::kFailed:
-      return {"The rig cannot be shown; trying again", state.message, true};
-  }
-  return {};
 }
 
 FramePacer pacer_for(const std::optional<Quality>& chosen) {
@@ -49,77 +37,132 @@ FramePacer pacer_for(const std::optional<Quality>& chosen) {
   return {kHighQuality, kHighQuality};
 }
 
+struct DrawnPicture {
+  std::shared_ptr<const PosedScene> scene;
+  std::uint64_t motions = 0;
+  Quality quality{};
+  const RenderTarget* target = nullptr;
+};
+
 class ViewerWindow {
  public:
   explicit ViewerWindow(const Options& options)
-      : client_(options.connection),
-        window_(options.size, window_title(options.rig)),
+      : window_(options.size, window_title(options.rig)),
         gui_(window_),
         pacer_(pacer_for(options.quality)),
         viewport_(options),
         titled_rig_(options.rig),
-        feed_(client_, options.rig, Window::wake) {}
+        first_selection_(options.selected_node),
+        session_(client::Client(options.connection), options.rig, Window::wake),
+        poser_(session_, viewport_, Window::wake) {
+    session_.select(options.selected_node);
+  }
 
   void run() {
     while (!window_.should_close()) {
       for (const InputEvent& event : window_.wait(pacer_.time_to_next(FramePacer::Clock::now()))) {
-        if (handle(event)) pacer_.note_change();
+        route(event);
       }
+      for (const auto& file : window_.take_dropped_files()) session_.load_file(file);
       if (window_.take_damage()) pacer_.note_change();
-      follow(feed_.state());
+      catch_up();
       pacer_.draw_if_due([this](const Quality& quality) { draw(quality); });
     }
   }
 
  private:
-  bool handle(const InputEvent& event) {
+  // The panels come first, then posing, then the camera.
+  void route(const InputEvent& event) {
+    if (is_for_panels(event)) return;
+    if (!poser_.handle(event) && viewport_.handle(event)) pacer_.note_change();
+    const auto* move = std::get_if<PointerMove>(&event);
+    if (move == nullptr) return;
+    if (poser_.dragging()) pacer_.defer(kAnswerTime);
+    if (gui_.covers(move->ndc)) poser_.handle(PointerLeave{});
+  }
+
+  // Moves and releases never are, so that a drag may end over a panel.
+  bool is_for_panels(const InputEvent& event) {
+    if (const auto* press = std::get_if<PointerPress>(&event)) return gui_.covers(press->ndc);
+    if (const auto* scroll = std::get_if<Scroll>(&event)) return gui_.covers(scroll->ndc);
+    if (std::holds_alternative<Command>(event)) return gui_.wants_keyboard();
     const auto* typed = std::get_if<Typed>(&event);
-    if (typed == nullptr || typed->character != '?') return viewport_.handle(event);
-    help_shown_ = !help_shown_;
+    if (typed == nullptr) return false;
+    if (!gui_.wants_keyboard() && !panels_.handle_key(typed->character, session_)) return false;
+    pacer_.note_change();
     return true;
   }
 
-  void follow(const FeedState& feed) {
-    if (viewport_.follow(feed.mirror)) pacer_.note_change();
-    if (feed.rig != titled_rig_) {
-      titled_rig_ = feed.rig;
-      window_.set_title(window_title(feed.rig));
+  // Leaves the viewport showing the session's state, which the poser relies on.
+  void catch_up() {
+    if (session_.update()) pacer_.note_change();
+    if (viewport_.follow(session_.state(), session_.selected_node())) pacer_.note_change();
+    Display display = viewport_.display();
+    display.selection_frame = !session_.can_edit();
+    if (viewport_.set_display(display)) pacer_.note_change();
+    if (poser_.update() || gui_.wants_frame()) pacer_.note_change();
+    if (session_.skeleton() != nullptr) check_first_selection();
+    if (session_.rig() != titled_rig_) {
+      titled_rig_ = session_.rig();
+      window_.set_title(window_title(titled_rig_));
     }
-    if (Notice notice = notice_for(feed, client_.options().server); notice != notice_) {
-      notice_ = std::move(notice);
-      pacer_.note_change();
+  }
+
+  void check_first_selection() {
+    if (first_selection_.empty()) return;
+    try {
+      session_.select(session_.skeleton()->node_index.at(std::exchange(first_selection_, "")));
+    } catch (const Error& error) {
+      session_.say(fmt::format("Nothing is selected: {}", error.what()), true);
     }
   }
 
   void draw(const Quality& quality) {
     const PixelSize size = window_.size();
     if (size.width == 0 || size.height == 0) return;
-    viewport_.set_aspect(size.aspect());
-    renderer_.draw(viewport_.posed_scene(), viewport_.camera(), size, quality).copy_to_window();
-    gui_.draw([this] {
-      draw_notice(notice_, viewport_.has_rig());
-      if (help_shown_) {
-        draw_key_help(viewport_.display());
-      } else {
-        draw_key_hint();
-      }
+    viewport_.set_size(size);
+    picture(size, quality).copy_to_window();
+    const Sketch sketch = poser_.sketch();
+    Display display = viewport_.display();
+    gui_.draw([&] {
+      draw_sketch(sketch, viewport_.lens().size_pt.y(), panels_.draw(session_, display));
     });
     window_.present();
+    if (viewport_.set_display(display)) pacer_.note_change();
+    // The panels may have changed the session, and nothing else would wake the loop for that.
+    catch_up();
     for (const std::string& warning : renderer_.cache().take_warnings()) {
       fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
     }
   }
 
-  client::Client client_;
+  // Only motion lowers the quality, so that a highlight does not blur the picture. A frame in
+  // which only panels or marks change keeps the last picture.
+  const RenderTarget& picture(PixelSize size, Quality quality) {
+    const bool moved = viewport_.motions() != drawn_.motions;
+    const auto& scene = viewport_.posed_scene();
+    const bool same = !moved && scene == drawn_.scene;
+    if (drawn_.quality == pacer_.resting() && (same || (!moved && !poser_.dragging()))) {
+      quality = pacer_.resting();
+    }
+    if (!same || quality != drawn_.quality) {
+      drawn_ = {scene, viewport_.motions(), quality,
+                &renderer_.draw(scene, viewport_.camera(), size, quality)};
+    }
+    return *drawn_.target;
+  }
+
   Window window_;  // Before all that uses its context or wakes it.
   Gui gui_;
   Renderer renderer_;
+  DrawnPicture drawn_;
   FramePacer pacer_;
   Viewport viewport_;
   std::string titled_rig_;
-  Notice notice_;
-  bool help_shown_ = false;
-  RigFeed feed_;
+  std::string first_selection_;  // Until the rig has come.
+  Session session_;
+  Poser poser_;
+  panels::Panels panels_;
 };
 
 }  // namespace

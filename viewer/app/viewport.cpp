@@ -1,11 +1,8 @@
 #include "app/viewport.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <cmath>
 #include <variant>
-
-#include "model/error.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -18,18 +15,18 @@ bool alike(const Stage& a, const Stage& b) {
 }  // namespace
 
 Viewport::Viewport(const Options& options)
-    : viewpoint_(options.viewpoint),
-      selected_name_(options.selected_node),
-      display_(options.display),
-      aspect_(options.size.aspect()) {
-  camera_.set_aspect(aspect_);
+    : viewpoint_(options.viewpoint), display_(options.display), size_(options.size) {
+  camera_.set_aspect(size_.aspect());
 }
 
-bool Viewport::follow(const std::shared_ptr<const client::MirrorState>& state) {
-  if (state == state_) return false;
+bool Viewport::follow(const std::shared_ptr<const client::MirrorState>& state, int selected_node) {
+  if (state == state_ && selected_node == display_.selected_node) return false;
   const bool restructured =
       state->skeleton != state_->skeleton || (state->skeleton && state->rig_id != state_->rig_id);
-  const bool changed = restructured || state->pose != state_->pose;
+  const bool moved = restructured || state->pose != state_->pose;
+  const bool changed = moved || selected_node != display_.selected_node;
+  if (moved) ++motions_;
+  display_.selected_node = selected_node;
   state_ = state;
   if (changed) posed_.reset();
   if (restructured) change_structure();
@@ -45,12 +42,35 @@ bool Viewport::handle(const InputEvent& event) {
       return true;
     }
   }
-  return navigation_.handle(event, *posed_scene(), camera_);
+  if (!navigation_.handle(event, *posed_scene(), camera_)) return false;
+  ++motions_;
+  return true;
 }
 
-void Viewport::set_aspect(double aspect) {
-  aspect_ = aspect;
-  camera_.set_aspect(aspect);
+bool Viewport::set_display(const Display& display) {
+  if (display == display_) return false;
+  display_ = display;
+  posed_.reset();
+  return true;
+}
+
+bool Viewport::set_hovered(int node) {
+  Display display = display_;
+  display.hovered_node = node;
+  return set_display(display);
+}
+
+void Viewport::set_size(PixelSize size) {
+  if (size != size_) ++motions_;
+  size_ = size;
+  camera_.set_aspect(size.aspect());
+}
+
+Lens Viewport::lens() const {
+  // In a taller window, handles grow with the rig.
+  constexpr double kMostHeightPt = 720;
+  const double height_pt = std::min<double>(size_.height, kMostHeightPt);
+  return {camera_, {size_.aspect() * height_pt, height_pt}};
 }
 
 const std::shared_ptr<const PosedScene>& Viewport::posed_scene() {
@@ -62,27 +82,19 @@ const std::shared_ptr<const PosedScene>& Viewport::posed_scene() {
 }
 
 void Viewport::change_structure() {
-  display_.selected_node = -1;
+  display_.hovered_node = -1;
   if (!state_->skeleton) {
     scene_ = {};
     framed_rig_id_.clear();
-    camera_ = place_camera(*posed_scene(), {}, aspect_, kWindowFill);
+    camera_ = place_camera(*posed_scene(), {}, size_.aspect(), kWindowFill);
     return;
   }
   // The old scene lives until the new one is built, which thus finds its surfaces.
   scene_ = build_scene(state_->skeleton, library_);
-  if (!selected_name_.empty()) {
-    try {
-      display_.selected_node = state_->skeleton->node_index.at(selected_name_);
-    } catch (const Error& error) {
-      fmt::print(stderr, "rigcast-viewer: warning: nothing is selected: {}\n", error.what());
-      selected_name_.clear();
-    }
-  }
   // An edit leaves the camera where the user put it; another rig is framed afresh.
   const PosedScene& posed = *posed_scene();
   if (state_->rig_id == framed_rig_id_ && alike(posed.stage, framed_stage_)) return;
-  camera_ = place_camera(posed, viewpoint_, aspect_, kWindowFill);
+  camera_ = place_camera(posed, viewpoint_, size_.aspect(), kWindowFill);
   framed_rig_id_ = state_->rig_id;
   framed_stage_ = posed.stage;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
 #include "app/options.h"
 #include "mirror/mirror.h"
+#include "posing/lens.h"
 #include "scene/camera.h"
 #include "scene/input.h"
 #include "scene/navigation.h"
@@ -19,25 +21,30 @@ class Viewport {
  public:
   explicit Viewport(const Options& options);
 
-  // Both return whether the picture has changed.
-  bool follow(const std::shared_ptr<const client::MirrorState>& state);
+  // Each returns whether the picture has changed. A node is -1 for none.
+  bool follow(const std::shared_ptr<const client::MirrorState>& state, int selected_node);
   bool handle(const InputEvent& event);
+  bool set_display(const Display& display);
+  bool set_hovered(int node);
 
-  void set_aspect(double aspect);
+  void set_size(PixelSize size);
 
   // Posed when asked for, so that poses which arrive between frames cost nothing.
   const std::shared_ptr<const PosedScene>& posed_scene();
   [[nodiscard]] const OrbitCamera& camera() const { return camera_; }
+  [[nodiscard]] Lens lens() const;
   [[nodiscard]] const Display& display() const { return display_; }
+  // Grows when the rig or the camera moves, but not for a highlight or a toggle.
+  [[nodiscard]] std::uint64_t motions() const { return motions_; }
   [[nodiscard]] bool has_rig() const { return scene_.skeleton != nullptr; }
 
  private:
   void change_structure();
 
   Viewpoint viewpoint_;
-  std::string selected_name_;  // Indices change with the structure; names do not.
   Display display_;
-  double aspect_;
+  PixelSize size_;
+  std::uint64_t motions_ = 1;
 
   std::shared_ptr<const client::MirrorState> state_ = std::make_shared<client::MirrorState>();
   SurfaceLibrary library_;

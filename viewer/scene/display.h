@@ -17,6 +17,7 @@ struct Display {
   bool normals = false;
   int selected_node = -1;
   int hovered_node = -1;
+  bool selection_frame = true;  // Off where a gizmo takes its place.
 
   bool operator==(const Display&) const = default;
 };

@@ -19,6 +19,7 @@ struct PointerRelease {
 struct PointerMove {
   Eigen::Vector2d ndc;
 };
+struct PointerLeave {};
 struct Scroll {
   Eigen::Vector2d ndc;
   double notches;  // Positive is away from the user.
@@ -27,6 +28,9 @@ struct Typed {
   char32_t character;  // As the keyboard's layout gives it, with ASCII letters in lower case.
 };
 
-using InputEvent = std::variant<PointerPress, PointerRelease, PointerMove, Scroll, Typed>;
+enum class Command { kCancel, kUndo, kRedo };
+
+using InputEvent =
+    std::variant<PointerPress, PointerRelease, PointerMove, PointerLeave, Scroll, Typed, Command>;
 
 }  // namespace rigcast::viewer

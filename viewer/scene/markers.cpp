@@ -87,7 +87,7 @@ void add_markers(const Skeleton& skeleton, std::span<const Eigen::Affine3d> worl
       add_frame(frame, 0.05 * skeleton.size, list);
     }
   }
-  if (display.selected_node >= 0) {
+  if (display.selected_node >= 0 && display.selection_frame) {
     add_frame(world_from_node[display.selected_node], 0.1 * skeleton.size, list);
   }
 }

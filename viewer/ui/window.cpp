@@ -29,6 +29,17 @@ std::optional<Button> known_button(int button) {
   return std::nullopt;
 }
 
+std::optional<Command> known_command(int key, int scancode, int modifiers) {
+  if (key == GLFW_KEY_ESCAPE) return Command::kCancel;
+  if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;
+  // GLFW's keys are places on a US keyboard, which serve where the layout has no Latin letters.
+  const char* name = glfwGetKeyName(key, scancode);
+  if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
+  if (key == GLFW_KEY_Y) return Command::kRedo;
+  if (key != GLFW_KEY_Z) return std::nullopt;
+  return (modifiers & GLFW_MOD_SHIFT) != 0 ? Command::kRedo : Command::kUndo;
+}
+
 }  // namespace
 
 Window::Window(PixelSize size, const std::string& title) {
@@ -97,11 +108,20 @@ void Window::listen() {
                                  [](GLFWwindow* w, int, int) { owner(w).damaged_ = true; });
   glfwSetCursorPosCallback(handle_,
                            [](GLFWwindow* w, double x, double y) { owner(w).move_pointer(x, y); });
+  glfwSetCursorEnterCallback(handle_, [](GLFWwindow* w, int entered) {
+    if (entered == GLFW_FALSE) owner(w).events_.emplace_back(PointerLeave{});
+  });
   glfwSetMouseButtonCallback(handle_, [](GLFWwindow* w, int button, int action, int modifiers) {
     owner(w).add_button_event(button, action, modifiers);
   });
   glfwSetScrollCallback(handle_, [](GLFWwindow* w, double, double notches) {
     owner(w).events_.emplace_back(Scroll{owner(w).pointer_ndc_, notches});
+  });
+  glfwSetKeyCallback(handle_, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
+    if (action != GLFW_PRESS) return;
+    if (const auto command = known_command(key, scancode, modifiers)) {
+      owner(w).events_.emplace_back(*command);
+    }
   });
   glfwSetCharCallback(handle_, [](GLFWwindow* w, unsigned character) {
     if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
