@@ -126,6 +126,7 @@ void draw_status_line(const Session& session) {
   fitted_text(
       fmt::format("{} {}", connection_words(state.status), session.client().options().server),
       ImGui::GetContentRegionAvail().x, theme::kQuietText);
+  if (state.status == client::MirrorStatus::kLoading) add("loading...");
   if (state.status != client::MirrorStatus::kLive) return;
   if (session.view_only()) add("view only", theme::kText);
   if (state.recording) {
@@ -134,7 +135,8 @@ void draw_status_line(const Session& session) {
         theme::kRecording);
   }
   add(fmt::format("revision {}", state.revision));
-  if (state.delay_s > 0) add(fmt::format("delay {:.1f} ms", 1000 * state.delay_s));
+  add(state.delay_s > 0 ? fmt::format("delay {:.1f} ms", 1000 * state.delay_s) : "delay –");
+  tip("How long the last pose took from the server to here");
   add(fmt::format("as {} {}", session.user(), company(session)));
 }
 

@@ -20,6 +20,12 @@ const char* node_note(const Session& session, const SkeletonNode& node) {
   return session.has_pin(Session::pole_name(node.name)) ? "pole" : "";
 }
 
+void draw_invitation(const std::string& command) {
+  paragraph("This server is private, and ends with the window. Others on this machine can join:");
+  paragraph(command, theme::kText);
+  if (button("Copy command", "")) ImGui::SetClipboardText(command.c_str());
+}
+
 void draw_fold(ImVec2 middle, bool folded) {
   const float r = em(0.24F);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -61,12 +67,7 @@ void Browser::draw_rigs(Session& session) {
       }
     });
   }
-  if (!session.invitation().empty()) {
-    paragraph(session.invitation());
-    if (button("Copy", "Copy this to the clipboard")) {
-      ImGui::SetClipboardText(session.invitation().c_str());
-    }
-  }
+  if (!session.invitation().empty()) draw_invitation(session.invitation());
 }
 
 void Browser::draw_hierarchy(Session& session) {

@@ -27,6 +27,8 @@ Notice notice_for(const Session& session) {
     case client::MirrorStatus::kConnecting:
       return {fmt::format("Connecting to {}...", session.client().options().server)};
     case client::MirrorStatus::kLoading:
+      // Setting a key reloads the structure, which should not flash a card.
+      if (state.skeleton) break;
       return {fmt::format("Loading {}...", session.rig())};
     case client::MirrorStatus::kLive:
       break;

@@ -75,17 +75,13 @@ bool surveyed(const Session& session) {
 }  // namespace
 
 void Shelves::draw(Session& session, Sliders& sliders) {
-  if (!ImGui::BeginTabBar("shelves", ImGuiTabBarFlags_NoTooltip)) return;
-  const auto tab = [](const char* title, const auto& draw_contents) {
-    if (!ImGui::BeginTabItem(title)) return;
-    draw_contents();
-    ImGui::EndTabItem();
-  };
-  tab("Joints", [&] { sliders.draw_all(session); });
-  tab("Pins", [&] { draw_pins(session); });
-  tab("Poses", [&] { draw_poses(session); });
-  tab("History", [&] { draw_history(session); });
-  ImGui::EndTabBar();
+  // A new panel is one more line here.
+  tabs_.draw({
+      {"Joints", [&] { sliders.draw_all(session); }},
+      {"Pins", [&] { draw_pins(session); }},
+      {"Poses", [&] { draw_poses(session); }},
+      {"History", [&] { draw_history(session); }},
+  });
 }
 
 void Shelves::draw_poses(Session& session) {

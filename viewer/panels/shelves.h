@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "panels/sliders.h"
+#include "panels/tabs.h"
 #include "session/session.h"
 
 namespace rigcast::viewer::panels {
@@ -17,6 +18,7 @@ class Shelves {
   void draw_poses(Session& session);
   void draw_history(Session& session);
 
+  Tabs tabs_;
   std::array<char, 256> pose_name_{};
   std::uint64_t chosen_revision_ = 0;
 };

@@ -86,7 +86,8 @@ void Timeline::follow(const Session& session) {
   const Skeleton& skeleton = *state.skeleton;
   if (state.playback) clip_ = state.playback->clip();
   if (state.playback && state.playback->playing()) loop_ = state.playback->loop();
-  if (skeleton.clip_index.find(awaited_) >= 0) clip_ = std::exchange(awaited_, {});
+  if (!state.playback && skeleton.clip_index.find(awaited_) >= 0)
+    clip_ = std::exchange(awaited_, {});
   if (skeleton.clip_index.find(clip_) < 0) {
     clip_ = skeleton.clips.empty() ? "" : skeleton.clips.front().name;
   }
@@ -258,7 +259,9 @@ void Timeline::play_or_pause(Session& session) {
     request.set_playing(!session.state()->playback->playing());
     request.set_loop(loop_);
     session.send<v1::UpdatePlaybackResponse>(request);
-  } else if (!clip_.empty()) {
+  } else if (clip_.empty()) {
+    session.say("This rig has no clip to play");
+  } else {
     v1::PlayRequest request;
     request.set_clip(clip_);
     request.set_loop(loop_);

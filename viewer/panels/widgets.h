@@ -17,7 +17,7 @@ void text(std::string_view words, ImU32 color = theme::kText);
 void paragraph(std::string_view words, ImU32 color = theme::kQuietText);
 void heading(const char* title);
 
-// Draws one line, ending it with an ellipsis if it is too wide. Returns whether it was.
+// Draws one line, with an ellipsis for its middle if it is too wide. Returns whether it was.
 bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color = theme::kText);
 // The same as an item, which shows the whole text when pointed at.
 void fitted_text(std::string_view words, float width, ImU32 color = theme::kText);

@@ -21,9 +21,9 @@ Session::Job go_back(const std::string& rig) {
   };
 }
 
-// A point that the elbow or knee at `node` already faces, so that the new pin moves nothing. Unset
-// if the node is not in the middle of a limb.
-std::optional<Eigen::Vector3d> pole_target(const Skeleton& skeleton, const Pose& pose, int node) {
+// Aims at a point that the elbow or knee at `node` already faces, so that the new pin moves
+// nothing. Unset if the node is not in the middle of a limb.
+std::optional<v1::Goal> pole_goal(const Skeleton& skeleton, const Pose& pose, int node) {
   const auto apart = [&](int at) {
     return !parent_from_node(skeleton, skeleton.rest_pose, at).translation().isZero(1e-9);
   };
@@ -42,7 +42,14 @@ std::optional<Eigen::Vector3d> pole_target(const Skeleton& skeleton, const Pose&
   const Eigen::Vector3d along = (end - start).normalized();
   Eigen::Vector3d out = middle - start - along * along.dot(middle - start);
   if (out.norm() < 1e-6 * length) out = along.unitOrthogonal();
-  return middle + 0.6 * length * out.normalized();
+  v1::Goal goal;
+  goal.set_node(skeleton.nodes[node].name);
+  wire::write(Eigen::Vector3d(middle + 0.6 * length * out.normalized()),
+              *goal.mutable_pole()->mutable_target());
+  // Otherwise the solver could meet the pole by leaning the spine.
+  const int trunk = skeleton.nodes[upper].parent;
+  if (trunk >= 0) goal.set_stop_at(skeleton.nodes[trunk].name);
+  return goal;
 }
 
 }  // namespace
@@ -124,8 +131,8 @@ void Session::toggle_pin() {
 
 void Session::toggle_pole() {
   if (!require_selection() || remove_pin(pole_name(selected_name_))) return;
-  const auto target = pole_target(*skeleton(), state_->pose, selected_node_);
-  if (!target) {
+  const auto goal = pole_goal(*skeleton(), state_->pose, selected_node_);
+  if (!goal) {
     say("A pole target steers an elbow or a knee; select the middle of a limb");
     return;
   }
@@ -133,8 +140,7 @@ void Session::toggle_pole() {
   v1::Pin& pin = *request.add_set();
   pin.set_name(pole_name(selected_name_));
   pin.set_yielding(true);
-  pin.mutable_goal()->set_node(selected_name_);
-  wire::write(*target, *pin.mutable_goal()->mutable_pole()->mutable_target());
+  *pin.mutable_goal() = *goal;
   send<v1::UpdatePinsResponse>(request);
 }
 

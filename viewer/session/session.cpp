@@ -16,8 +16,12 @@ constexpr std::chrono::seconds kMessageTime{3};
 constexpr std::chrono::seconds kTroubleTime{7};
 constexpr std::chrono::seconds kCallTimeout{120};
 
-std::string describe_load(const v1::LoadRigResponse& reply) {
-  std::string text = "Loaded " + reply.rig().name();
+std::string describe_load(const v1::LoadRigResponse& reply, const Survey& before) {
+  const std::string& rig = reply.rig().name();
+  const bool replaced =
+      std::ranges::find(before.rigs, rig, &Survey::ListedRig::name) != before.rigs.end();
+  std::string text =
+      replaced ? "Replaced " + rig + "; Ctrl+Z brings back the old one" : "Loaded " + rig;
   if (!reply.warnings().empty()) text += ". Warning: " + reply.warnings(0);
   if (reply.warnings_size() > 1) text += fmt::format(" (and {} more)", reply.warnings_size() - 1);
   return text;
@@ -131,11 +135,11 @@ void Session::load_file(const std::filesystem::path& file) {
   }
   say(fmt::format("Loading {}...", file.filename().string()));
   message_end_ = Clock::time_point::max();  // The result replaces it.
-  calls_->push([file, client = client_](const std::stop_token& stop) {
+  calls_->push([file, client = client_, before = survey_](const std::stop_token& stop) {
     v1::LoadRigRequest request;
     request.set_replace(true);
     const auto reply = client::load_rig(client, file, request, {.call = {.stop = stop}});
-    return CallResult{.text = describe_load(reply), .loaded_rig = reply.rig().name()};
+    return CallResult{.text = describe_load(reply, *before), .loaded_rig = reply.rig().name()};
   });
 }
 
