@@ -6,13 +6,18 @@
 #include "app/headless.h"
 #include "app/options.h"
 #include "app/viewer_window.h"
+#include "launch/launch.h"
 
 int main(int argc, char** argv) {
   namespace viewer = rigcast::viewer;
   try {
-    const auto parsed = viewer::parse_options(argc, argv);
+    auto parsed = viewer::parse_options(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
-    const auto& options = std::get<viewer::Options>(parsed);
+    auto& options = std::get<viewer::Options>(parsed);
+    const viewer::Launch launch = viewer::launch(options.rig, options.connection);
+    options.rig = launch.rig;
+    options.connection = launch.connection;
+    options.invitation = launch.invitation;
     if (options.screenshot) {
       viewer::take_screenshot(options);
     } else if (options.recording) {

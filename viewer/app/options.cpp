@@ -17,6 +17,7 @@ namespace rigcast::viewer {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
+  rigcast-viewer robot.urdf
   rigcast-viewer panda
   rigcast-viewer panda --screenshot panda.png --size 1920x1080
   rigcast-viewer fox --view left --orthographic --show bones --hide grid
@@ -171,7 +172,10 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   CLI::App app("Shows a rig on a rigcast server as it moves.", "rigcast-viewer");
   app.footer(kExamples);
   app.set_version_flag("--version", "rigcast-viewer " RIGCAST_VERSION);
-  app.add_option("RIG", options.rig, "Default: the server's first rig")->type_name("");
+  app.add_option("RIG", options.rig,
+                 "A rig's name, or a model file to load, into a private server if none answers. "
+                 "Default: the server's first rig")
+      ->type_name("");
   app.add_option_function<std::string>(
          "--screenshot", [&options](const std::string& file) { options.screenshot = file; },
          "Write one picture and exit; needs no display")

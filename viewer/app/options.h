@@ -16,6 +16,7 @@ namespace rigcast::viewer {
 struct Options {
   std::string rig;  // Empty takes the server's first.
   client::ConnectOptions connection;
+  std::string invitation;  // The command that joins a private server, if one was started.
   std::optional<std::filesystem::path> screenshot;
   std::optional<std::filesystem::path> recording;
   std::optional<std::string> clip;

@@ -1,0 +1,1 @@
+rigcast_library(launch PUBLIC rigcast::client PRIVATE rigcast::files fmt::fmt)
