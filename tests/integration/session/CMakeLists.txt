@@ -1,0 +1,3 @@
+if(RIGCAST_VIEWER)
+  rigcast_test(session rigcast::harness rigcast::session)
+endif()

@@ -1,0 +1,3 @@
+if(RIGCAST_VIEWER)
+  rigcast_test(panels rigcast::panels)
+endif()
