@@ -10,11 +10,12 @@ SERVER_PACKAGES=(
 )
 VIEWER_PACKAGES=(
   libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core
-  libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
+  libmeshoptimizer-dev libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps ffmpeg locales openssl)
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libboost-dev)
+VIEWER_BENCH_PACKAGES=(xvfb libxcb-damage0-dev libxcb-xtest0-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
 
 # install_packages NAME... installs those that are missing, with sudo when not root.

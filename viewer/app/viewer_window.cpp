@@ -33,7 +33,7 @@ std::string window_title(const std::string& rig) {
 
 FramePacer pacer_for(const std::optional<Quality>& chosen) {
   if (chosen) return {*chosen, *chosen};
-  if (is_software_renderer()) return {kLowQuality, kMediumQuality};
+  if (is_software_renderer()) return {kDraftQuality, kMediumQuality};
   return {kHighQuality, kHighQuality};
 }
 
@@ -56,6 +56,7 @@ class ViewerWindow {
         session_(client::Client(options.connection), options.rig, Window::wake),
         poser_(session_, viewport_, Window::wake) {
     session_.select(options.selected_node);
+    session_.set_invitation(options.invitation);
   }
 
   void run() {

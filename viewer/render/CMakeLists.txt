@@ -1,5 +1,6 @@
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+find_package(meshoptimizer REQUIRED)
 find_program(RIGCAST_GLAD glad REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated/viewer)
@@ -23,7 +24,8 @@ foreach(shader IN LISTS shaders)
 endforeach()
 file(CONFIGURE OUTPUT ${generated}/include/shader_sources.inc CONTENT "@entries@" @ONLY)
 
-rigcast_library(render PUBLIC rigcast::scene rigcast-glad PRIVATE OpenGL::EGL PkgConfig::STB)
+rigcast_library(render PUBLIC rigcast::scene rigcast-glad PRIVATE OpenGL::EGL PkgConfig::STB
+                meshoptimizer::meshoptimizer)
 
 add_custom_target(rigcast-glad-header DEPENDS ${generated}/include/glad/gl.h)
 add_dependencies(rigcast-glad rigcast-glad-header)

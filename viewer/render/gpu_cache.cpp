@@ -28,7 +28,7 @@ gl::Texture upload_texture(const Picture& picture) {
 
 }  // namespace
 
-const GpuSurface& GpuCache::surface(const SurfacePtr& surface) {
+GpuSurface& GpuCache::surface(const SurfacePtr& surface) {
   auto entry = surfaces_.find(surface.get());
   if (entry == surfaces_.end()) {
     entry = surfaces_.emplace(surface.get(), SurfaceEntry{surface, GpuSurface(*surface->triangles)})

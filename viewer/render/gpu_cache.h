@@ -16,7 +16,7 @@ namespace rigcast::viewer {
 // Uploads each surface and texture when it is first drawn, and keeps it across changes of the rig.
 class GpuCache {
  public:
-  const GpuSurface& surface(const SurfacePtr& surface);
+  GpuSurface& surface(const SurfacePtr& surface);
 
   // Null if the image is missing or unreadable.
   const gl::Texture* texture(const Asset<Image>& image);

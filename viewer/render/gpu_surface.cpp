@@ -1,7 +1,11 @@
 #include "render/gpu_surface.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
+
+#include "render/coarse_mesh.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -42,8 +46,7 @@ std::vector<float> morph_texels(const Primitive& triangles) {
 
 }  // namespace
 
-GpuSurface::GpuSurface(const Primitive& triangles)
-    : index_count_(static_cast<GLsizei>(triangles.indices.size())) {
+GpuSurface::GpuSurface(const Primitive& triangles) : triangles_(&triangles) {
   glBindVertexArray(vertex_array_.id());
   add_attribute(kPositionLocation, 3, triangles.positions);
   add_attribute(kNormalLocation, 3, triangles.normals);
@@ -53,7 +56,6 @@ GpuSurface::GpuSurface(const Primitive& triangles)
     glEnableVertexAttribArray(kFirstInstanceLocation + i);
     glVertexAttribDivisor(kFirstInstanceLocation + i, 1);
   }
-  gl::fill(GL_ELEMENT_ARRAY_BUFFER, buffers_.emplace_back(), triangles.indices, GL_STATIC_DRAW);
 
   if (!triangles.skin_joints.empty()) {
     skin_weights_.emplace().assign(gl::Unit::kSkinWeights, GL_RG32F, skin_texels(triangles),
@@ -65,8 +67,11 @@ GpuSurface::GpuSurface(const Primitive& triangles)
   }
 }
 
-void GpuSurface::draw(const gl::Buffer& instances, int first, int count) const {
+void GpuSurface::draw(const gl::Buffer& instances, int first, int count, double relative_error,
+                      bool textured) {
   glBindVertexArray(vertex_array_.id());
+  const Level& level = level_for(relative_error, textured);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, level.indices.id());
   glVertexAttrib4f(kColorLocation, 1, 1, 1, 1);  // For a primitive without colours.
   if (skin_weights_) gl::bind(gl::Unit::kSkinWeights, GL_TEXTURE_BUFFER, skin_weights_->texture);
   if (morph_offsets_) gl::bind(gl::Unit::kMorphOffsets, GL_TEXTURE_BUFFER, morph_offsets_->texture);
@@ -81,7 +86,27 @@ void GpuSurface::draw(const gl::Buffer& instances, int first, int count) const {
                           sizeof(GpuInstance), pointer);
     offset += kInstanceWidths[i] * sizeof(float);
   }
-  glDrawElementsInstanced(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr, count);
+  glDrawElementsInstanced(GL_TRIANGLES, level.index_count, GL_UNSIGNED_INT, nullptr, count);
+}
+
+const GpuSurface::Level& GpuSurface::level_for(double relative_error, bool textured) {
+  // Errors go down to a power of two, so that a zoom needs few levels.
+  constexpr double kLeastError = 1.0 / 2048;
+  constexpr double kMostError = 1.0 / 8;
+  const bool coarse = relative_error >= kLeastError;
+  const double error = coarse ? std::exp2(std::ilogb(std::min(relative_error, kMostError))) : 0;
+  // Vertices in one place may differ in more than their normals.
+  const bool keep_seams = coarse && (textured || !triangles_->colors.empty() ||
+                                     triangles_->influences > 0 || morph_offsets_);
+  const auto [entry, added] = levels_.try_emplace({error, keep_seams});
+  Level& level = entry->second;
+  if (added) {
+    const std::vector<std::uint32_t> indices =
+        coarse ? coarse_indices(*triangles_, error, keep_seams) : triangles_->indices;
+    gl::fill(GL_ELEMENT_ARRAY_BUFFER, level.indices, indices, GL_STATIC_DRAW);
+    level.index_count = static_cast<GLsizei>(indices.size());
+  }
+  return level;
 }
 
 void GpuSurface::add_attribute(GLuint location, int width, const std::vector<float>& values) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "model/mesh.h"
@@ -16,22 +18,31 @@ struct GpuInstance {
   Eigen::Matrix<float, 4, 1, Eigen::DontAlign> tint;
 };
 
-// A primitive in the GPU's memory.
+// A primitive in the GPU's memory. The primitive must outlive it.
 class GpuSurface {
  public:
   explicit GpuSurface(const Primitive& triangles);
 
-  // Draws a run of the GpuInstance array in `instances`.
-  void draw(const gl::Buffer& instances, int first, int count) const;
+  // Draws a run of the GpuInstance array in `instances`, with triangles that may stray by
+  // `relative_error` of the surface's size. Coarser sets are made when first needed, and kept.
+  void draw(const gl::Buffer& instances, int first, int count, double relative_error,
+            bool textured);
 
  private:
+  struct Level {
+    gl::Buffer indices;
+    GLsizei index_count = 0;
+  };
+
+  const Level& level_for(double relative_error, bool textured);
   void add_attribute(GLuint location, int width, const std::vector<float>& values);
 
   gl::VertexArray vertex_array_;
   std::vector<gl::Buffer> buffers_;
   std::optional<gl::BufferTexture> skin_weights_;
   std::optional<gl::BufferTexture> morph_offsets_;
-  GLsizei index_count_;
+  const Primitive* triangles_;
+  std::map<std::pair<double, bool>, Level> levels_;  // By error, and whether seams are kept.
 };
 
 }  // namespace rigcast::viewer

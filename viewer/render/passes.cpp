@@ -12,10 +12,23 @@ namespace {
 // In this form tints can be averaged by skin weights.
 Eigen::Vector4f premultiplied(const Tint& tint) { return tint.w() * tint.head<3>().homogeneous(); }
 
+// The longest side of the surface's box, as the batch's largest instance stretches it.
+double drawn_size(const Batch& batch) {
+  if (batch.surface->bounds.isEmpty()) return kUnbounded;
+  const auto stretch = [](const auto& placed) {
+    return placed.world_from_surface.linear().colwise().norm().maxCoeff();
+  };
+  const std::vector<SkinJoint>& joints = batch.deformation.joints;
+  const double most = joints.empty() ? stretch(std::ranges::max(batch.instances, {}, stretch))
+                                     : stretch(std::ranges::max(joints, {}, stretch));
+  return most * batch.surface->bounds.sizes().maxCoeff();
+}
+
 class PassPlanner {
  public:
-  PassPlanner(const Stage& stage, const OrbitCamera& camera)
-      : render_from_world_(render_from_world(stage, camera)),
+  PassPlanner(const Stage& stage, const OrbitCamera& camera, double mesh_error)
+      : mesh_error_(mesh_error),
+        render_from_world_(render_from_world(stage, camera)),
         eye_from_world_(camera.world_from_eye().inverse()),
         frustum_(camera.clip_from_world()) {}
 
@@ -60,6 +73,7 @@ class PassPlanner {
   Draw start_draw(const Batch& batch) {
     std::vector<Eigen::Vector4f>& texels = passes_.deformations;
     Draw draw{.batch = &batch, .first_joint = static_cast<int>(texels.size())};
+    if (mesh_error_ > 0) draw.relative_error = mesh_error_ / drawn_size(batch);
     for (const SkinJoint& joint : batch.deformation.joints) {
       const Eigen::Matrix4f matrix =
           (render_from_world_ * joint.world_from_surface).matrix().cast<float>();
@@ -97,6 +111,7 @@ class PassPlanner {
     for (const Instance* instance : instances) append(empty, *instance, pass);
   }
 
+  double mesh_error_;
   Eigen::Affine3d render_from_world_;
   Eigen::Isometry3d eye_from_world_;
   Frustum frustum_;
@@ -111,8 +126,9 @@ bool is_blended(const Material& material) {
          (material.alpha_mode == AlphaMode::kAuto && material.color_srgb.w() < 1);
 }
 
-Passes plan_passes(const PosedScene& scene, const OrbitCamera& camera, bool with_casters) {
-  PassPlanner planner(scene.stage, camera);
+Passes plan_passes(const PosedScene& scene, const OrbitCamera& camera, bool with_casters,
+                   double mesh_error) {
+  PassPlanner planner(scene.stage, camera, mesh_error);
   for (const Batch& batch : scene.draws.batches()) planner.add(batch, with_casters);
   return std::move(planner).finish();
 }

@@ -14,8 +14,9 @@ struct Draw {
   const Batch* batch = nullptr;
   int first_instance = 0;  // Into Passes::instances.
   int instance_count = 0;
-  int first_joint = 0;  // Into Passes::deformations.
-  int morph_count = 0;  // Of the targets whose weight is not zero.
+  int first_joint = 0;        // Into Passes::deformations.
+  int morph_count = 0;        // Of the targets whose weight is not zero.
+  double relative_error = 0;  // How far its triangles may stray, over the surface's size.
 };
 
 // A frame's draw calls in order, and the arrays that they read.
@@ -30,6 +31,8 @@ struct Passes {
 
 bool is_blended(const Material& material);
 
-Passes plan_passes(const PosedScene& scene, const OrbitCamera& camera, bool with_casters);
+// `mesh_error` is how far triangles may stray, in the world's units.
+Passes plan_passes(const PosedScene& scene, const OrbitCamera& camera, bool with_casters,
+                   double mesh_error);
 
 }  // namespace rigcast::viewer

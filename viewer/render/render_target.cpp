@@ -24,7 +24,8 @@ void attach(const gl::Framebuffer& framebuffer, GLenum attachment, const gl::Ren
 
 }  // namespace
 
-RenderTarget::RenderTarget(PixelSize size, int samples) : size_(size), samples_(samples) {
+RenderTarget::RenderTarget(PixelSize size, int samples, PixelSize shown_size)
+    : size_(size), shown_size_(shown_size), samples_(samples) {
   allocate(color_, GL_SRGB8_ALPHA8, size, samples);
   allocate(depth_, GL_DEPTH_COMPONENT24, size, samples);
   attach(drawn_, GL_COLOR_ATTACHMENT0, color_, size);
@@ -40,13 +41,13 @@ void RenderTarget::begin() const {
 }
 
 void RenderTarget::finish() const {
-  if (samples_ > 0) blit(drawn_.id(), resolved_.id());
+  if (samples_ > 0) blit(drawn_.id(), resolved_.id(), size_);
   // From here on the bytes are copied as they are.
   glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
 void RenderTarget::copy_to_window() const {
-  blit(resolved_.id(), 0);
+  blit(resolved_.id(), 0, shown_size_);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
@@ -64,11 +65,11 @@ Picture RenderTarget::read() const {
   return picture;
 }
 
-void RenderTarget::blit(GLuint from, GLuint to) const {
+void RenderTarget::blit(GLuint from, GLuint to, PixelSize to_size) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-  glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height,
-                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, to_size.width, to_size.height,
+                    GL_COLOR_BUFFER_BIT, to_size == size_ ? GL_NEAREST : GL_LINEAR);
 }
 
 }  // namespace rigcast::viewer

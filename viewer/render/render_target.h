@@ -9,12 +9,11 @@ namespace rigcast::viewer {
 // same whatever the window system offers.
 class RenderTarget {
  public:
-  // Throws Error if the driver cannot make it.
-  RenderTarget(PixelSize size, int samples);
+  // In a window it is stretched to `shown_size`. Throws Error if the driver cannot make it.
+  RenderTarget(PixelSize size, int samples, PixelSize shown_size);
 
-  [[nodiscard]] bool matches(PixelSize size, int samples) const {
-    return size == size_ && samples == samples_;
-  }
+  [[nodiscard]] PixelSize size() const { return size_; }
+  [[nodiscard]] PixelSize shown_size() const { return shown_size_; }
 
   void begin() const;
   // Averages the samples. What follows shows the picture as it is at this point.
@@ -25,9 +24,10 @@ class RenderTarget {
   [[nodiscard]] Picture read() const;
 
  private:
-  void blit(GLuint from, GLuint to) const;
+  void blit(GLuint from, GLuint to, PixelSize to_size) const;
 
   PixelSize size_;
+  PixelSize shown_size_;
   int samples_;
   gl::Renderbuffer color_;
   gl::Renderbuffer depth_;

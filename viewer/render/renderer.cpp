@@ -38,17 +38,31 @@ void apply_deformation(const Program& program, const Draw& draw) {
   program.set("vertex_count", static_cast<int>(triangles.vertex_count()));
 }
 
+PixelSize reduced(PixelSize size, int most_pixels) {
+  const double scale = std::sqrt(static_cast<double>(most_pixels) / size.width / size.height);
+  if (most_pixels == 0 || scale >= 1) return size;
+  return {std::max(1, static_cast<int>(std::lround(scale * size.width))),
+          std::max(1, static_cast<int>(std::lround(scale * size.height)))};
+}
+
+// The height of a pixel at the depth of the camera's target, in the world's units.
+double pixel_at_target(const OrbitCamera& camera, PixelSize size) {
+  return camera.ray_through({0, 2.0 / size.height}).distance(camera.target());
+}
+
 }  // namespace
 
 const RenderTarget& Renderer::draw(const std::shared_ptr<const PosedScene>& scene,
                                    const OrbitCamera& camera, PixelSize size,
                                    const Quality& quality) {
   Tier& tier = tier_for(quality);
-  if (!tier.target || !tier.target->matches(size, quality.samples)) {
-    tier.target.emplace(size, quality.samples);
+  if (!tier.target || tier.target->shown_size() != size) {
+    tier.target.emplace(reduced(size, quality.most_pixels), quality.samples, size);
   }
   const bool remake_shadows = scene->display.shadows && tier.shadows_of.lock() != scene;
-  const Passes passes = plan_passes(*scene, camera, remake_shadows);
+  const Passes passes =
+      plan_passes(*scene, camera, remake_shadows,
+                  quality.mesh_error_pixels * pixel_at_target(camera, tier.target->size()));
   upload(*scene, camera, passes);
 
   glEnable(GL_DEPTH_TEST);
@@ -143,7 +157,9 @@ void Renderer::draw_pass(const std::vector<Draw>& pass, const std::string& defin
     if (!batch.deformation.empty()) apply_deformation(program, draw);
     gl::set_enabled(GL_CULL_FACE, material.cull_back_faces);
     glFrontFace(batch.mirrored ? GL_CW : GL_CCW);
-    cache_.surface(batch.surface).draw(instances_, draw.first_instance, draw.instance_count);
+    cache_.surface(batch.surface)
+        .draw(instances_, draw.first_instance, draw.instance_count, draw.relative_error,
+              texture != nullptr);
   }
 }
 

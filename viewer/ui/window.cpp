@@ -51,6 +51,8 @@ Window::Window(PixelSize size, const std::string& title) {
   // The scene is drawn into a RenderTarget, which has its own depth.
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  // The panels grow with the monitor's scale, so the window must too.
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "rigcast-viewer");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "rigcast-viewer");
   handle_ = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
