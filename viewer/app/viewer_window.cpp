@@ -60,6 +60,8 @@ class ViewerWindow {
   }
 
   void run() {
+    // The first frame lays out the panels, between which the rig is then framed.
+    draw_if_due();
     while (!window_.should_close()) {
       for (const InputEvent& event : window_.wait(pacer_.time_to_next(FramePacer::Clock::now()))) {
         route(event);
@@ -67,7 +69,7 @@ class ViewerWindow {
       for (const auto& file : window_.take_dropped_files()) session_.load_file(file);
       if (window_.take_damage()) pacer_.note_change();
       catch_up();
-      pacer_.draw_if_due([this](const Quality& quality) { draw(quality); });
+      draw_if_due();
     }
   }
 
@@ -118,6 +120,10 @@ class ViewerWindow {
     }
   }
 
+  void draw_if_due() {
+    pacer_.draw_if_due([this](const Quality& quality) { draw(quality); });
+  }
+
   void draw(const Quality& quality) {
     const PixelSize size = window_.size();
     if (size.width == 0 || size.height == 0) return;
@@ -126,7 +132,9 @@ class ViewerWindow {
     const Sketch sketch = poser_.sketch();
     Display display = viewport_.display();
     gui_.draw([&] {
-      draw_sketch(sketch, viewport_.lens().size_pt.y(), panels_.draw(session_, display));
+      const Eigen::AlignedBox2f free_area = panels_.draw(session_, display);
+      draw_sketch(sketch, viewport_.lens().size_pt.y(), free_area);
+      viewport_.set_free_width(share_of_width(free_area));
     });
     window_.present();
     if (viewport_.set_display(display)) pacer_.note_change();

@@ -66,6 +66,11 @@ void Viewport::set_size(PixelSize size) {
   camera_.set_aspect(size.aspect());
 }
 
+void Viewport::set_free_width(double fraction) {
+  free_width_ = fraction;
+  camera_.set_free_width(fraction);
+}
+
 Lens Viewport::lens() const {
   // In a taller window, handles grow with the rig.
   constexpr double kMostHeightPt = 720;
@@ -94,7 +99,7 @@ void Viewport::change_structure() {
   // An edit leaves the camera where the user put it; another rig is framed afresh.
   const PosedScene& posed = *posed_scene();
   if (state_->rig_id == framed_rig_id_ && alike(posed.stage, framed_stage_)) return;
-  camera_ = place_camera(posed, viewpoint_, size_.aspect(), kWindowFill);
+  camera_ = place_camera(posed, viewpoint_, size_.aspect(), kWindowFill, free_width_);
   framed_rig_id_ = state_->rig_id;
   framed_stage_ = posed.stage;
 }

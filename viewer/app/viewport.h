@@ -28,6 +28,7 @@ class Viewport {
   bool set_hovered(int node);
 
   void set_size(PixelSize size);
+  void set_free_width(double fraction);  // Between the panels; see OrbitCamera.
 
   // Posed when asked for, so that poses which arrive between frames cost nothing.
   const std::shared_ptr<const PosedScene>& posed_scene();
@@ -44,6 +45,7 @@ class Viewport {
   Viewpoint viewpoint_;
   Display display_;
   PixelSize size_;
+  double free_width_ = 1;
   std::uint64_t motions_ = 1;
 
   std::shared_ptr<const client::MirrorState> state_ = std::make_shared<client::MirrorState>();

@@ -61,7 +61,7 @@ void OrbitCamera::frame(std::span<const Eigen::Vector3d> points, double fill) {
   if (points.empty()) return;
   const Eigen::Matrix3d world_from_view = orientation();
   const Eigen::Vector2d slope =
-      orthographic_ ? Eigen::Vector2d::Zero().eval() : Eigen::Vector2d(fill * half_extent());
+      orthographic_ ? Eigen::Vector2d::Zero().eval() : filled_half_extent(fill);
   // Slide each side of the view's pyramid up to the points; the middle lies half way between.
   Eigen::AlignedBox3d touched;
   for (const Eigen::Vector3d& point : points) {
@@ -75,7 +75,7 @@ void OrbitCamera::frame(std::span<const Eigen::Vector3d> points, double fill) {
 void OrbitCamera::frame_around(const Eigen::Vector3d& target,
                                std::span<const Eigen::Vector3d> points, double fill) {
   const Eigen::Matrix3d view_from_world = orientation().transpose();
-  const Eigen::Vector2d slope = fill * half_extent();
+  const Eigen::Vector2d slope = filled_half_extent(fill);
   double distance = 0;
   for (const Eigen::Vector3d& point : points) {
     const Eigen::Vector3d p = view_from_world * (point - target);
@@ -133,6 +133,13 @@ Eigen::Matrix3d OrbitCamera::orientation() const {
 
 Eigen::Vector2d OrbitCamera::half_extent() const {
   return std::tan(kFieldOfViewRad / 2) * Eigen::Vector2d(aspect_, 1);
+}
+
+Eigen::Vector2d OrbitCamera::filled_half_extent(double fill) const {
+  constexpr double kMarginBesidePanels = 0.08;
+  const double across =
+      free_width_ < 1 ? std::min(fill, (1 - kMarginBesidePanels) * free_width_) : fill;
+  return half_extent().cwiseProduct(Eigen::Vector2d(across, fill));
 }
 
 Eigen::Vector3d OrbitCamera::offset_from_target(const Eigen::Vector2d& ndc) const {

@@ -21,6 +21,8 @@ class OrbitCamera {
   explicit OrbitCamera(const Stage& stage = {});
 
   void set_aspect(double width_over_height) { aspect_ = width_over_height; }
+  // Panels may cover the picture's sides. Framing keeps within this fraction of its width.
+  void set_free_width(double fraction) { free_width_ = fraction; }
   void set_orthographic(bool orthographic) { orthographic_ = orthographic; }
   void set_up(const Eigen::Vector3d& up);
   void set_view(View view);
@@ -53,6 +55,7 @@ class OrbitCamera {
   [[nodiscard]] Eigen::Matrix3d orientation() const;
   // Half the picture's width and height, one unit from the eye.
   [[nodiscard]] Eigen::Vector2d half_extent() const;
+  [[nodiscard]] Eigen::Vector2d filled_half_extent(double fill) const;
   [[nodiscard]] Eigen::Vector3d offset_from_target(const Eigen::Vector2d& ndc) const;
   [[nodiscard]] Eigen::Matrix4d clip_from_eye() const;
   void set_distance(double distance);
@@ -64,6 +67,7 @@ class OrbitCamera {
   double azimuth_rad_ = 0;  // From the front, counter-clockwise seen from above.
   double elevation_rad_ = 0;
   double aspect_ = 1;
+  double free_width_ = 1;
   bool orthographic_ = false;
 };
 

@@ -65,9 +65,10 @@ bool move_by_key(char32_t key, const PosedScene& scene, OrbitCamera& camera) {
 }  // namespace
 
 OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, double aspect,
-                         double fill) {
+                         double fill, double free_width) {
   OrbitCamera camera(scene.stage);
   camera.set_aspect(aspect);
+  camera.set_free_width(free_width);
   camera.set_orthographic(viewpoint.orthographic);
   camera.set_view(viewpoint.view);
   if (viewpoint.up) camera.set_up(*viewpoint.up);

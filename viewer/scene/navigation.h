@@ -41,7 +41,7 @@ struct Viewpoint {
 };
 
 OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, double aspect,
-                         double fill);
+                         double fill, double free_width = 1);
 
 // Moves a camera by the pointer and keys.
 class Navigation {

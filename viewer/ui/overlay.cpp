@@ -54,4 +54,8 @@ void draw_sketch(const Sketch& sketch, double height_pt, const Eigen::AlignedBox
   for (const Sketch::Label& label : sketch.labels) draw_label(label, scale, free_area, list);
 }
 
+double share_of_width(const Eigen::AlignedBox2f& area) {
+  return area.sizes().x() / ImGui::GetIO().DisplaySize.x;
+}
+
 }  // namespace rigcast::viewer

@@ -10,4 +10,7 @@ namespace rigcast::viewer {
 // `height_pt` points high. Labels are kept inside `free_area`, which is in ImGui's coordinates.
 void draw_sketch(const Sketch& sketch, double height_pt, const Eigen::AlignedBox2f& free_area);
 
+// How much of the window's width an area spans, from 0 to 1. Call it within Gui::draw().
+double share_of_width(const Eigen::AlignedBox2f& area);
+
 }  // namespace rigcast::viewer

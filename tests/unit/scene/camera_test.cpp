@@ -63,6 +63,15 @@ TEST_P(CameraTest, FramesPointsOfAnySizeSnugly) {
   }
 }
 
+TEST_P(CameraTest, FramesBetweenThePanels) {
+  const std::vector<Eigen::Vector3d> points{{0, -5, 0}, {0, 5, 1}};
+  camera.set_view(View::kFront);
+  camera.set_free_width(0.5);
+  camera.frame(points, 0.8);
+  EXPECT_THAT(camera.ndc_from_world(points[1]).x(),
+              testing::AllOf(testing::Gt(0.4), testing::Lt(0.5)));
+}
+
 TEST_P(CameraTest, ZoomKeepsWhatIsUnderThePointer) {
   const Eigen::Vector2d pointer(0.6, -0.3);
   const Eigen::Vector3d point = camera.ray_through(pointer).pointAt(camera.distance());
