@@ -60,6 +60,7 @@ std::vector<std::string> held_joint_names(const v1::DragRequest& step) {
 std::string drag_summary(const v1::DragRequest& step) {
   std::vector<std::string> names = held_joint_names(step);
   for (const v1::Goal& goal : step.problem().goals()) names.push_back(goal.node());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   for (const v1::Pin& pin : step.pins()) names.push_back("pin " + pin.name());
   return "drag " + brief_list(names);
 }

@@ -87,7 +87,8 @@ void Poser::sketch_others(const Puppet& now, const Lens& lens, Sketch& sketch) c
 void Poser::sketch_own(const Puppet& now, const Lens& lens, Sketch& sketch) const {
   if (!pointer_) return;
   if (!gesture_) {
-    if (const int node = viewport_.display().hovered_node; node >= 0) {
+    if (const int node = viewport_.display().hovered_node;
+        node >= 0 && node != session_.selected_node()) {
       mark_caption(*pointer_, skeleton_->nodes[node].name, false, sketch);
     }
   } else if (const v1::Goal* goal = gesture_->goal()) {
@@ -107,17 +108,20 @@ Poser::Target Poser::target_at(const Eigen::Vector2d& place) {
   if (!viewport_.has_rig()) return {};
   const Puppet now = puppet();
   const Lens lens = viewport_.lens();
-  if (session_.can_edit()) {
-    const std::vector<Grip> pins = pin_grips(now);
-    if (const int i = grip_at(pins, lens, place); i >= 0) return {pins[i].node, pins[i]};
-    const std::vector<Grip> gizmo = gizmo_grips(now, session_.selected_node());
-    if (const int i = grip_at(gizmo, lens, place); i >= 0) {
-      return {session_.selected_node(), gizmo[i], i};
-    }
-  }
   const auto hit = pick(now.scene, lens, place);
+  if (!session_.can_edit()) return {hit ? hit->node : -1};
+
+  const std::vector<Grip> pins = pin_grips(now);
+  if (const int i = grip_at(pins, lens, place); i >= 0) return {pins[i].node, pins[i]};
+  const int selected = session_.selected_node();
+  const std::vector<Grip> gizmo = gizmo_grips(now, selected);
+  const int part = grip_at(gizmo, lens, place);
+  const bool on_selected = hit && hit->node == selected;
+  if (part >= 0 && !(on_selected && yields_to_body(gizmo[part], lens, place))) {
+    return {selected, gizmo[part], part};
+  }
   if (!hit) return {};
-  return {hit->node, session_.can_edit() ? body_grip(now, lens, *hit) : std::nullopt};
+  return {hit->node, body_grip(now, lens, *hit)};
 }
 
 bool Poser::on_press(const PointerPress& press) {

@@ -42,10 +42,13 @@ v1::JointSetting& setting_of(const std::string& joint, v1::DragRequest& step) {
 }
 
 // Locks hold the feet, and not a goal's `stop_at`, since pins would call on those joints too.
-void restrain(const Skeleton& skeleton, const Limb& limb, v1::DragRequest& step) {
+void restrain(const Skeleton& skeleton, std::span<const double> pose, const Limb& limb,
+              v1::DragRequest& step) {
   step.mutable_problem()->set_root_motion(limb.whole_body);
   for (const int joint : limb.trunk_joints) {
     setting_of(skeleton.joints[joint].name, step).set_stiffness(kTrunkStiffness);
+    // A trunk that has leant after the pointer straightens again once the limb can do without it.
+    wire::write_joint(skeleton.joints[joint], pose, *step.mutable_problem()->mutable_posture());
   }
   for (const int joint : limb.planted_joints) {
     setting_of(skeleton.joints[joint].name, step).set_locked(true);
@@ -99,7 +102,7 @@ Gesture::Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen:
     world_from_frame_ = world_from_joint(puppet.scene, grip_.node).linear();
   } else {
     const Limb limb = find_limb(*skeleton_, grip_.node);
-    restrain(*skeleton_, limb, start_);
+    restrain(*skeleton_, puppet.pose, limb, start_);
     if (const v1::Pin* pin = pin_to_move(puppet, grip_)) {
       hold_pin(puppet, *pin);
     } else {
@@ -138,9 +141,13 @@ void Gesture::hold_node(const Puppet& puppet, const Limb& limb) {
   if (point.allFinite()) wire::write(point, *place.mutable_point());
   // A part that is simply pulled may turn as it likes, but a whole body would tumble.
   if (grip_.handle.shape == Handle::Shape::kDot && !limb.whole_body) return;
+  const bool turning = grip_.handle.shape == Handle::Shape::kRing;
+  if (turning) leading_goal_ = 1;
+  // Where pins hold a body back, it stays upright rather than tilt for the last bit of reach.
+  const bool upright = limb.whole_body && !turning &&
+                       skeleton_->joints[carrying_joint(*skeleton_, grip_.node)].dofs == 6;
   wire::write(Eigen::Quaterniond(nearest_rotation(world_from_node.linear())),
-              *add_pose_goal(*skeleton_, grip_.node, 1, start_).mutable_rotation());
-  if (grip_.handle.shape == Handle::Shape::kRing) leading_goal_ = 1;
+              *add_pose_goal(*skeleton_, grip_.node, upright ? -1 : 1, start_).mutable_rotation());
 }
 
 const v1::DragRequest& Gesture::follow(const Eigen::Vector2d& pointer) {

@@ -64,12 +64,12 @@ Grip number_grip(const Puppet& puppet, int index, int slot, Form form,
 
 // Swing and twist limits have no simple form about an arbitrary axis, so they are felt for.
 Range felt_travel(const Puppet& puppet, const Grip& grip) {
-  constexpr int kSteps = 90;
+  constexpr int kSteps = 180;
   const SkeletonJoint& joint = puppet.scene.skeleton->joints[grip.joint];
   const Eigen::Matrix3d frame = world_from_joint(puppet.scene, grip.node).linear();
   Pose pose(puppet.pose.begin(), puppet.pose.end());
   const auto reach = [&](double sign) {
-    const double step_rad = sign * std::numbers::pi / kSteps;
+    const double step_rad = sign * 2 * std::numbers::pi / kSteps;
     std::copy_n(&puppet.pose[joint.offset], joint.width, &pose[joint.offset]);
     for (int step = 0; step < kSteps; ++step) {
       drive_joint(joint, grip, frame, step_rad, pose);
@@ -183,6 +183,12 @@ int grip_at(std::span<const Grip> grips, const Lens& lens, const Eigen::Vector2d
     nearest = i;
   }
   return nearest;
+}
+
+bool yields_to_body(const Grip& grip, const Lens& lens, const Eigen::Vector2d& pointer) {
+  if (grip.color_axis < 0 || grip.handle.shape != Form::kRing) return false;
+  const auto middle = lens.project(grip.handle.origin);
+  return middle && (pointer - *middle).norm() < 0.75 * kRingRadiusPt;
 }
 
 std::optional<GoalEnds> goal_ends(const PosedScene& scene, const v1::Goal& goal) {

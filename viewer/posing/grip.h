@@ -47,6 +47,10 @@ std::optional<Grip> body_grip(const Puppet& puppet, const Lens& lens, const Hit&
 // The index of the grip under the pointer, or -1.
 int grip_at(std::span<const Grip> grips, const Lens& lens, const Eigen::Vector2d& pointer);
 
+// A slanted ring passes close by the gizmo's middle, over the very part that the user has just let
+// go of. Taking that part again should move it, and not turn it.
+bool yields_to_body(const Grip& grip, const Lens& lens, const Eigen::Vector2d& pointer);
+
 // A goal's two ends in the world.
 struct GoalEnds {
   int node = -1;

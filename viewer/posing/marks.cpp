@@ -78,6 +78,14 @@ void mark_ring_limits(const Handle& ring, const Lens& lens, Color color, bool fi
   add_badge(polygon(needle[0], 5), kInk, sketch);
 }
 
+// Three whole rings would be a tangle. One that faces the eye has no far side.
+Places near_side(const Handle& ring, const Lens& lens) {
+  const Eigen::Vector3d eye = lens.towards_eye();
+  const double middle_rad = std::atan2(eye.dot(ring.axis.cross(ring.needle)), eye.dot(ring.needle));
+  const double half_rad = std::numbers::pi * (std::abs(eye.dot(ring.axis)) > 0.9 ? 1 : 0.55);
+  return ring_arc(ring, lens, middle_rad - half_rad, middle_rad + half_rad);
+}
+
 void mark_arrow(const Handle& arrow, const Places& places, const Lens& lens, Color color,
                 Sketch& sketch) {
   const Eigen::Vector2d along = (places[1] - places[0]).normalized();
@@ -118,7 +126,7 @@ Sketch::Color user_color(std::string_view user) {
                                                  {25, 113, 194},
                                                  {43, 138, 62},
                                                  {112, 72, 232},
-                                                 {12, 133, 153},
+                                                 {128, 78, 46},
                                                  {176, 104, 0},
                                                  {156, 54, 181},
                                                  {92, 128, 13}}};
@@ -144,8 +152,11 @@ void mark_grip(const Grip& grip, const Lens& lens, bool lit, Sketch& sketch) {
   } else if (std::isfinite(handle.travel.lower) || std::isfinite(handle.travel.upper)) {
     sketch.paths.push_back({places, faded(color, 120), 1.2});
     mark_ring_limits(handle, lens, color, lit || grip.color_axis < 0, sketch);
+  } else if (lit || grip.color_axis < 0) {
+    sketch.paths.push_back({places, color, 3.5});
   } else {
-    sketch.paths.push_back({places, faded(color, 220), lit ? 3.5 : 2.2});
+    sketch.paths.push_back({places, faded(color, 70), 1.2});
+    sketch.paths.push_back({near_side(handle, lens), color, 2.6});
   }
 }
 

@@ -44,8 +44,17 @@ TEST(Gestures, AHandLeavesTheRootAndTheLegsAlone) {
   EXPECT_TRUE(problem.joint_settings().at("hips").locked());
   EXPECT_FALSE(problem.root_motion());
   EXPECT_GT(problem.joint_settings().at("chest").stiffness(), 1);
+  EXPECT_TRUE(problem.posture().contains("chest"));
   EXPECT_TRUE(problem.joint_settings().at("arm").locked());
-  EXPECT_TRUE(pull(bench, "root", {0, 1, 0}).problem().root_motion());
+}
+
+TEST(Gestures, TheRootCarriesTheBodyAndKeepsItUpright) {
+  PosingBench bench(kStickFigure);
+  const v1::SolveIkRequest problem = pull(bench, "root", {0, 1, 0}).problem();
+  EXPECT_TRUE(problem.root_motion());
+  ASSERT_EQ(problem.goals_size(), 2);
+  EXPECT_TRUE(problem.goals(1).pose().has_rotation());
+  EXPECT_LT(problem.goals(1).priority(), problem.goals(0).priority());
 }
 
 TEST(Gestures, APinnedNodeTakesItsPinAlong) {
@@ -73,6 +82,14 @@ TEST(Gestures, ARingTurnsANodeInItsPlace) {
   EXPECT_NEAR(problem.goals(0).pose().position().z(), 1.4, 1e-9);
   EXPECT_NEAR(problem.goals(1).pose().rotation().z(), std::sqrt(0.5), 1e-9);
   EXPECT_GT(problem.goals(1).priority(), problem.goals(0).priority());
+}
+
+TEST(Gestures, ARingLeavesTheMiddleOfTheGizmoToTheBody) {
+  PosingBench bench(kStickFigure);
+  const Lens lens = lens_from({6, 0, 0});
+  const Grip ring = gizmo_grips(bench.puppet(), bench.node("root")).front();
+  EXPECT_TRUE(yields_to_body(ring, lens, {420, 300}));
+  EXPECT_FALSE(yields_to_body(ring, lens, {400 + kRingRadiusPt, 300}));
 }
 
 TEST(Gestures, SayWhyAGoalIsMissed) {
@@ -105,6 +122,21 @@ TEST(Gestures, FkTurnsOneJointWithinItsLimits) {
   EXPECT_EQ(gesture.reading().text, "arm  -28.6\u00B0, at its limit");
   bench.locked = {"arm"};
   EXPECT_TRUE(gizmo_grips(puppet, bench.node("hand")).empty());
+}
+
+TEST(Gestures, ABallJointsRingsShowItsSwingAndTwistLimits) {
+  Rig rig;
+  rig.graph.nodes = {{.name = "ball",
+                      .joint = Joint{.kind = JointKind::kBall,
+                                     .rotation_limits = {.swing_rad = 2, .twist_rad = {-0.5, 1}}}}};
+  PosingBench bench(rig);
+  const Range twist = gizmo_grips(bench.puppet(true), 0).at(0).handle.travel;
+  EXPECT_NEAR(twist.lower, -0.5, 0.04);
+  EXPECT_NEAR(twist.upper, 1, 0.04);
+  bench.pose = {0, std::sin(0.95), 0, std::cos(0.95)};
+  const Range swing = gizmo_grips(bench.puppet(true), 0).at(1).handle.travel;
+  EXPECT_NEAR(swing.lower, -3.9, 0.04);
+  EXPECT_NEAR(swing.upper, 0.1, 0.04);
 }
 
 TEST(Gestures, FkKeepsABallJointsLimbUnderThePointerEvenInAMirror) {
