@@ -1,3 +1,3 @@
 if(RIGCAST_VIEWER)
-  rigcast_test(viewer rigcast::harness rigcast::render)
+  rigcast_test(viewer rigcast::harness rigcast::posing rigcast::render)
 endif()

@@ -4,6 +4,8 @@
 
 #include <csignal>
 #include <cstdint>
+#include <fstream>
+#include <iterator>
 #include <stdexcept>
 
 namespace rigcast::test {
@@ -60,6 +62,13 @@ viewer::Picture Desktop::capture() const {
 
 std::string Desktop::title() const {
   return xdotool({"search", "--class", "rigcast-viewer", "getwindowname"}).out;
+}
+
+long Desktop::viewer_cpu_ticks() const {
+  // User and system time are the 14th and 15th fields; see proc(5).
+  std::ifstream stat(fmt::format("/proc/{}/stat", viewer_->pid()));
+  const std::vector<std::string> fields{std::istream_iterator<std::string>(stat), {}};
+  return std::stol(fields.at(13)) + std::stol(fields.at(14));
 }
 
 Finished Desktop::xdotool(std::vector<std::string> arguments) const {

@@ -22,6 +22,7 @@ class Desktop {
 
   [[nodiscard]] viewer::Picture capture() const;
   [[nodiscard]] std::string title() const;
+  [[nodiscard]] long viewer_cpu_ticks() const;
   Finished xdotool(std::vector<std::string> arguments) const;
 
  private:
