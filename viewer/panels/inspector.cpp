@@ -63,9 +63,10 @@ void draw_joint_of(Session& session, int index, Sliders& sliders) {
   const SkeletonJoint& joint = skeleton.joints[index];
   const bool locked = session.locked_joints().contains(joint.name);
   ImGui::Separator();
-  paragraph(
-      fmt::format("{}: {} joint{}", joint.name, to_string(joint.kind), locked ? ", locked" : ""),
-      theme::kText);
+  const bool own_name = joint.name != skeleton.nodes[joint.node].name;
+  paragraph(fmt::format("{}: {}{}", own_name ? joint.name : "Joint", to_string(joint.kind),
+                        locked ? ", locked" : ""),
+            theme::kText);
   if (joint.leader >= 0) paragraph("It follows " + skeleton.joints[joint.leader].name + ".");
   sliders.draw_joint(session, index);
 }

@@ -141,7 +141,9 @@ void Shelves::draw_history(Session& session) {
   list("history", std::ssize(history), 0, -1, [&](int i) {
     const Survey::Change& change = history[i];
     if (row(fmt::format("{}  {}", change.revision, change.summary),
-            {.note = change.user, .selected = change.revision == chosen_revision_})) {
+            {.note = change.user,
+             .selected = change.revision == chosen_revision_,
+             .cut = Cut::kSentence})) {
       chosen_revision_ = change.revision;
     }
   });

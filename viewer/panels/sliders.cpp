@@ -20,6 +20,25 @@ const char* dial_format(const Dial& dial, bool narrow) {
   return narrow ? "%.2f" : "%.3f";
 }
 
+// ImGui's knob would lie over the number, so a bar along the last item's foot stands in for it.
+void draw_gauge(const Dial& dial) {
+  if (dial.range.lower == dial.range.upper) return;
+  const float r = em(0.2F);
+  const float left = ImGui::GetItemRectMin().x + r + 2;
+  const float right = ImGui::GetItemRectMax().x - r - 2;
+  const auto x_of = [&](double value) {
+    const double share = (value - dial.range.lower) / (dial.range.upper - dial.range.lower);
+    return std::lerp(left, right, static_cast<float>(std::clamp(share, 0.0, 1.0)));
+  };
+  const float x = x_of(dial.value);
+  const float foot = ImGui::GetItemRectMax().y;
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled({std::min(x, x_of(0)), foot - r}, {std::max(x, x_of(0)), foot},
+                       ImGui::GetColorU32(ImGuiCol_SliderGrab));
+  canvas.AddTriangleFilled({x, foot - 1.8F * r}, {x + 1.5F * r, foot}, {x - 1.5F * r, foot},
+                           theme::kAccent);
+}
+
 }  // namespace
 
 void Sliders::draw_all(Session& session) {
@@ -49,7 +68,7 @@ void Sliders::draw_row(Session& session, int joint) {
   const SkeletonJoint& described = session.skeleton()->joints[joint];
   std::vector<Dial> dials = dials_of(session, joint);
   const int count = std::min<int>(std::ssize(dials), 3);
-  const float room = std::floor((count > 1 ? 0.55F : 0.45F) * ImGui::GetContentRegionAvail().x);
+  const float room = std::floor((count > 1 ? 0.52F : 0.45F) * ImGui::GetContentRegionAvail().x);
   const bool locked = session.locked_joints().contains(described.name);
   if (row(described.name, {.selected = described.node == session.selected_node(),
                            .reserve = room,
@@ -65,12 +84,18 @@ void Sliders::draw_row(Session& session, int joint) {
 
 void Sliders::draw_joint(Session& session, int joint) {
   std::vector<Dial> dials = dials_of(session, joint);
-  for (int i = 0; i < std::ssize(dials); ++i) {
+  for (int i = 0; i < std::ssize(dials);) {
+    // A translation's three dials share a line.
+    const int count = dials[i].label == "Move x" ? 3 : 1;
     ImGui::AlignTextToFramePadding();
-    text(dials[i].label, theme::kQuietText);
+    text(count > 1 ? "Move" : dials[i].label, theme::kQuietText);
     ImGui::SameLine(em(5.2F));
-    ImGui::SetNextItemWidth(-1);
-    slider(session, joint, dials, i, false);
+    const float width = (ImGui::GetContentRegionAvail().x + 2) / static_cast<float>(count) - 2;
+    for (int column = 0; column < count; ++column) {
+      if (column > 0) ImGui::SameLine(0, 2);
+      ImGui::SetNextItemWidth(width);
+      slider(session, joint, dials, i++, false);
+    }
   }
 }
 
@@ -88,11 +113,15 @@ void Sliders::slider(Session& session, int joint, std::vector<Dial>& dials, int 
   ImGui::PushID(joint);
   ImGui::PushID(index);
   ImGui::PushStyleVar(ImGuiStyleVar_DisabledAlpha, 0.8F);
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0U);
+  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, 0U);
   ImGui::BeginDisabled(!session.can_edit() || dial.range.lower == dial.range.upper);
   const bool moved = ImGui::SliderScalar("##dial", ImGuiDataType_Double, &dial.value,
                                          &dial.range.lower, &dial.range.upper,
                                          dial_format(dial, narrow), ImGuiSliderFlags_AlwaysClamp);
   ImGui::EndDisabled();
+  ImGui::PopStyleColor(2);
+  draw_gauge(dial);
   ImGui::PopStyleVar();
   ImGui::PopID();
   ImGui::PopID();

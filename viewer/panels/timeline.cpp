@@ -171,7 +171,8 @@ void Timeline::draw_clip_menu(Session& session) {
   }
   ImGui::EndDisabled();
   draw_fitted({corner.x + padding.x, corner.y + padding.y}, em(7.6F),
-              clip_.empty() ? "No clips" : clip_, clip_.empty() ? theme::kQuietText : theme::kText);
+              clip_.empty() ? "No clips" : "Clip: " + clip_,
+              clip_.empty() ? theme::kQuietText : theme::kText, Cut::kSentence);
   ImGui::SameLine();
 }
 
@@ -215,7 +216,8 @@ void Timeline::draw_track(Session& session, float width) {
   canvas.AddRectFilled(ruler.low, ruler.high, theme::kField, ImGui::GetStyle().FrameRounding);
   if (clip_.empty()) {
     draw_fitted({ruler.low.x + em(0.6F), ruler.low.y + ImGui::GetStyle().FramePadding.y},
-                width - em(), "Set a key or record to make a clip", theme::kQuietText);
+                width - em(), "Set a key or record to make a clip", theme::kQuietText,
+                Cut::kSentence);
     return;
   }
   draw_keys(ruler, key_times_s_);

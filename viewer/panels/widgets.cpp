@@ -24,19 +24,19 @@ void paragraph(std::string_view words, ImU32 color) {
 
 void heading(const char* title) { text(title, theme::kAccent); }
 
-bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color) {
+bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color, Cut cut) {
   std::string line(words);
   std::ranges::replace(line, '\n', ' ');
   const bool too_wide = width_of(line) > width + 1;
   if (too_wide) {
-    // Names in one rig tend to differ at their ends, so the middle is what goes.
     const float room = std::max(width - width_of("…"), 0.0F);
+    const float head_room = cut == Cut::kName ? std::max(room - em(6), room / 8) : room;
     const char* head_end = nullptr;
     const float head_width =
-        ImGui::GetFont()->CalcTextSizeA(em(), room / 2, 0, line.c_str(), nullptr, &head_end).x;
+        ImGui::GetFont()->CalcTextSizeA(em(), head_room, 0, line.c_str(), nullptr, &head_end).x;
     const std::size_t head = head_end - line.c_str();
     std::size_t tail = line.size();
-    for (std::size_t at = tail; at-- > head;) {
+    for (std::size_t at = tail; cut == Cut::kName && at-- > head;) {
       if ((line[at] & 0xC0) == 0x80) continue;  // Within a UTF-8 character.
       if (width_of(std::string_view(line).substr(at)) > room - head_width) break;
       tail = at;
@@ -48,9 +48,9 @@ bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color
 }
 
 void fitted_text(std::string_view words, float width, ImU32 color) {
-  const bool cut = draw_fitted(ImGui::GetCursorScreenPos(), width, words, color);
+  const bool shortened = draw_fitted(ImGui::GetCursorScreenPos(), width, words, color);
   ImGui::Dummy({std::min(width, width_of(words)), em()});
-  if (cut) tip(words);
+  if (shortened) tip(words);
 }
 
 void tip(std::string_view words) {
@@ -81,7 +81,8 @@ bool row(std::string_view name, const RowStyle& style) {
   const float right = corner.x + size.x - margin - note_width;
   draw_fitted({right, y}, note_width, style.note, theme::kQuietText);
   const float left = corner.x + margin + style.indent;
-  if (draw_fitted({left, y}, right - left - (note_width > 0 ? margin : 0), name, style.color)) {
+  if (draw_fitted({left, y}, right - left - (note_width > 0 ? margin : 0), name, style.color,
+                  style.cut)) {
     tip(name);
   }
   return clicked;

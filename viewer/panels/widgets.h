@@ -17,8 +17,12 @@ void text(std::string_view words, ImU32 color = theme::kText);
 void paragraph(std::string_view words, ImU32 color = theme::kQuietText);
 void heading(const char* title);
 
-// Draws one line, with an ellipsis for its middle if it is too wide. Returns whether it was.
-bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color = theme::kText);
+// Where a line that is too wide loses words. Names in one rig tend to differ near their ends.
+enum class Cut { kName, kSentence };
+
+// Draws one line, with an ellipsis if it is too wide. Returns whether it was.
+bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color = theme::kText,
+                 Cut cut = Cut::kName);
 // The same as an item, which shows the whole text when pointed at.
 void fitted_text(std::string_view words, float width, ImU32 color = theme::kText);
 
@@ -31,6 +35,7 @@ struct RowStyle {
   float indent = 0;
   float reserve = 0;  // Left free at the right, for a button on the same line.
   ImU32 color = theme::kText;
+  Cut cut = Cut::kName;
 };
 // A line of a list, as high as a button. Returns whether it was clicked.
 bool row(std::string_view name, const RowStyle& style = {});

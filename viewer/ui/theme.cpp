@@ -11,7 +11,7 @@ ImGuiStyle style() {
   style.FramePadding = {8, 4};
   style.ItemSpacing = {6, 4};
   style.WindowMinSize = {8, 8};
-  style.FrameRounding = style.GrabRounding = style.PopupRounding = style.TabRounding = 4;
+  style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
   style.ScrollbarSize = 10;
   style.GrabMinSize = 6;
   style.DisabledAlpha = 0.45F;
@@ -22,12 +22,11 @@ ImGuiStyle style() {
   paint(kText, {ImGuiCol_Text});
   paint(kQuietText, {ImGuiCol_TextDisabled});
   paint(kPanel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
-  paint(kField, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Tab});
+  paint(kField, {ImGuiCol_FrameBg, ImGuiCol_Button});
   paint(kLine, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
   paint(kHover, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                 ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-  paint(kPaleAccent,
-        {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive});
+                 ImGuiCol_HeaderHovered});
+  paint(kPaleAccent, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
   paint(IM_COL32(134, 173, 232, 255), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   paint(kAccent, {ImGuiCol_CheckMark});
   paint(0, {ImGuiCol_ScrollbarBg});

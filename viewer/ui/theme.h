@@ -16,7 +16,7 @@ inline constexpr ImU32 kHover = IM_COL32(211, 223, 242, 255);
 inline constexpr ImU32 kWarning = IM_COL32(196, 110, 0, 255);
 inline constexpr ImU32 kRecording = IM_COL32(206, 44, 44, 255);
 
-inline constexpr ImU32 kCard = IM_COL32(36, 42, 54, 250);
+inline constexpr ImU32 kCard = IM_COL32(36, 42, 54, 255);
 inline constexpr ImU32 kCardHeadline = IM_COL32(255, 255, 255, 255);
 inline constexpr ImU32 kCardText = IM_COL32(204, 211, 222, 255);
 inline constexpr ImU32 kCardTrouble = IM_COL32(255, 190, 92, 255);

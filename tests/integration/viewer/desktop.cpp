@@ -21,14 +21,16 @@ std::size_t xwd_field(const std::string& xwd, XwdField field) {
 
 }  // namespace
 
-Desktop::Desktop(const Server& server, const std::vector<std::string>& viewer_arguments)
-    : xvfb_({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
-             fmt::format("{}x{}x24", kSize.width, kSize.height)}),
+Desktop::Desktop(const Server& server, const std::vector<std::string>& viewer_arguments,
+                 viewer::PixelSize size)
+    : size_(size),
+      xvfb_({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
+             fmt::format("{}x{}x24", size_.width, size_.height)}),
       on_display_(server.client_options()) {
   if (!xvfb_.wait_for_output("\n")) throw std::runtime_error("Xvfb failed: " + xvfb_.err());
   on_display_.environment["DISPLAY"] = fmt::format(":{}", std::stoi(xvfb_.out()));
   std::vector<std::string> command{program_path("rigcast-viewer"), "--size",
-                                   fmt::format("{}x{}", kSize.width, kSize.height)};
+                                   fmt::format("{}x{}", size_.width, size_.height)};
   command.insert(command.end(), viewer_arguments.begin(), viewer_arguments.end());
   viewer_ = std::make_unique<Process>(command, on_display_);
 }
@@ -46,9 +48,9 @@ viewer::Picture Desktop::capture() const {
   const std::size_t start =
       xwd_field(xwd, kHeaderBytes) + kXwdColorBytes * xwd_field(xwd, kColorCount);
   const std::size_t line_bytes = xwd_field(xwd, kBytesPerLine);
-  viewer::Picture picture{kSize, {}};
-  for (int y = 0; y < kSize.height; ++y) {
-    for (int x = 0; x < kSize.width; ++x) {
+  viewer::Picture picture{size_, {}};
+  for (int y = 0; y < size_.height; ++y) {
+    for (int x = 0; x < size_.width; ++x) {
       for (const int channel : {2, 1, 0}) {
         picture.rgba.push_back(xwd.at(start + y * line_bytes + 4 * x + channel));
       }

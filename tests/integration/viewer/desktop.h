@@ -15,7 +15,8 @@ class Desktop {
  public:
   static constexpr viewer::PixelSize kSize{400, 300};
 
-  Desktop(const Server& server, const std::vector<std::string>& viewer_arguments);
+  Desktop(const Server& server, const std::vector<std::string>& viewer_arguments,
+          viewer::PixelSize size = kSize);
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;
   ~Desktop();
@@ -25,6 +26,7 @@ class Desktop {
   Finished xdotool(std::vector<std::string> arguments) const;
 
  private:
+  viewer::PixelSize size_;
   Process xvfb_;
   ProcessOptions on_display_;
   std::unique_ptr<Process> viewer_;

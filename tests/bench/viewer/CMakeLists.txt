@@ -1,0 +1,5 @@
+pkg_check_modules(XCB IMPORTED_TARGET xcb xcb-damage xcb-xtest)
+if(RIGCAST_VIEWER AND XCB_FOUND)
+  rigcast_program(bench-viewer rigcast::bench rigcast::harness PkgConfig::XCB)
+  add_dependencies(bench-viewer rigcast-server rigcast-viewer)
+endif()
