@@ -106,6 +106,7 @@ Commands drag_commands();
 Commands pin_commands();
 Commands history_commands();
 Commands clip_commands();
+Commands style_commands();
 Commands node_commands();
 Commands edit_commands();
 Commands export_commands();

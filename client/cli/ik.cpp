@@ -24,6 +24,11 @@ void print_verdict(const Invocation& in, const v1::SolveIkResponse& answer,
                fmt::format("{:.3g}", goal.position_error()),
                fmt::format("{:.3g}", goal.rotation_error() / in.angle_unit_rad())});
   }
+  if (answer.has_style()) {
+    const v1::MapPoint& point = answer.style().map_point();
+    print_line(fmt::format("at {:.3f},{:.3f} on the style's map", point.x(), point.y()));
+  }
+  if (answer.goals().empty()) return;
   print_line("");
   table.print();
 }
@@ -105,8 +110,8 @@ int run_ik(Invocation& in) {
   in.exclude("--path", {"--apply", "--solutions", "--trace"});
 
   v1::SolveIkRequest problem = read_problem(in);
-  if (problem.goals().empty() &&
-      (problem.posture().empty() || in.has("--csv") || in.has("--path"))) {
+  const bool prefers_a_pose = !problem.posture().empty() || problem.has_style();
+  if (problem.goals().empty() && (!prefers_a_pose || in.has("--csv") || in.has("--path"))) {
     refuse("name a node and its goal, as in 'rigcast ik arm tool --position 0.4,0,0.3'");
   }
   if (in.has("--csv")) return run_ik_batch(in, std::move(problem));
@@ -147,6 +152,7 @@ Commands ik_commands() {
            {"ik arm tool --position 0.4,0.1,0.3 --apply",
             "ik ur5 tool0 --position 0.4,0.2,0.3 --rpy 180,0,0 --degrees --solutions 8",
             "ik man hand --position 0.3,0.2,1.2 --and head --aim 2,0,1.6 --axis x --priority 1",
+            "ik man left_hand --position 0.3,0.2,1.2 --style walk --blend zombie=0.7",
             "ik arm tool --csv targets.csv > answers.csv"},
            run_ik}};
 }

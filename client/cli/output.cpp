@@ -168,7 +168,8 @@ void Table::print() const {
   }
 }
 
-ProgressBar::ProgressBar(std::size_t total) : total_(total), visible_(isatty(STDERR_FILENO) != 0) {
+ProgressBar::ProgressBar(std::size_t total, std::string_view unit)
+    : total_(total), unit_(unit), visible_(isatty(STDERR_FILENO) != 0) {
   draw(0);
 }
 
@@ -181,8 +182,8 @@ void ProgressBar::draw(std::size_t done) const {
   const std::string left =
       done == 0 ? "" : fmt::format(", {:.0f} s left", spent.count() * (total_ - done) / done);
   std::fflush(stdout);
-  fmt::print(stderr, "\r[{:<{}}] {} of {} rows{}\x1b[K", std::string(kWidth * done / total_, '#'),
-             kWidth, done, total_, left);
+  fmt::print(stderr, "\r[{:<{}}] {} of {} {}{}\x1b[K", std::string(kWidth * done / total_, '#'),
+             kWidth, done, total_, unit_, left);
 }
 
 void ProgressBar::erase() const {

@@ -60,7 +60,7 @@ class Table {
 // Drawn only if standard error is a terminal, and erased at the end of the scope.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::size_t total);
+  explicit ProgressBar(std::size_t total, std::string_view unit = "rows");
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -70,6 +70,7 @@ class ProgressBar {
 
  private:
   std::size_t total_;
+  std::string unit_;
   bool visible_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -47,12 +47,34 @@ void read_joint_settings(const Invocation& in, v1::SolveIkRequest& problem) {
             [](auto& capped, double length) { capped.set_max_slide(length); });
 }
 
+void read_style_flags(const Invocation& in, v1::SolveIkRequest& problem) {
+  in.need("--blend", "--style");
+  in.need("--map-point", "--style");
+  if (!in.has("--style")) return;
+  v1::StyleChoice& style = *problem.mutable_style();
+  style.set_name(in.text("--style"));
+  style.set_blend_name(in.text("--blend"));
+  if (style.blend_name().find('=') != std::string::npos) {
+    const Assignment given = parse_assignment(style.blend_name(), "--blend");
+    style.set_blend_name(given.name);
+    style.set_blend(parse_number(given.value, "--blend"));
+  }
+  if (in.has("--map-point")) {
+    const std::vector<double> point = parse_numbers(in.text("--map-point"), "--map-point", "X,Y");
+    style.mutable_map_point()->set_x(point[0]);
+    style.mutable_map_point()->set_y(point[1]);
+  }
+}
+
 }  // namespace
 
 Parameters solver_parameters() {
   return {
       {"--and NODE...", "Start another goal; the goal flags after it are this node's"},
       {"--posture JOINT=NUMBERS...", "Prefer this value, with the freedom that is left"},
+      {"--style STYLE", "Take the pose that is likeliest in this style"},
+      {"--blend STYLE[=SHARE]", "Blend in a second style, from 0 to 1. Default: 0.5"},
+      {"--map-point X,Y", "Keep to the pose at this place on the style's map"},
       {"--lock JOINT...", "Do not move this joint"},
       {"--stiffness JOINT=S...", "The cost of moving it, against other joints'. Default: 1"},
       {"--max-turn [JOINT=]ANGLE...", "How far any joint, or this one, may turn"},
@@ -70,6 +92,7 @@ v1::SolveIkRequest read_problem(Invocation& in) {
   auto problem = in.request<v1::SolveIkRequest>();
   for (v1::Goal& goal : read_goals(in)) *problem.add_goals() = std::move(goal);
   read_joint_settings(in, problem);
+  read_style_flags(in, problem);
   in.exclude("--move-root", {"--fix-root"});
   if (in.has("--move-root") || in.has("--fix-root")) problem.set_root_motion(in.has("--move-root"));
   if (in.has("--search")) problem.set_search(parse_search(in.text("--search")));

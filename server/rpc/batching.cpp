@@ -137,4 +137,17 @@ void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& ca
   queue.throw_if_unfinished();
 }
 
+void run_behind(const std::function<bool()>& cancelled,
+                const std::function<void(const std::function<bool()>& stopped)>& work) {
+  std::atomic<bool> stopped = false;
+  std::future<void> thread = std::async(std::launch::async, [&] {
+    lower_thread_priority();
+    work([&] { return stopped.load(); });
+  });
+  while (thread.wait_for(kCancelPollInterval) != std::future_status::ready) {
+    if (cancelled()) stopped = true;
+  }
+  thread.get();
+}
+
 }  // namespace rigcast::rpc

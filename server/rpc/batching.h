@@ -27,4 +27,8 @@ enum class RowOrder {
 void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& cancelled,
                const std::function<RowWorker()>& make_worker);
 
+// Runs one long piece of work on such a thread. It is to poll `stopped`, and throw if that is true.
+void run_behind(const std::function<bool()>& cancelled,
+                const std::function<void(const std::function<bool()>& stopped)>& work);
+
 }  // namespace rigcast::rpc

@@ -49,7 +49,8 @@ exporters::Exported export_snapshot(const state::Snapshot& now, const Call& call
   exporters::Exported exported = exporters::export_rig(
       skeleton, request.rest_pose() ? skeleton.rest_pose : *now.pose, options);
   if (options.format == exporters::Format::kRig && !now.stored.items->empty()) {
-    exported.warnings.emplace_back("a .rig file holds no pins or named poses; a backup keeps them");
+    exported.warnings.emplace_back(
+        "a .rig file holds no pins, named poses or styles; a backup keeps them");
   }
   return exported;
 }

@@ -11,6 +11,7 @@
 #include "rpc/call.h"
 #include "rpc/services.h"
 #include "state/limits.h"
+#include "state/problems.h"
 #include "wire/ik.h"
 #include "wire/pose.h"
 
@@ -42,12 +43,13 @@ void answer_one(const state::Snapshot& now, const v1::SolveIkRequest& request, c
   const Skeleton& skeleton = now.skeleton();
   Pose seed = *now.pose;
   wire::read_joints(skeleton, request.seed(), seed);
-  wire::read_problem(skeleton, request, seed, problem);
+  state::read_problem(now.stored, request, seed, problem);
   const SolveClock::time_point start = SolveClock::now();
   SolveClock::time_point last_asked = start;
   ik::solve(skeleton, problem, seed, workspace, answer, asked_each_millisecond(call, last_asked));
   response.set_seconds(solve_seconds_since(start));
-  wire::write_answer(skeleton, answer, response);
+  state::write_answer(skeleton, problem.options.styles, answer, response);
+  problem.options.styles.clear();  // Or this thread would keep them, and their rig, in memory.
   state::stamp(now, response);
   if (response.ByteSizeLong() > state::kMaxReplyBytes) {
     fail(ErrorCode::kResourceExhausted,
@@ -69,7 +71,7 @@ class PackedIk {
         response_(response) {
     const Skeleton& skeleton = now.skeleton();
     wire::read_joints(skeleton, request.problem().seed(), seed);
-    wire::read_problem(skeleton, request.problem(), seed, problem, wire::Targets::kPacked);
+    state::read_problem(now.stored, request.problem(), seed, problem, wire::Targets::kPacked);
     if (problem.goals.empty()) refuse("rows of targets need at least one goal");
     ik::Workspace workspace;
     const std::vector<int> joints = ik::moving_joints(skeleton, problem, workspace);

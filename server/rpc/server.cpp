@@ -36,6 +36,7 @@ std::vector<Service> all_services(const Backend& backend) {
            playback_service,
            pose_service,
            rig_service,
+           style_service,
            watch_service,
        }) {
     services.push_back(make(backend));

@@ -30,6 +30,7 @@ Service kinematics_service(const Backend& backend);
 Service playback_service(const Backend& backend);
 Service pose_service(const Backend& backend);
 Service rig_service(const Backend& backend);
+Service style_service(const Backend& backend);
 Service watch_service(const Backend& backend);
 
 }  // namespace rigcast::rpc

@@ -13,7 +13,7 @@
 #include "state/frame_clock.h"
 #include "state/pins.h"
 #include "state/player.h"
-#include "wire/ik.h"
+#include "state/problems.h"
 #include "wire/pose.h"
 
 namespace rigcast::state {
@@ -121,7 +121,7 @@ class Baker {
     Pose pose = *stored_.pose;
     wire::read_joints(skeleton, path.problem().seed(), pose);
     ik::Problem problem;
-    wire::read_problem(skeleton, path.problem(), pose, problem, wire::Targets::kPacked);
+    read_problem(stored_, path.problem(), pose, problem, wire::Targets::kPacked);
     if (problem.goals.empty()) refuse("the path has no goals");
     const Motion targets = target_tracks(problem, path);
     add_pins(skeleton, pins_, problem);
@@ -147,7 +147,8 @@ class Baker {
   [[nodiscard]] const v1::BakeClipResponse& report() const { return report_; }
 
  private:
-  void solve_stretch(const ik::Problem& problem, std::span<const int> joints, const Motion& targets,
+  // Leaves `pose`, and the styles of `problem`, where the stretch ended.
+  void solve_stretch(ik::Problem& problem, std::span<const int> joints, const Motion& targets,
                      std::span<const double> times_s, std::size_t skipped, Pose& pose, Take& take) {
     const Skeleton& skeleton = stored_.skeleton();
     const std::size_t width = ik::packed_width(skeleton, joints);
@@ -159,6 +160,9 @@ class Baker {
         ik::solve_path(skeleton, problem, pose, {.targets = rows}, workspace_,
                        {values, outcomes, errors}, cancelled_);
     report_.set_breaks(report_.breaks() + solved.breaks.size());
+    for (std::size_t i = 0; i < solved.latents.size(); ++i) {
+      problem.options.styles[i].latent = solved.latents[i];
+    }
     for (std::size_t i = skipped; i < times_s.size(); ++i) {
       ik::unpack(skeleton, joints, std::span(values).subspan(i * width, width), pose);
       add_frame(take, times_s[i], pose, outcomes[i] == ik::Outcome::kReached);

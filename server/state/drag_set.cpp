@@ -9,7 +9,7 @@
 #include "state/delta.h"
 #include "state/limits.h"
 #include "state/pins.h"
-#include "wire/ik.h"
+#include "state/problems.h"
 #include "wire/pose.h"
 
 namespace rigcast::state {
@@ -24,11 +24,12 @@ void lock_joint(int joint, ik::Options& options) {
 }
 
 // Sets the joints that a step holds, and gives its problem, in which they are locked.
-ik::Problem read_drag_step(const Skeleton& skeleton, const v1::DragRequest& step, Pose& pose) {
+ik::Problem read_drag_step(const Contents& stored, const v1::DragRequest& step, Pose& pose) {
+  const Skeleton& skeleton = stored.skeleton();
   const std::vector<int> held = wire::read_joints(skeleton, step.joints(), pose);
   for (const int joint : held) clamp_to_limits(skeleton.joints[joint], pose);
   ik::Problem problem;
-  wire::read_problem(skeleton, step.problem(), pose, problem);
+  read_problem(stored, step.problem(), pose, problem);
   for (const int joint : held) lock_joint(joint, problem.options);
   problem.options.search = ik::Search::kLocal;
   problem.options.max_solutions = 0;
@@ -36,16 +37,30 @@ ik::Problem read_drag_step(const Skeleton& skeleton, const v1::DragRequest& step
   return problem;
 }
 
-// The joints that a step may move: those that it holds, and the chains of its goals and pins.
-std::vector<int> joints_of_step(const Skeleton& skeleton, const v1::DragRequest& step,
+bool asks_anything(const ik::Problem& problem) {
+  return !problem.goals.empty() || !problem.options.styles.empty();
+}
+
+// A style that the last solve used too goes on from where that ended, so that the pose never jumps.
+void resume_styles(const std::vector<ik::StyleUse>& last, std::vector<ik::StyleUse>& styles) {
+  for (ik::StyleUse& use : styles) {
+    const auto earlier = std::ranges::find(last, use.prior, &ik::StyleUse::prior);
+    if (earlier != last.end() && !use.holds_latent) use.latent = earlier->latent;
+  }
+}
+
+// The joints that a step may move: those that it holds, its styles', and the chains of its goals
+// and pins.
+std::vector<int> joints_of_step(const Contents& stored, const v1::DragRequest& step,
                                 ik::Workspace& workspace) {
+  const Skeleton& skeleton = stored.skeleton();
   Pose scratch = skeleton.rest_pose;
-  ik::Problem problem = read_drag_step(skeleton, step, scratch);
+  ik::Problem problem = read_drag_step(stored, step, scratch);
   for (const v1::Pin& pin : step.pins()) {
     problem.goals.push_back(wire::read_goal(skeleton, pin.goal()));
   }
   std::vector<int> joints;
-  if (!problem.goals.empty()) joints = ik::moving_joints(skeleton, problem, workspace);
+  if (asks_anything(problem)) joints = ik::moving_joints(skeleton, problem, workspace);
   for (const auto& held : step.joints()) joints.push_back(skeleton.joint_index.at(held.first));
   return joints;
 }
@@ -61,7 +76,10 @@ std::string drag_summary(const v1::DragRequest& step) {
   std::vector<std::string> names = held_joint_names(step);
   for (const v1::Goal& goal : step.problem().goals()) names.push_back(goal.node());
   for (const v1::Pin& pin : step.pins()) names.push_back("pin " + pin.name());
-  return "drag " + brief_list(names);
+  if (!step.problem().has_style()) return "drag " + brief_list(names);
+  const std::string& style = step.problem().style().name();
+  return names.empty() ? "pose in style " + style
+                       : fmt::format("drag {} in style {}", brief_list(names), style);
 }
 
 void accept_step(const Skeleton& skeleton, const std::string& user, v1::DragRequest& step) {
@@ -97,13 +115,13 @@ Pose DragSet::step(std::uint64_t id, v1::DragRequest request, const Snapshot& no
   try {
     const auto start = std::chrono::steady_clock::now();
     const v1::PinList pinned = pins(now.stored);
-    if (!solve(moving(), skeleton, pinned, pose, cancelled)) return pose;
+    if (!solve(moving(), now.stored, pinned, pose, cancelled)) return pose;
 
     // This drag's goals are the last before the pins.
     answer_.goals.erase(answer_.goals.begin(),
                         answer_.goals.end() - pinned.pins_size() - own_goals);
     answer_.joints.clear();
-    wire::write_answer(skeleton, answer_, *reply.mutable_answer());
+    write_answer(skeleton, styles_, answer_, *reply.mutable_answer());
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     reply.mutable_answer()->set_seconds(taken.count());
     for (const v1::Pin& pin : pinned.pins()) reply.add_pins(pin.name());
@@ -122,9 +140,9 @@ std::optional<Draft> DragSet::draft(std::uint64_t id, const Snapshot& now) {
 
   Pose pose = *now.pose;
   if (moving().size() > 1) {
-    pose = without_others(drag, now.skeleton(), std::move(pose), *now.stored.pose);
+    pose = without_others(drag, now.stored, std::move(pose), *now.stored.pose);
     // Taking the others' work away may have pulled a pin loose.
-    solve({&drag}, now.skeleton(), pins_of(items), pose);
+    solve({&drag}, now.stored, pins_of(items), pose);
   }
   Contents contents = with_items(with_pose(now.stored, std::move(pose)), std::move(items));
   if (difference(now.stored, contents).ByteSizeLong() == 0) return std::nullopt;
@@ -133,6 +151,7 @@ std::optional<Draft> DragSet::draft(std::uint64_t id, const Snapshot& now) {
 
 void DragSet::end(std::uint64_t id) {
   std::erase_if(drags_, [&](const Held& drag) { return drag.id == id; });
+  if (moving().empty()) styles_.clear();
   if (drags_.empty()) workspace_.reset();
 }
 
@@ -140,7 +159,7 @@ std::optional<Pose> DragSet::discard(std::uint64_t id, const Snapshot& now) {
   const auto drag = std::ranges::find(drags_, id, &Held::id);
   std::optional<Pose> pose;
   if (drag != drags_.end() && drag->step) {
-    pose = without_others(*drag, now.skeleton(), *now.stored.pose, *now.pose);
+    pose = without_others(*drag, now.stored, *now.stored.pose, *now.pose);
   }
   end(id);
   if (pose) pose = settle(now.stored, std::move(*pose));
@@ -157,15 +176,17 @@ Pose DragSet::follow(const Snapshot& now, const Contents& stored) {
   const Skeleton& skeleton = stored.skeleton();
   Pose shown = *now.pose;
   Pose under = *now.stored.pose;
-  if (stored.structure != now.stored.structure) {
+  if (stored.structure != now.stored.structure || stored.items != now.stored.items) {
     for (Held& drag : drags_) {
       try {
-        if (drag.step) joints_of_step(skeleton, *drag.step, *workspace_);
+        if (drag.step) joints_of_step(stored, *drag.step, *workspace_);
       } catch (const Error& error) {
-        shown = without_others(drag, now.skeleton(), under, shown);
+        shown = without_others(drag, now.stored, under, shown);
         drag = {drag.id, drag.user, {}, 0, fmt::format("the rig was edited: {}", error.what())};
       }
     }
+  }
+  if (stored.structure != now.stored.structure) {
     shown = carry_pose(now.skeleton(), shown, skeleton);
     under = carry_pose(now.skeleton(), under, skeleton);
   }
@@ -220,17 +241,18 @@ std::vector<const DragSet::Held*> DragSet::moving() const {
 }
 
 // `own`, but with the values of `others` for joints that other drags move and this one does not.
-Pose DragSet::without_others(const Held& drag, const Skeleton& skeleton, Pose own,
+Pose DragSet::without_others(const Held& drag, const Contents& stored, Pose own,
                              const Pose& others) {
+  const Skeleton& skeleton = stored.skeleton();
   Pose mixed = own;
   for (const Held* other : moving()) {
     if (other == &drag) continue;
-    for (const int joint : joints_of_step(skeleton, *other->step, *workspace_)) {
+    for (const int joint : joints_of_step(stored, *other->step, *workspace_)) {
       copy_numbers(skeleton.joints[joint], others, mixed);
     }
   }
   if (mixed == own) return own;
-  for (const int joint : joints_of_step(skeleton, *drag.step, *workspace_)) {
+  for (const int joint : joints_of_step(stored, *drag.step, *workspace_)) {
     copy_numbers(skeleton.joints[joint], own, mixed);
   }
   return mixed;
@@ -239,7 +261,7 @@ Pose DragSet::without_others(const Held& drag, const Skeleton& skeleton, Pose ow
 Pose DragSet::settle(const Contents& stored, Pose pose) {
   if (moving().empty()) return *stored.pose;
   try {
-    solve(moving(), stored.skeleton(), pins(stored), pose);
+    solve(moving(), stored, pins(stored), pose);
     return pose;
   } catch (const Error&) {
     // New pins can make the problem too large. That must not fail the change that brought them;
@@ -249,11 +271,12 @@ Pose DragSet::settle(const Contents& stored, Pose pose) {
 }
 
 // False if there was nothing to solve. Otherwise `answer_` has the drags' goals, then the pins'.
-bool DragSet::solve(const std::vector<const Held*>& drags, const Skeleton& skeleton,
+bool DragSet::solve(const std::vector<const Held*>& drags, const Contents& stored,
                     const v1::PinList& pins, Pose& pose, const ik::Cancelled& cancelled) {
+  const Skeleton& skeleton = stored.skeleton();
   ik::Problem all;
   for (const Held* drag : drags) {
-    ik::Problem one = read_drag_step(skeleton, *drag->step, pose);
+    ik::Problem one = read_drag_step(stored, *drag->step, pose);
     for (const ik::JointSetting& setting : all.options.joints) {
       if (setting.locked) lock_joint(setting.joint, one.options);
     }
@@ -264,9 +287,12 @@ bool DragSet::solve(const std::vector<const Held*>& drags, const Skeleton& skele
     all.options = std::move(one.options);
   }
   add_pins(skeleton, pins, all);
-  if (all.goals.empty()) return false;
+  if (!asks_anything(all)) return false;
+  resume_styles(styles_, all.options.styles);
   ik::solve(skeleton, all, pose, *workspace_, answer_, cancelled);
   pose = answer_.pose;
+  styles_ = std::move(all.options.styles);
+  for (std::size_t i = 0; i < styles_.size(); ++i) styles_[i].latent = answer_.latents[i];
   return true;
 }
 

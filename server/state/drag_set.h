@@ -52,16 +52,17 @@ class DragSet {
 
   Held& at(std::uint64_t id);
   [[nodiscard]] std::vector<const Held*> moving() const;
-  Pose without_others(const Held& drag, const Skeleton& skeleton, Pose own, const Pose& others);
+  Pose without_others(const Held& drag, const Contents& stored, Pose own, const Pose& others);
   Pose settle(const Contents& stored, Pose pose);
-  bool solve(const std::vector<const Held*>& drags, const Skeleton& skeleton,
-             const v1::PinList& pins, Pose& pose, const ik::Cancelled& cancelled = {});
+  bool solve(const std::vector<const Held*>& drags, const Contents& stored, const v1::PinList& pins,
+             Pose& pose, const ik::Cancelled& cancelled = {});
 
   std::vector<Held> drags_;
   std::uint64_t last_id_ = 0;
   std::uint64_t last_turn_ = 0;
   std::optional<ik::Workspace> workspace_;  // Only while there are drags.
   ik::Answer answer_;
+  std::vector<ik::StyleUse> styles_;  // Those of the last solve, at the points where it ended.
 };
 
 }  // namespace rigcast::state

@@ -17,6 +17,11 @@ inline constexpr std::size_t kMaxLayers = 8;
 inline constexpr int kMaxSpeed = 1'000;
 inline constexpr int kMaxBakeFps = 1'000;
 inline constexpr int kMaxBakeFrames = 250'000;
+inline constexpr std::size_t kMaxStoredStyles = 100;  // On each rig.
+inline constexpr int kMaxTrainingClips = 64;
+// Clips are thinned to these.
+inline constexpr std::size_t kMaxTrainingPoses = 10'000;
+inline constexpr std::size_t kMaxTrainingNumbers = 16'000'000;
 inline constexpr std::size_t kMaxRequestIdBytes = 256;
 
 // gRPC clients refuse a message over 4 MiB by default. The rest is room for a reply's fixed fields.

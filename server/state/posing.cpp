@@ -8,7 +8,7 @@
 #include "kinematics/pose.h"
 #include "model/error.h"
 #include "state/pins.h"
-#include "wire/ik.h"
+#include "state/problems.h"
 #include "wire/pose.h"
 
 namespace rigcast::state {
@@ -52,11 +52,11 @@ std::optional<Draft> draft_ik(const Contents& stored, const v1::ApplyIkRequest& 
     clamp_to_limits(skeleton.joints[joint], seed);
   }
   ik::Problem problem;
-  wire::read_problem(skeleton, request.problem(), seed, problem);
+  read_problem(stored, request.problem(), seed, problem);
   const v1::PinList pins = pins_of(*stored.items);
-  ik::Answer answer = solve_pinned(skeleton, std::move(problem), pins, seed, cancelled);
+  ik::Answer answer = solve_pinned(skeleton, problem, pins, seed, cancelled);
 
-  wire::write_answer(skeleton, answer, *reply.mutable_answer());
+  write_answer(skeleton, problem.options.styles, answer, *reply.mutable_answer());
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   reply.mutable_answer()->set_seconds(taken.count());
   for (const v1::Pin& pin : pins.pins()) reply.add_pins(pin.name());
@@ -74,8 +74,9 @@ std::optional<Draft> draft_ik(const Contents& stored, const v1::ApplyIkRequest& 
   for (const v1::Goal& goal : request.problem().goals()) {
     nodes.push_back(goal.node().empty() ? "the centre of mass" : goal.node());
   }
-  return Draft{with_pose(stored, std::move(answer.pose)),
-               nodes.empty() ? "solve IK" : "solve IK for " + brief_list(nodes), 0,
+  std::string summary = nodes.empty() ? "solve IK" : "solve IK for " + brief_list(nodes);
+  if (request.problem().has_style()) summary += " in style " + request.problem().style().name();
+  return Draft{with_pose(stored, std::move(answer.pose)), std::move(summary), 0,
                reply.SerializeAsString()};
 }
 

@@ -52,6 +52,7 @@ std::shared_ptr<const Structure> Structures::obtain(const std::string& hash,
   structure->assets = {hash};
   for (const std::string& asset : wire::asset_hashes(rig)) structure->assets.push_back(asset);
   structure->skeleton = compile(std::move(rig));
+  structure->priors = std::make_unique<Priors>(structure->skeleton, assets_);
   structure->joint_count = static_cast<int>(std::ranges::count_if(
       structure->skeleton.joints, [](const SkeletonJoint& joint) { return joint.width > 0; }));
 

@@ -8,6 +8,7 @@
 
 #include "journal/asset_store.h"
 #include "kinematics/skeleton.h"
+#include "state/priors.h"
 #include "wire/assets.h"
 
 namespace rigcast::state {
@@ -18,6 +19,7 @@ struct Structure {
   std::vector<std::string> assets;  // Its own hash, and those of its meshes, textures and clips.
   Skeleton skeleton;
   int joint_count = 0;  // Of those that have values of their own.
+  std::unique_ptr<Priors> priors;
 };
 
 // Compiles each structure once for as long as any rig or reader holds it. Thread-safe.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "journal/asset_store.h"
+#include "rigcast/v1/style_service.pb.h"
+#include "state/contents.h"
+#include "style/style.h"
+
+namespace rigcast::state {
+
+// The poses that a request names: a sequence for each clip, and one for each named pose. Long clips
+// are thinned evenly. `info` is told where they came from.
+std::vector<style::Sequence> training_poses(const journal::AssetStore& assets,
+                                            const Contents& stored,
+                                            const v1::TrainStyleRequest& request,
+                                            v1::StyleInfo& info);
+
+}  // namespace rigcast::state
