@@ -100,6 +100,7 @@ Commands rig_commands();
 Commands show_commands();
 Commands fk_commands();
 Commands ik_commands();
+Commands mesh_commands();
 Commands pose_commands();
 Commands watch_commands();
 Commands drag_commands();

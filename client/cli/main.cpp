@@ -27,7 +27,7 @@ Commands all_commands() {
   for (const auto topic :
        {rig_commands, show_commands, fk_commands, ik_commands, pose_commands, watch_commands,
         drag_commands, pin_commands, history_commands, clip_commands, clip_editing_commands,
-        key_commands, playback_commands, bake_commands, node_commands, edit_commands,
+        key_commands, playback_commands, bake_commands, node_commands, edit_commands, mesh_commands,
         export_commands, admin_commands}) {
     for (Command& command : topic()) all.push_back(std::move(command));
   }

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/files.h"
+#include "cli/mesh_flags.h"
 #include "cli/output.h"
 #include "client/transfer.h"
 
@@ -13,6 +14,7 @@ int run_load(Invocation& in) {
   request.set_rig(in.text("--name"));
   request.set_floating(in.has("--floating"));
   request.set_replace(in.has("--replace"));
+  if (const auto examples = read_examples(in)) *request.mutable_examples() = *examples;
   const auto reply = client::load_rig(in.client(), in.text("FILE"), request, file_options(in));
   print_warnings(reply.warnings());
   const v1::RigInfo& rig = reply.rig();
@@ -56,8 +58,9 @@ Commands rig_commands() {
                   {"--name NAME", "Default: the file's name without its extension"},
                   {"--floating", "Put a free joint named floating_base above the root"},
                   {"--replace", "Replace a rig of that name; surviving joints keep their values"}} +
-           file_parameters() + change_parameters(),
-       {"load examples/arm.rig", "load panda.urdf --package-path ~/ros/src --replace"},
+           example_parameters() + file_parameters() + change_parameters(),
+       {"load examples/arm.rig", "load panda.urdf --package-path ~/ros/src --replace",
+        "load rest.obj --name bar --example bent.obj", "load Fox.glb --example-clip Walk"},
        run_load},
       {"list", "List the server's rigs", {}, {"list", "list --json"}, run_list},
       {"delete",

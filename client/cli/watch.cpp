@@ -25,6 +25,14 @@ std::string list_names(const Items& items, Name name_of) {
   return names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "));
 }
 
+std::string show_deformed(const v1::DeformationList& list) {
+  return "deformed: " + list_names(list.meshes(), [](const v1::MeshDeformation& mesh) {
+           return fmt::format("{} ({}, weights {:.3g})", mesh.node(),
+                              plural(mesh.handles_size(), "handle"),
+                              fmt::join(mesh.weights(), " "));
+         });
+}
+
 // Prints each state as what differs from the one before.
 class StatePrinter {
  public:
@@ -56,6 +64,7 @@ class StatePrinter {
     if (state.has_pins()) {
       say_if_new(pins_, "pins: " + list_names(state.pins().pins(), &v1::Pin::name));
     }
+    if (state.has_deformations()) say_if_new(deformed_, show_deformed(state.deformations()));
     if (state.has_drags()) {
       say_if_new(drags_,
                  "dragging: " + list_names(state.drags().drags(), &v1::DragList::Drag::user));
@@ -94,6 +103,7 @@ class StatePrinter {
   std::vector<double> pose_;
   std::string playback_ = "stopped";
   std::string pins_ = "pins: none";
+  std::string deformed_ = "deformed: none";
   std::string drags_ = "dragging: none";
 };
 

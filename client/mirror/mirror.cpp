@@ -80,6 +80,11 @@ void Mirror::apply(const v1::WatchRigResponse& update, const std::stop_token& st
   if (update.has_pins()) next.pins = update.pins();
   if (update.has_presence()) next.presence = update.presence();
   if (update.has_drags()) next.drags = update.drags();
+  if (update.has_deformations() && next.skeleton) {
+    next.deformations = update.deformations();
+    next.draped =
+        draping_.follow(*next.skeleton, next.deformations, [&] { return stop.stop_requested(); });
+  }
   publish(std::move(next));
 }
 

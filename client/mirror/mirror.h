@@ -12,6 +12,7 @@
 #include "kinematics/skeleton.h"
 #include "rigcast/v1/watch_service.pb.h"
 #include "wire/assets.h"
+#include "wire/draping.h"
 
 namespace rigcast::client {
 
@@ -44,6 +45,9 @@ struct MirrorState {
   v1::PinList pins;
   v1::Presence presence;
   v1::DragList drags;
+
+  v1::DeformationList deformations;
+  deform::DrapedMeshes draped;  // One for each of those. A pointer changes only with its shape.
 };
 
 // Keeps a copy of one rig up to date, on a thread of its own. It never gives up: a lost server, a
@@ -73,6 +77,8 @@ class Mirror {
   wire::AssetCache assets_;
   std::string structure_hash_;
   std::shared_ptr<const Skeleton> skeleton_;
+  deform::SolverCache solvers_;
+  wire::Draping draping_{solvers_};
 
   mutable std::mutex mutex_;
   std::shared_ptr<const MirrorState> state_ = std::make_shared<MirrorState>();

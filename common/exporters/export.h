@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "deform/drape.h"
 #include "kinematics/skeleton.h"
 
 // Writing a rig as files, in memory. Nothing here opens a path. Bad options throw Error.
@@ -27,6 +28,9 @@ struct Options {
   bool keep_axes = false;
   std::string rotation_order;  // Empty is "ZXY".
   bool degrees = false;
+  // Meshes that are not at rest: as a .glb takes them, and as a .rig does (wire/start_pose.h).
+  deform::DrapedMeshes draped;
+  std::string deformations;
   std::function<bool()> cancelled;  // Polled; true throws kCancelled.
 };
 

@@ -95,7 +95,7 @@ class GlbShapeWriter {
                                  : std::filesystem::path(mesh.asset.file).stem().string();
     Piece skinned{.name = name, .skinned = true};
     Piece rigid{.name = name, .node_from_piece = shape.node_from_shape};
-    const std::vector<Primitive>& primitives = mesh.asset.data->primitives;
+    const std::vector<Primitive>& primitives = as_posed(node, *mesh.asset.data).primitives;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
       if (primitives[i].indices.empty()) continue;
       const bool takes_own = material < 0 && i < mesh.materials.size();
@@ -106,6 +106,14 @@ class GlbShapeWriter {
     }
     add_piece(node, skinned);
     add_piece(node, rigid);
+  }
+
+  const Mesh& as_posed(int node, const Mesh& mesh) {
+    if (!mesh.deformable()) return mesh;
+    job_.warn_of("deformable meshes keep their shape but not their examples",
+                 skeleton_.nodes[node].name);
+    const auto draped = job_.options.draped.find(node);
+    return draped != job_.options.draped.end() ? *draped->second : mesh;
   }
 
   // A glTF node has one mesh, in its own coordinates, so any other goes on a child.

@@ -85,7 +85,9 @@ std::string write_rig(Job& job) {
       job.warn_of("joints posed beyond their limits will load within them", joint.name);
     }
   }
-  return wire::print_rig_text(rig, wire::encode_start_pose(job.skeleton, job.pose));
+  // Serialised messages merge when they are joined.
+  return wire::print_rig_text(
+      rig, wire::encode_start_pose(job.skeleton, job.pose) + job.options.deformations);
 }
 
 }  // namespace rigcast::exporters

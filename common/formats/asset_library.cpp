@@ -1,7 +1,11 @@
 #include "formats/asset_library.h"
 
-#include <filesystem>
+#include <fmt/ranges.h>
 
+#include <filesystem>
+#include <utility>
+
+#include "formats/deformable.h"
 #include "formats/text.h"
 #include "model/error.h"
 
@@ -15,7 +19,11 @@ std::string name_from_file(const std::string& file, const std::string& own_name)
 
 void AssetLibrary::add(const std::string& name, MeshFile file) {
   if (file.mesh.primitives.empty() || meshes_[name].asset.data) return;
-  MeshShape& shape = meshes_[name];
+  meshes_[name] = adopt(name, std::move(file));
+}
+
+MeshShape AssetLibrary::adopt(const std::string& name, MeshFile file) {
+  MeshShape shape;
   std::map<int, std::string> names{{-1, ""}};
   for (const int index : file.primitive_materials) {
     if (!names.contains(index)) {
@@ -27,10 +35,30 @@ void AssetLibrary::add(const std::string& name, MeshFile file) {
   }
   if (names.size() == 1) shape.materials.clear();
   shape.asset.data = std::make_shared<const Mesh>(std::move(file.mesh));
+  return shape;
+}
+
+void AssetLibrary::fill_deformable(MeshShape& shape) {
+  const std::string& name = shape.asset.file;
+  const ExampleSources examples = *std::exchange(shape.examples, std::nullopt);
+  // One file makes another mesh with each choice of examples.
+  std::string key = fmt::format("{}\n{}\n{}", name, examples.files, examples.morph_targets);
+  for (const auto& clip : examples.clips) {
+    key += fmt::format("\n{} {} {}", clip.name, clip.times_s, clip.count);
+  }
+  const auto [entry, fresh] = meshes_.try_emplace(key);
+  if (const std::string* bytes = fresh ? sources_.require(name, "mesh") : nullptr) {
+    MeshFile file =
+        in_context("mesh", name, [&] { return read_deformable(name, *bytes, examples, sources_); });
+    if (!file.mesh.primitives.empty()) entry->second = adopt(name, std::move(file));
+  }
+  shape.asset.data = entry->second.asset.data;
+  if (shape.materials.empty()) shape.materials = entry->second.materials;
 }
 
 void AssetLibrary::fill(MeshShape& shape) {
   if (!is_unread(shape.asset)) return;
+  if (shape.examples) return fill_deformable(shape);
   const std::string& name = shape.asset.file;
   const auto [entry, fresh] = meshes_.try_emplace(name);
   if (const std::string* bytes = fresh ? sources_.want(name, "mesh") : nullptr) {

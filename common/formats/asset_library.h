@@ -22,7 +22,8 @@ bool is_unread(const Asset<Data>& asset) {
 }
 
 // Gives shapes and materials the meshes and textures that they name, reading each file once.
-// A file that is missing or unsound costs a warning, and leaves its asset without data.
+// A file that is missing or unsound costs a warning, and leaves its asset without data. A mesh
+// with examples is the exception: whatever is wrong with it throws.
 class AssetLibrary {
  public:
   AssetLibrary(Sources& sources, UniqueNames& material_names)
@@ -39,6 +40,9 @@ class AssetLibrary {
   [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
 
  private:
+  MeshShape adopt(const std::string& name, MeshFile file);
+  void fill_deformable(MeshShape& shape);
+
   Sources& sources_;
   UniqueNames& material_names_;
   std::map<std::string, MeshShape> meshes_;

@@ -10,6 +10,7 @@
 #include "files/locate.h"
 #include "formats/asset_library.h"
 #include "formats/bvh.h"
+#include "formats/deformable.h"
 #include "formats/gltf.h"
 #include "formats/text.h"
 #include "formats/urdf.h"
@@ -40,10 +41,18 @@ void for_each_shape(Rig& rig, Visit visit) {
   });
 }
 
+void resolve_names(ExampleSources& examples, const std::string& referrer) {
+  for (std::string& file : examples.files) file = resolve_name(referrer, file);
+}
+
 // Makes the files that a description names relative to the main file, not to its own.
 Rig with_resolved_names(Rig rig, const std::string& referrer) {
   for_each_asset(rig, [&](auto& asset) {
     if (is_unread(asset)) asset.file = resolve_name(referrer, asset.file);
+  });
+  for_each_shape(rig, [&](Shape& shape) {
+    auto* mesh = std::get_if<MeshShape>(&shape.geometry);
+    if (mesh != nullptr && mesh->examples) resolve_names(*mesh->examples, referrer);
   });
   for (Part& part : rig.parts) {
     if (!part.file.empty()) part.file = resolve_name(referrer, part.file);
@@ -96,6 +105,16 @@ class Linker {
     return in_context("file", name, [&] { return parse(name, *bytes); });
   }
 
+  std::optional<Rig> read(const std::string& name, ExampleSources examples) {
+    const std::string* bytes = sources_.require(name, "file");
+    if (bytes == nullptr) return std::nullopt;
+    resolve_names(examples, name);
+    MeshFile file =
+        in_context("file", name, [&] { return read_deformable(name, *bytes, examples, sources_); });
+    if (file.mesh.primitives.empty()) return std::nullopt;
+    return rig_of_mesh(name, std::move(file));
+  }
+
   Imported link(std::optional<Rig> main, const std::string& name) {
     if (main) {
       rig_ = std::move(*main);
@@ -124,7 +143,10 @@ class Linker {
     if (extension != ".stl" && extension != ".dae" && extension != ".obj" && extension != ".ply") {
       refuse("a model's name ends in .rig, .urdf, .gltf, .glb, .bvh, .stl, .dae, .obj or .ply");
     }
-    MeshFile file = read_mesh_file(name, bytes, sources_);
+    return rig_of_mesh(name, read_mesh_file(name, bytes, sources_));
+  }
+
+  Rig rig_of_mesh(const std::string& name, MeshFile file) {
     Rig rig{.up_axis = file.up_axis, .metres_per_unit = file.metres_per_unit};
     rig.graph.nodes.push_back({.name = printable(std::filesystem::path(name).stem().string()),
                                .shapes = {Shape{MeshShape{.asset = {.file = name}}}}});
@@ -209,9 +231,11 @@ class Linker {
 
 }  // namespace
 
-Imported import_rig(const files::Upload& upload, const std::string& main_name) {
+Imported import_rig(const files::Upload& upload, const std::string& main_name,
+                    const std::optional<ExampleSources>& examples) {
   Linker linker(upload, {});
-  return linker.link(linker.read(main_name), main_name);
+  return linker.link(examples ? linker.read(main_name, *examples) : linker.read(main_name),
+                     main_name);
 }
 
 Imported import_fragment(const files::Upload& upload, Rig fragment, const TakenNames& taken) {

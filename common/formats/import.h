@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,8 +20,9 @@ struct Imported {
   std::string start_pose;           // That of a main .rig file; see wire/start_pose.h.
 };
 
-// The extension of `main_name` chooses the format.
-Imported import_rig(const files::Upload& upload, const std::string& main_name);
+// The extension of `main_name` chooses the format. With examples, the rig is one deformable mesh.
+Imported import_rig(const files::Upload& upload, const std::string& main_name,
+                    const std::optional<ExampleSources>& examples = {});
 
 // Names that the materials and parts brought in by files must keep clear of.
 struct TakenNames {

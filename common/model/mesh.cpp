@@ -5,6 +5,8 @@
 
 #include "model/error.h"
 #include "model/limits.h"
+#include "model/name_index.h"
+#include "model/validate.h"
 
 namespace rigcast {
 namespace {
@@ -24,6 +26,10 @@ void check_primitive(const Primitive& primitive) {
   check_attribute(primitive.normals, 3 * vertices, "normals");
   check_attribute(primitive.uvs, 2 * vertices, "texture coordinates");
   check_attribute(primitive.colors, 4 * vertices, "colours");
+
+  if (!primitive.file_vertices.empty() && primitive.file_vertices.size() != vertices) {
+    refuse("a mesh's file vertices do not match its {} vertices", vertices);
+  }
 
   if (primitive.indices.size() % 3 != 0) refuse("a mesh's indices do not make whole triangles");
   for (const std::uint32_t index : primitive.indices) {
@@ -47,10 +53,34 @@ void check_primitive(const Primitive& primitive) {
   }
 }
 
+void check_deformable(const Mesh& mesh) {
+  const std::size_t vertices = mesh.file_vertex_count();
+  NameIndex names("example");
+  for (const MeshExample& example : mesh.examples) {
+    require_name(example.name, "example");
+    names.add(example.name, 0);
+    if (example.positions.size() != 3 * vertices) {
+      refuse("example '{}' has {} numbers, but the rest shape's {} vertices take {}", example.name,
+             example.positions.size(), vertices, 3 * vertices);
+    }
+    check_attribute(example.positions, 3 * vertices, "examples");
+  }
+  for (const Primitive& primitive : mesh.primitives) {
+    if (primitive.influences > 0 || !primitive.morph_targets.empty()) {
+      refuse("a mesh with examples can have neither skin weights nor morph targets");
+    }
+    if (primitive.file_vertices.size() != primitive.vertex_count() ||
+        std::ranges::any_of(primitive.file_vertices, [&](auto at) { return at >= vertices; })) {
+      refuse("each vertex of a mesh with examples must name one of their {} vertices", vertices);
+    }
+  }
+}
+
 }  // namespace
 
 void validate(const Mesh& mesh) {
   for (const Primitive& primitive : mesh.primitives) check_primitive(primitive);
+  if (mesh.deformable()) check_deformable(mesh);
 }
 
 }  // namespace rigcast

@@ -90,6 +90,11 @@ void check_joint(const Joint& joint) {
   require_finite(std::array{joint.mimic->multiplier, joint.mimic->offset}, "the mimic");
 }
 
+bool is_deformable(const Shape& shape) {
+  const auto* mesh = std::get_if<MeshShape>(&shape.geometry);
+  return mesh != nullptr && mesh->asset.data && mesh->asset.data->deformable();
+}
+
 void check_shape(const Shape& shape, const Names& names) {
   check_transform(shape.node_from_shape);
   if (!shape.material.empty()) (void)names.materials.at(shape.material);
@@ -117,6 +122,9 @@ void check_node(const Node& node, const Names& names, const NameIndex& skins) {
   require_between(node.mass_kg, 0, kMaxMagnitude, "the mass");
   require_finite({node.center_of_mass.data(), 3}, "the centre of mass");
   for (const Shape& shape : node.shapes) check_shape(shape, names);
+  if (std::ranges::count_if(node.shapes, is_deformable) > 1) {
+    refuse("it has several deformable meshes; give each a node of its own");
+  }
 }
 
 void check_skin(const Skin& skin) {

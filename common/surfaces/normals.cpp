@@ -109,6 +109,7 @@ void gather_attributes(const Primitive& from, const Indices& vertices, Primitive
   to.positions = gather(from.positions, 3, vertices);
   to.uvs = gather(from.uvs, 2, vertices);
   to.colors = gather(from.colors, 4, vertices);
+  to.file_vertices = gather(from.file_vertices, 1, vertices);
   to.influences = from.influences;
   to.skin_joints = gather(from.skin_joints, from.influences, vertices);
   to.skin_weights = gather(from.skin_weights, from.influences, vertices);

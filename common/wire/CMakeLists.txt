@@ -1,1 +1,2 @@
-rigcast_library(wire PUBLIC rigcast::ik rigcast::kinematics rigcast::messages PRIVATE OpenSSL::Crypto)
+rigcast_library(wire PUBLIC rigcast::deform rigcast::ik rigcast::kinematics rigcast::messages
+                PRIVATE OpenSSL::Crypto)

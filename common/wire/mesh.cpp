@@ -34,6 +34,12 @@ std::string encode_mesh(const Mesh& mesh) {
       store_array(target.positions, written.mutable_positions());
       store_array(target.normals, written.mutable_normals());
     }
+    store_array(primitive.file_vertices, out.mutable_file_vertices());
+  }
+  for (const MeshExample& example : mesh.examples) {
+    v1::Mesh::Example& out = *message.add_examples();
+    out.set_name(example.name);
+    store_array(example.positions, out.mutable_positions());
   }
   return message.SerializeAsString();
 }
@@ -58,6 +64,10 @@ Mesh decode_mesh(std::string_view bytes) {
       primitive.morph_targets.push_back(
           {load_array(target.positions()), load_array(target.normals())});
     }
+    primitive.file_vertices = load_array(given.file_vertices());
+  }
+  for (const v1::Mesh::Example& example : message.examples()) {
+    mesh.examples.push_back({example.name(), load_array(example.positions())});
   }
   validate(mesh);
   return mesh;

@@ -1,4 +1,5 @@
 #include "model/error.h"
+#include "wire/deformation.h"
 #include "wire/enums.h"
 #include "wire/geometry.h"
 #include "wire/rig.h"
@@ -33,6 +34,17 @@ Long read_long(const Message& given, std::string_view shape) {
   return {given.radius(), given.length()};
 }
 
+MeshShape read_mesh_source(const v1::Shape::MeshSource& given) {
+  require_given(!given.file().empty() || !given.hash().empty(), "mesh", "a file");
+  MeshShape mesh{.asset = {.file = given.file(), .hash = given.hash()},
+                 .materials = {given.materials().begin(), given.materials().end()}};
+  if (given.has_examples()) {
+    require_given(given.hash().empty(), "mesh with examples", "a file and no hash");
+    mesh.examples = read(given.examples());
+  }
+  return mesh;
+}
+
 Geometry read_geometry(const v1::Shape& shape) {
   switch (shape.geometry_case()) {
     case v1::Shape::kBox:
@@ -56,12 +68,8 @@ Geometry read_geometry(const v1::Shape& shape) {
       return Rectangle{{shape.rectangle().size().x(), shape.rectangle().size().y()}};
     case v1::Shape::kCircle:
       return read_round<Circle>(shape.circle(), "circle");
-    case v1::Shape::kMesh: {
-      const v1::Shape::MeshSource& mesh = shape.mesh();
-      require_given(!mesh.file().empty() || !mesh.hash().empty(), "mesh", "a file");
-      return MeshShape{.asset = {.file = mesh.file(), .hash = mesh.hash()},
-                       .materials = {mesh.materials().begin(), mesh.materials().end()}};
-    }
+    case v1::Shape::kMesh:
+      return read_mesh_source(shape.mesh());
     case v1::Shape::GEOMETRY_NOT_SET:
       break;
   }
@@ -98,6 +106,7 @@ struct GeometryWriter {
     out->mutable_mesh()->set_file(mesh.asset.file);
     out->mutable_mesh()->set_hash(mesh.asset.hash);
     out->mutable_mesh()->mutable_materials()->Add(mesh.materials.begin(), mesh.materials.end());
+    if (mesh.examples) write(*mesh.examples, *out->mutable_mesh()->mutable_examples());
   }
 };
 

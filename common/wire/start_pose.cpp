@@ -12,6 +12,7 @@ namespace rigcast::wire {
 std::string start_pose_of(const v1::Rig& rig) {
   v1::Rig message;
   *message.mutable_pose() = rig.pose();
+  *message.mutable_deformations() = rig.deformations();
   return message.SerializeAsString();
 }
 

@@ -9,9 +9,9 @@ namespace rigcast::v1 {
 class Rig;
 }
 
-// The `pose` of a Rig message. It is no part of the rig, and means nothing until that is compiled,
-// so it travels beside it as a serialised Rig message with that field alone. Empty is the rest
-// pose.
+// The `pose` and `deformations` of a Rig message. They are no part of the rig, and mean nothing
+// until that is compiled, so they travel beside it as a serialised Rig message with those fields
+// alone. Empty is the rest pose.
 namespace rigcast::wire {
 
 std::string start_pose_of(const v1::Rig& rig);

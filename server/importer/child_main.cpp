@@ -12,6 +12,7 @@
 #include "importer/child_process.h"
 #include "importer/framing.h"
 #include "rigcast/internal/import.pb.h"
+#include "wire/deformation.h"
 
 // Null unless a sanitizer's run-time library is linked in.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -84,6 +85,9 @@ formats::Imported receive_and_import(ServerSocket& server) {
   if (!job.clip_host().empty()) {
     return formats::import_clip(upload, job.main_name(),
                                 compile(wire::decode_structure(job.clip_host())));
+  }
+  if (job.has_examples()) {
+    return formats::import_rig(upload, job.main_name(), wire::read(job.examples()));
   }
   if (!job.has_fragment()) return formats::import_rig(upload, job.main_name());
   return formats::import_fragment(

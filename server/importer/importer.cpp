@@ -4,6 +4,7 @@
 #include "importer/child_process.h"
 #include "importer/framing.h"
 #include "rigcast/internal/import.pb.h"
+#include "wire/deformation.h"
 
 namespace rigcast::importer {
 namespace {
@@ -51,6 +52,14 @@ Result import_rig(const files::Upload& upload, const std::string& main_name,
                   const Options& options) {
   internal::ImportJob job;
   job.set_main_name(main_name);
+  return run_job(job, upload, options);
+}
+
+Result import_deformable(const files::Upload& upload, const std::string& main_name,
+                         const ExampleSources& examples, const Options& options) {
+  internal::ImportJob job;
+  job.set_main_name(main_name);
+  wire::write(examples, *job.mutable_examples());
   return run_job(job, upload, options);
 }
 

@@ -38,6 +38,10 @@ struct Result {
 Result import_rig(const files::Upload& upload, const std::string& main_name,
                   const Options& options = {});
 
+// The file as one deformable mesh.
+Result import_deformable(const files::Upload& upload, const std::string& main_name,
+                         const ExampleSources& examples, const Options& options = {});
+
 // Reads the files that a description names. New materials and parts keep clear of the names in
 // `host`, the rig that it is to join. Assets that the description holds itself are among the blobs.
 Result import_fragment(const files::Upload& upload, Rig fragment, const Rig& host,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <string>
@@ -8,6 +9,7 @@
 #include "rpc/services.h"
 #include "rpc/text.h"
 #include "rpc/turn.h"
+#include "wire/draping.h"
 
 namespace rigcast::rpc {
 namespace {
@@ -31,7 +33,19 @@ exporters::Format read_export_format(v1::ExportFormat format) {
   }
 }
 
+void add_deformations(const state::Snapshot& now, deform::SolverCache& solvers,
+                      exporters::Options& options) {
+  if (options.format == exporters::Format::kGlb) {
+    options.draped =
+        wire::Draping(solvers).follow(now.skeleton(), *now.deformations, options.cancelled);
+  }
+  v1::Rig start;
+  *start.mutable_deformations() = now.deformations->meshes();
+  options.deformations = start.SerializeAsString();
+}
+
 exporters::Exported export_snapshot(const state::Snapshot& now, const Call& call,
+                                    deform::SolverCache& solvers,
                                     const v1::ExportRigRequest& request) {
   exporters::Options options{
       .format = read_export_format(request.format()),
@@ -45,10 +59,13 @@ exporters::Exported export_snapshot(const state::Snapshot& now, const Call& call
   if (request.has_frame_rate()) options.frame_rate_hz = request.frame_rate();
 
   const Turn turn(options.cancelled);
+  if (!request.rest_pose()) add_deformations(now, solvers, options);
   const Skeleton& skeleton = now.skeleton();
   exporters::Exported exported = exporters::export_rig(
       skeleton, request.rest_pose() ? skeleton.rest_pose : *now.pose, options);
-  if (options.format == exporters::Format::kRig && !now.stored.items->empty()) {
+  if (options.format == exporters::Format::kRig &&
+      std::ranges::any_of(*now.stored.items,
+                          [](const auto& entry) { return !entry.second.has_deformation(); })) {
     exported.warnings.emplace_back("a .rig file holds no pins or named poses; a backup keeps them");
   }
   return exported;
@@ -100,7 +117,8 @@ class ExportHandlers final : public Handlers<v1::ExportService::Service> {
                          grpc::ServerWriter<v1::ExportRigResponse>* writer) override {
     return read(context, __func__, request->rig(),
                 [&](const state::Snapshot& now, const Call& call) {
-                  const exporters::Exported exported = export_snapshot(now, call, *request);
+                  const exporters::Exported exported =
+                      export_snapshot(now, call, registry().solvers(), *request);
                   const SendingShare share(sending_bytes_, exported);
                   send_export(now, exported, *writer);
                 });

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "rpc/call.h"
 #include "rpc/paging.h"
 #include "rpc/services.h"
+#include "wire/deformation.h"
 #include "wire/geometry.h"
 #include "wire/pose.h"
 
@@ -115,7 +117,21 @@ const Shape& mesh_shape(const SkeletonNode& node, const v1::ComputeVerticesReque
   return shapes[request.shape()];
 }
 
+// Just the positions of a deformable mesh's primitive, as they are now.
+Primitive deformed_primitive(const state::Snapshot& now, deform::SolverCache& solvers, int node,
+                             const Primitive& primitive, const mesh_ik::Cancelled& cancelled) {
+  const auto mesh = deform::find_deformable(now.skeleton(), now.skeleton().nodes[node].name);
+  const mesh_ik::Vertices vertices =
+      wire::read_vertices(mesh, wire::deformation_in(*now.deformations, mesh), solvers, cancelled);
+  Primitive deformed;
+  for (const std::uint32_t vertex : primitive.file_vertices) {
+    for (const double x : vertices.col(vertex)) deformed.positions.push_back(static_cast<float>(x));
+  }
+  return deformed;
+}
+
 void compute_vertices(const state::Snapshot& now, const v1::ComputeVerticesRequest& request,
+                      deform::SolverCache& solvers, const mesh_ik::Cancelled& cancelled,
                       v1::ComputeVerticesResponse& response) {
   const Skeleton& skeleton = now.skeleton();
   const int node = mesh_node(skeleton, request.node());
@@ -127,7 +143,10 @@ void compute_vertices(const state::Snapshot& now, const v1::ComputeVerticesReque
     fail(ErrorCode::kNotFound, "no primitive {}; the mesh has {}, counted from 0",
          request.primitive(), primitives.size());
   }
-  const Primitive& primitive = primitives[request.primitive()];
+  const Primitive& stored = primitives[request.primitive()];
+  std::optional<Primitive> deformed;
+  if (mesh.data->deformable()) deformed = deformed_primitive(now, solvers, node, stored, cancelled);
+  const Primitive& primitive = deformed ? *deformed : stored;
 
   const std::string& scope = now.stored.structure->hash;
   const std::size_t total = primitive.vertex_count();
@@ -175,9 +194,10 @@ class KinematicsHandlers final : public Handlers<v1::KinematicsService::Service>
   grpc::Status ComputeVertices(grpc::ServerContext* context,
                                const v1::ComputeVerticesRequest* request,
                                v1::ComputeVerticesResponse* response) override {
-    return read(context, __func__, request->rig(), [&](const state::Snapshot& now, const Call&) {
-      compute_vertices(now, *request, *response);
-    });
+    return read(
+        context, __func__, request->rig(), [&](const state::Snapshot& now, const Call& call) {
+          compute_vertices(now, *request, registry().solvers(), call.cancelled(), *response);
+        });
   }
 };
 

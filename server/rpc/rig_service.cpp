@@ -11,6 +11,7 @@
 #include "rpc/paging.h"
 #include "rpc/services.h"
 #include "state/rigs.h"
+#include "wire/deformation.h"
 #include "wire/geometry.h"
 #include "wire/pose.h"
 #include "wire/rig.h"
@@ -29,6 +30,9 @@ std::string name_to_load(const v1::LoadRigRequest& request) {
   if (request.source_case() == v1::LoadRigRequest::SOURCE_NOT_SET) {
     refuse("give a file or a description to load");
   }
+  if (request.has_description() && request.has_examples()) {
+    refuse("in a description, examples go in the shape that they are for");
+  }
   if (!request.rig().empty()) return request.rig();
   if (request.has_description()) refuse("a description has no name of its own; give one as 'rig'");
   return default_name(request.file());
@@ -42,6 +46,10 @@ void load(state::Registry& registry, const Call& call, const v1::LoadRigRequest&
   }
   importer::Result imported = run_import(
       registry.assets(), call, request.files(), [&](const auto& upload, const auto& options) {
+        if (request.has_examples()) {
+          return importer::import_deformable(upload, request.file(), wire::read(request.examples()),
+                                             options);
+        }
         if (request.has_file()) return importer::import_rig(upload, request.file(), options);
         return importer::import_fragment(upload, wire::read(request.description()), {}, options);
       });

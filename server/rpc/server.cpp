@@ -33,6 +33,7 @@ std::vector<Service> all_services(const Backend& backend) {
            history_service,
            ik_service,
            kinematics_service,
+           mesh_service,
            playback_service,
            pose_service,
            rig_service,

@@ -27,6 +27,7 @@ Service export_service(const Backend& backend);
 Service history_service(const Backend& backend);
 Service ik_service(const Backend& backend);
 Service kinematics_service(const Backend& backend);
+Service mesh_service(const Backend& backend);
 Service playback_service(const Backend& backend);
 Service pose_service(const Backend& backend);
 Service rig_service(const Backend& backend);

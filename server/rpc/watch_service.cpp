@@ -19,6 +19,7 @@ void write_news(const state::Update& update, v1::WatchRigResponse& out) {
   if (update.new_structure) *out.mutable_snapshot() = state::describe(snapshot);
   if (update.new_pins) *out.mutable_pins() = *snapshot.pins;
   if (update.new_drags) *out.mutable_drags() = *snapshot.drags;
+  if (update.new_deformations) *out.mutable_deformations() = *snapshot.deformations;
   if (update.new_presence) *out.mutable_presence() = *update.presence;
   if (snapshot.playback) *out.mutable_playback() = *snapshot.playback;
   if (snapshot.recording) *out.mutable_recording() = *snapshot.recording;

@@ -59,6 +59,7 @@ std::vector<std::string> held_joint_names(const v1::DragRequest& step) {
 
 std::string drag_summary(const v1::DragRequest& step) {
   std::vector<std::string> names = held_joint_names(step);
+  for (const v1::MeshProblem& mesh : step.meshes()) names.push_back("mesh " + mesh.node());
   for (const v1::Goal& goal : step.problem().goals()) names.push_back(goal.node());
   for (const v1::Pin& pin : step.pins()) names.push_back("pin " + pin.name());
   return "drag " + brief_list(names);
@@ -90,6 +91,7 @@ Pose DragSet::step(std::uint64_t id, v1::DragRequest request, const Snapshot& no
   Held& drag = at(id);
   const Skeleton& skeleton = now.skeleton();
   accept_step(skeleton, drag.user, request);
+  meshes_.answer(now.stored, steps_except(&drag), request, cancelled, reply);
   const int own_goals = request.problem().goals_size();
   Held before = std::exchange(drag, {id, drag.user, std::move(request), ++last_turn_, {}});
 
@@ -119,6 +121,7 @@ std::optional<Draft> DragSet::draft(std::uint64_t id, const Snapshot& now) {
   if (!drag.step) return std::nullopt;
   Items items = *now.stored.items;
   for (const v1::Pin& pin : drag.step->pins()) put_pin(items, pin);
+  meshes_.store(now.stored, *drag.step, items);
 
   Pose pose = *now.pose;
   if (moving().size() > 1) {
@@ -187,6 +190,7 @@ v1::DragList DragSet::list() const {
     *shown.mutable_goals() = drag.step->problem().goals();
     for (std::string& joint : held_joint_names(*drag.step)) shown.add_joints(std::move(joint));
     for (const v1::Pin& pin : drag.step->pins()) shown.add_pins(pin.name());
+    for (const v1::MeshProblem& mesh : drag.step->meshes()) shown.add_meshes(mesh.node());
   }
   return list;
 }
@@ -200,6 +204,18 @@ v1::PinList DragSet::pins(const Contents& stored) const {
     show(item->pin());
   for (const Held* drag : moving()) std::ranges::for_each(drag->step->pins(), show);
   return pins_of(items);
+}
+
+v1::DeformationList DragSet::deformations(const Contents& stored) {
+  return meshes_.shown(stored, steps_except(nullptr));
+}
+
+MeshDrags::Steps DragSet::steps_except(const Held* drag) const {
+  MeshDrags::Steps steps;
+  for (const Held* other : moving()) {
+    if (other != drag) steps.push_back(&*other->step);
+  }
+  return steps;
 }
 
 DragSet::Held& DragSet::at(std::uint64_t id) {

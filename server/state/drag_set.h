@@ -8,6 +8,7 @@
 #include "ik/solve.h"
 #include "rigcast/v1/pose_service.pb.h"
 #include "state/change.h"
+#include "state/mesh_drags.h"
 
 namespace rigcast::state {
 
@@ -15,6 +16,8 @@ namespace rigcast::state {
 // It keeps no pose: each call takes the one shown and gives the next. Only the rig's writer calls.
 class DragSet {
  public:
+  explicit DragSet(deform::SolverCache& solvers) : meshes_(solvers) {}
+
   std::uint64_t begin(const std::string& user);
 
   // Replaces what the drag holds and solves. If it throws, the drag holds what it held.
@@ -41,6 +44,9 @@ class DragSet {
   // The stored pins, with those that are being dragged where their drags have them.
   [[nodiscard]] v1::PinList pins(const Contents& stored) const;
 
+  // The same for the shapes of meshes.
+  v1::DeformationList deformations(const Contents& stored);
+
  private:
   struct Held {
     std::uint64_t id = 0;
@@ -52,12 +58,14 @@ class DragSet {
 
   Held& at(std::uint64_t id);
   [[nodiscard]] std::vector<const Held*> moving() const;
+  [[nodiscard]] MeshDrags::Steps steps_except(const Held* drag) const;
   Pose without_others(const Held& drag, const Skeleton& skeleton, Pose own, const Pose& others);
   Pose settle(const Contents& stored, Pose pose);
   bool solve(const std::vector<const Held*>& drags, const Skeleton& skeleton,
              const v1::PinList& pins, Pose& pose, const ik::Cancelled& cancelled = {});
 
   std::vector<Held> drags_;
+  MeshDrags meshes_;
   std::uint64_t last_id_ = 0;
   std::uint64_t last_turn_ = 0;
   std::optional<ik::Workspace> workspace_;  // Only while there are drags.

@@ -87,6 +87,8 @@ std::optional<Update> Watch::next() {
   }
   update.new_pins = std::exchange(pins_, now.pins) != now.pins || update.new_structure;
   update.new_drags = std::exchange(drags_, now.drags) != now.drags || update.new_structure;
+  update.new_deformations =
+      std::exchange(deformations_, now.deformations) != now.deformations || update.new_structure;
   update.new_presence =
       std::exchange(presence_, update.presence) != update.presence || update.new_structure;
   return update;

@@ -19,9 +19,10 @@ struct Update {
   std::shared_ptr<const Snapshot> snapshot;
   std::shared_ptr<const v1::Presence> presence;
   Time time;
-  bool new_structure = false;  // Implies the other three.
+  bool new_structure = false;  // Implies the others.
   bool new_pins = false;
   bool new_drags = false;
+  bool new_deformations = false;
   bool new_presence = false;
 };
 
@@ -80,6 +81,7 @@ class Watch {
   std::string structure_hash_;
   std::shared_ptr<const v1::PinList> pins_;
   std::shared_ptr<const v1::DragList> drags_;
+  std::shared_ptr<const v1::DeformationList> deformations_;
   std::shared_ptr<const v1::Presence> presence_;
 };
 

@@ -13,6 +13,11 @@ inline constexpr std::size_t kMaxDrags = 8;
 inline constexpr std::size_t kMaxDraggedJoints = 128;  // Set directly by one drag.
 inline constexpr std::size_t kMaxEdits = 10'000;       // In one list.
 inline constexpr std::size_t kMaxClipEdits = 100;      // In one list.
+inline constexpr std::size_t kMaxHandles = 4'096;      // On one mesh.
+inline constexpr std::size_t kMaxDraggedMeshes = 16;   // By one drag.
+// These two are for each rig, and bound what its meshes add to a message of its stream.
+inline constexpr std::size_t kMaxDeformedMeshes = 256;
+inline constexpr std::size_t kMaxDeformationBytes = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxLayers = 8;
 inline constexpr int kMaxSpeed = 1'000;
 inline constexpr int kMaxBakeFps = 1'000;

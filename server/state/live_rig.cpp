@@ -6,6 +6,7 @@
 
 #include "kinematics/pose.h"
 #include "model/error.h"
+#include "state/meshes.h"
 #include "state/pins.h"
 
 namespace rigcast::state {
@@ -23,6 +24,8 @@ Snapshot first_snapshot(Version version, Time time) {
   snapshot.pose = version.stored.pose;
   snapshot.pins = std::make_shared<const v1::PinList>(pins_of(*version.stored.items));
   snapshot.drags = std::make_shared<const v1::DragList>();
+  snapshot.deformations =
+      std::make_shared<const v1::DeformationList>(deformations_of(*version.stored.items));
   static_cast<Version&>(snapshot) = std::move(version);
   return snapshot;
 }
@@ -70,7 +73,7 @@ Version next_version(const Version& before, v1::ChangeKind kind, Contents conten
   if (kind == v1::CHANGE_KIND_LOAD) after.loaded_hash = after.stored.structure->hash;
   if (after.stored.structure != before.stored.structure ||
       after.stored.items != before.stored.items) {
-    after.stored = without_loose_pins(std::move(after.stored));
+    after.stored = without_loose_deformations(without_loose_pins(std::move(after.stored)));
   }
   return after;
 }
@@ -86,8 +89,12 @@ v1::DragResponse last_reply(const Snapshot& snapshot, std::uint64_t id, bool com
 
 }  // namespace
 
-LiveRig::LiveRig(Version version, const Archive& archive, const Clock& clock)
-    : archive_(archive), clock_(clock), feed_(first_snapshot(std::move(version), clock()), clock) {}
+LiveRig::LiveRig(Version version, const Archive& archive, deform::SolverCache& solvers,
+                 const Clock& clock)
+    : archive_(archive),
+      clock_(clock),
+      feed_(first_snapshot(std::move(version), clock()), clock),
+      drags_(solvers) {}
 
 Receipt LiveRig::change(const Command& command, v1::ChangeKind kind, const Compute& compute) {
   const std::lock_guard lock(writer_);
@@ -202,6 +209,7 @@ std::shared_ptr<const Snapshot> LiveRig::show(Version version, Pose pose) {
   next->pose = std::make_shared<const Pose>(std::move(pose));
   next->pins = shared_if_same(before->pins, drags_.pins(version.stored));
   next->drags = shared_if_same(before->drags, drags_.list());
+  next->deformations = shared_if_same(before->deformations, drags_.deformations(version.stored));
   static_cast<Version&>(*next) = std::move(version);
   next->playback = player_.status();
   if (recorder_) {

@@ -22,7 +22,8 @@ namespace rigcast::state {
 // What it shows is built in layers: the stored pose, a clip's frame, the pins, then the drags.
 class LiveRig {
  public:
-  LiveRig(Version version, const Archive& archive, const Clock& clock);
+  LiveRig(Version version, const Archive& archive, deform::SolverCache& solvers,
+          const Clock& clock);
 
   [[nodiscard]] Feed& feed() { return feed_; }
 

@@ -18,7 +18,8 @@ Registry::Registry(journal::Journal& journal, journal::AssetStore& assets, Regis
   for (const std::string& name : journal.rigs()) {
     Version version =
         in_context("stored rig", name, [&] { return archive_.read(name, journal.revision(name)); });
-    rigs_.emplace(name, std::make_shared<LiveRig>(std::move(version), archive_, options_.clock));
+    rigs_.emplace(
+        name, std::make_shared<LiveRig>(std::move(version), archive_, solvers_, options_.clock));
   }
 }
 
@@ -107,7 +108,8 @@ std::shared_ptr<LiveRig> Registry::obtain(const std::string& rig) {
   Version absent;
   absent.name = rig;
   absent.revision = journal_.revision(rig);
-  return rigs_[rig] = std::make_shared<LiveRig>(std::move(absent), archive_, options_.clock);
+  return rigs_[rig] =
+             std::make_shared<LiveRig>(std::move(absent), archive_, solvers_, options_.clock);
 }
 
 }  // namespace rigcast::state

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "deform/solver_cache.h"
 #include "journal/asset_store.h"
 #include "journal/journal.h"
 #include "state/archive.h"
@@ -57,6 +58,7 @@ class Registry {
 
   [[nodiscard]] Structures& structures() { return structures_; }
   [[nodiscard]] journal::AssetStore& assets() { return assets_; }
+  [[nodiscard]] deform::SolverCache& solvers() { return solvers_; }
   [[nodiscard]] const Archive& archive() const { return archive_; }
   [[nodiscard]] Time now() const { return options_.clock(); }
 
@@ -70,6 +72,7 @@ class Registry {
   RegistryOptions options_;
   Structures structures_;
   Archive archive_;
+  deform::SolverCache solvers_;
 
   std::mutex loading_;  // Keeps two loads from both taking the last free place.
   mutable std::shared_mutex mutex_;

@@ -7,6 +7,7 @@
 #include "kinematics/editing.h"
 #include "model/error.h"
 #include "model/validate.h"
+#include "state/meshes.h"
 #include "wire/start_pose.h"
 
 namespace rigcast::state {
@@ -46,11 +47,16 @@ std::optional<Receipt> check_load(const Registry& registry, const Command& comma
 Receipt load_rig(Registry& registry, const Command& command,
                  const std::shared_ptr<const Structure>& structure, bool replace,
                  const std::string& reply, const std::string& start_pose) {
+  // Solved beforehand, for loads wait for each other.
+  const Items deformations = in_context("rig", command.rig, [&] {
+    return start_deformations(registry.solvers(), structure->skeleton, start_pose);
+  });
   return registry.change(command, v1::CHANGE_KIND_LOAD, [&](const Snapshot& now) {
     if (now.exists() && !replace) fail(ErrorCode::kAlreadyExists, "{}", kNameIsTaken);
     Pose pose = wire::decode_start_pose(structure->skeleton, start_pose);
     Contents contents = with_structure(now.stored, structure);
     if (now.exists()) return Draft{std::move(contents), "replace the rig", 0, reply};
+    contents = with_items(std::move(contents), deformations);
     return Draft{with_pose(std::move(contents), std::move(pose)), "load", 0, reply};
   });
 }

@@ -32,9 +32,10 @@ struct Snapshot : Version {
   std::uint64_t sequence = 0;
   Time time;
   std::shared_ptr<const Pose> pose;
-  // These two stay the same objects from one snapshot to the next unless they change.
+  // These three stay the same objects from one snapshot to the next unless they change.
   std::shared_ptr<const v1::PinList> pins;
   std::shared_ptr<const v1::DragList> drags;
+  std::shared_ptr<const v1::DeformationList> deformations;
   std::shared_ptr<const v1::Playback> playback;    // Null if no clip is playing or paused.
   std::shared_ptr<const v1::Recording> recording;  // Null if there is none.
 

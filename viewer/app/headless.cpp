@@ -21,6 +21,7 @@
 #include "render/headless_context.h"
 #include "render/renderer.h"
 #include "rigcast/v1/rig_service.pb.h"
+#include "scene/draping.h"
 #include "scene/navigation.h"
 #include "scene/posed_scene.h"
 
@@ -80,6 +81,7 @@ class Subject {
     if (options.clip) clip_ = &skeleton.clips[skeleton.clip_index.at(*options.clip)];
     SurfaceLibrary library;
     scene_ = build_scene(state_->skeleton, library);
+    drape_scene(state_->draped, scene_);
   }
 
   [[nodiscard]] Range span_s() const {

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "model/error.h"
+#include "scene/draping.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -29,7 +30,8 @@ bool Viewport::follow(const std::shared_ptr<const client::MirrorState>& state) {
   if (state == state_) return false;
   const bool restructured =
       state->skeleton != state_->skeleton || (state->skeleton && state->rig_id != state_->rig_id);
-  const bool changed = restructured || state->pose != state_->pose;
+  const bool changed =
+      restructured || state->pose != state_->pose || state->draped != state_->draped;
   state_ = state;
   if (changed) posed_.reset();
   if (restructured) change_structure();
@@ -55,6 +57,7 @@ void Viewport::set_aspect(double aspect) {
 
 const std::shared_ptr<const PosedScene>& Viewport::posed_scene() {
   if (!posed_) {
+    drape_scene(state_->draped, scene_);
     posed_ = std::make_shared<const PosedScene>(
         has_rig() ? pose_scene(scene_, state_->pose, display_) : PosedScene{.display = display_});
   }

@@ -31,7 +31,9 @@ void add_drawables(const Skeleton& skeleton, const Shape& shape,
          .node_from_surface = shape.node_from_shape * Eigen::Scaling(parts[i].scale),
          .shape_material = material_named(skeleton, shape.material),
          .mesh_material = has_own ? material_named(skeleton, mesh->materials[i]) : -1,
-         .collision = shape.collision});
+         .collision = shape.collision,
+         .at_rest = mesh != nullptr && mesh->asset.data->deformable() ? parts[i].surface : nullptr,
+         .primitive = i});
   }
 }
 

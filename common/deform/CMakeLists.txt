@@ -1,0 +1,1 @@
+rigcast_library(deform PUBLIC rigcast::kinematics rigcast::mesh_ik PRIVATE rigcast::surfaces)

@@ -1,0 +1,184 @@
+#include "formats/deformable.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <utility>
+
+#include "deform/deformable.h"
+#include "deform/drape.h"
+#include "files/locate.h"
+#include "formats/gltf.h"
+#include "formats/text.h"
+#include "formats/unique_names.h"
+#include "kinematics/fk.h"
+#include "mesh_examples/gather.h"
+#include "model/error.h"
+
+namespace rigcast::formats {
+namespace {
+
+constexpr std::size_t kDefaultClipPoses = 8;
+constexpr const char* kRestExample = "rest";
+
+std::size_t pose_count(const ExampleSources::ClipPoses& clip) {
+  if (!clip.times_s.empty()) return clip.times_s.size();
+  return clip.count > 0 ? clip.count : kDefaultClipPoses;
+}
+
+std::vector<float> floats_of(const mesh_ik::Vertices& vertices) {
+  const Eigen::Matrix3Xf narrow = vertices.cast<float>();
+  return {narrow.data(), narrow.data() + narrow.size()};
+}
+
+// Poses of a model that are to be examples.
+struct ExamplePoses {
+  std::vector<std::string> names;
+  std::vector<Pose> poses;
+
+  void add(const std::string& family, std::vector<Pose> more) {
+    for (std::size_t i = 0; i < more.size(); ++i) {
+      names.push_back(fmt::format("{}_{}", family, i));
+      poses.push_back(std::move(more[i]));
+    }
+  }
+};
+
+std::vector<Pose> clip_poses(const Skeleton& skeleton, const ExampleSources::ClipPoses& wanted) {
+  const SkeletonClip& clip = skeleton.clips[skeleton.clip_index.at(wanted.name)];
+  if (wanted.times_s.empty()) {
+    return mesh_ik::poses_through(skeleton, clip, static_cast<int>(pose_count(wanted)));
+  }
+  std::vector<Pose> poses;
+  poses.reserve(wanted.times_s.size());
+  for (const double time_s : wanted.times_s) {
+    poses.push_back(mesh_ik::pose_at(skeleton, clip, time_s));
+  }
+  return poses;
+}
+
+// Each morph target in turn at its full weight.
+std::vector<Pose> morph_poses(const Skeleton& skeleton) {
+  std::vector<int> places;
+  for (const SkeletonJoint& joint : skeleton.joints) {
+    const Slice weights = channel_slice(joint, Channel::kWeights);
+    for (int i = 0; i < weights.width; ++i) places.push_back(joint.offset + weights.offset + i);
+  }
+  if (places.empty()) refuse("it has no morph targets to take as examples");
+  mesh_ik::check_size(0, 0, places.size());
+  std::vector<Pose> poses(places.size(), skeleton.rest_pose);
+  for (std::size_t i = 0; i < places.size(); ++i) poses[i][places[i]] = 1;
+  return poses;
+}
+
+// The visible primitives, with their positions and normals still to be set.
+void add_loose_surfaces(const Skeleton& skeleton, MeshFile& file) {
+  std::vector<Eigen::Affine3d> world_from_node;
+  forward_kinematics(skeleton, skeleton.rest_pose, world_from_node);
+  std::uint32_t first = 0;
+  for (const mesh_ik::PlacedPrimitive& placed : mesh_ik::visible_primitives(skeleton)) {
+    const Primitive& given = *placed.primitive;
+    Primitive& primitive = file.mesh.primitives.emplace_back(
+        Primitive{given.positions, given.normals, given.uvs, given.colors, given.indices});
+    primitive.file_vertices.resize(given.vertex_count());
+    std::iota(primitive.file_vertices.begin(), primitive.file_vertices.end(), first);
+    first += given.vertex_count();
+    if (skeleton.nodes[placed.node].skin < 0 &&
+        world_from_node[placed.node].linear().determinant() < 0) {
+      std::ranges::reverse(primitive.indices);
+    }
+    const auto& materials = std::get<MeshShape>(placed.shape->geometry).materials;
+    file.primitive_materials.push_back(skeleton.material_index.find(materials.at(placed.index)));
+  }
+}
+
+MeshFile deformable_model(Rig rig, const ExampleSources& wanted) {
+  MeshFile file{
+      .materials = rig.materials, .up_axis = rig.up_axis, .metres_per_unit = rig.metres_per_unit};
+  const Skeleton skeleton = compile(std::move(rig));
+  ExamplePoses chosen;
+  for (const auto& clip : wanted.clips) chosen.add(clip.name, clip_poses(skeleton, clip));
+  if (wanted.morph_targets) chosen.add("morph", morph_poses(skeleton));
+  const mesh_ik::Examples examples = mesh_ik::examples_from_poses(skeleton, chosen.poses);
+
+  add_loose_surfaces(skeleton, file);
+  file.mesh = deform::Drape(file.mesh).over(examples.rest);
+  file.mesh.examples.push_back({kRestExample, floats_of(examples.rest)});
+  for (std::size_t i = 0; i < examples.shapes.size(); ++i) {
+    file.mesh.examples.push_back({chosen.names[i], floats_of(examples.shapes[i])});
+  }
+  return file;
+}
+
+MeshFile deformable_obj(MeshFile file, const ExampleSources& wanted) {
+  if (!wanted.clips.empty() || wanted.morph_targets) {
+    refuse("an OBJ file has no clips or morph targets; give its examples as files");
+  }
+  std::vector<Primitive>& primitives = file.mesh.primitives;
+  for (std::size_t i = 0; i < primitives.size(); ++i) {
+    primitives[i].file_vertices.assign(file.file_vertices[i].begin(), file.file_vertices[i].end());
+  }
+  const auto own = std::span(primitives.front().positions).first(3 * file.file_vertex_count);
+  file.mesh.examples.push_back({kRestExample, {own.begin(), own.end()}});
+  return file;
+}
+
+// It has no primitives while it waits for a buffer.
+MeshFile read_rest_shape(const std::string& name, std::string_view bytes,
+                         const ExampleSources& wanted, Sources& sources) {
+  const std::string extension = files::extension_of(name);
+  if (extension == ".obj") return deformable_obj(read_mesh_file(name, bytes, sources), wanted);
+  if (extension != ".gltf" && extension != ".glb") {
+    refuse(
+        "only an .obj, .gltf or .glb file takes examples, for the others lose the order of their "
+        "vertices; 'rigcast export' writes any rig as a .glb");
+  }
+  std::optional<Rig> rig = read_gltf(name, bytes, sources);
+  return rig ? deformable_model(std::move(*rig), wanted) : MeshFile{};
+}
+
+MeshExample read_example_file(const std::string& name, std::string_view bytes, const Mesh& mesh) {
+  if (files::extension_of(name) != ".obj") refuse("an example's name ends in .obj");
+  MeshExample example{printable(std::filesystem::path(name).stem().string()),
+                      read_obj_vertices(bytes)};
+  if (example.positions.size() / 3 != mesh.file_vertex_count()) {
+    refuse(
+        "it has {} vertices, but the rest shape has {}; examples must have the same vertices in "
+        "the same order",
+        example.positions.size() / 3, mesh.file_vertex_count());
+  }
+  return example;
+}
+
+}  // namespace
+
+MeshFile read_deformable(const std::string& name, std::string_view bytes,
+                         const ExampleSources& examples, Sources& sources) {
+  std::size_t count = examples.files.size();
+  for (const auto& clip : examples.clips) count += pose_count(clip);
+  mesh_ik::check_size(0, 0, count);
+
+  std::vector<const std::string*> contents;
+  contents.reserve(examples.files.size());
+  for (const std::string& file : examples.files)
+    contents.push_back(sources.require(file, "example"));
+  MeshFile file = read_rest_shape(name, bytes, examples, sources);
+  Mesh& mesh = file.mesh;
+  if (mesh.primitives.empty() || std::ranges::count(contents, nullptr) > 0) return {};
+
+  mesh_ik::check_size(mesh.file_vertex_count(), deform::triangle_count(mesh),
+                      mesh.examples.size() - 1 + contents.size());
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    const std::string& example = examples.files[i];
+    mesh.examples.insert(mesh.examples.begin() + 1 + static_cast<std::ptrdiff_t>(i),
+                         in_context("example", example, [&] {
+                           return read_example_file(example, *contents[i], mesh);
+                         }));
+  }
+  UniqueNames names;
+  for (MeshExample& example : mesh.examples) example.name = names.take(example.name);
+  validate(mesh);
+  return file;
+}
+
+}  // namespace rigcast::formats

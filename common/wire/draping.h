@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "deform/drape.h"
+#include "deform/solver_cache.h"
+#include "kinematics/skeleton.h"
+
+namespace rigcast::v1 {
+class DeformationList;
+}
+
+namespace rigcast::wire {
+
+// Turns one state's deformations after another into meshes to draw or export.
+class Draping {
+ public:
+  explicit Draping(deform::SolverCache& solvers) : solvers_(solvers) {}
+
+  // A mesh whose deformation is as it was in the last call keeps its pointer.
+  deform::DrapedMeshes follow(const Skeleton& skeleton, const v1::DeformationList& deformations,
+                              const mesh_ik::Cancelled& cancelled = {});
+
+ private:
+  struct Draped {
+    std::shared_ptr<const Mesh> source;
+    std::shared_ptr<const deform::Drape> drape;
+    std::string deformation;  // Serialised.
+    std::shared_ptr<const Mesh> mesh;
+  };
+
+  deform::SolverCache& solvers_;
+  std::map<std::string, Draped> last_;  // By node.
+};
+
+}  // namespace rigcast::wire

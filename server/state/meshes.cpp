@@ -1,0 +1,173 @@
+#include "state/meshes.h"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "model/error.h"
+#include "model/validate.h"
+#include "rigcast/v1/rig.pb.h"
+#include "state/limits.h"
+
+namespace rigcast::state {
+namespace {
+
+constexpr ItemKind kDeformationKind = internal::Item::kDeformation;
+
+using HandlesByName = std::map<std::string, v1::MeshHandle>;
+
+HandlesByName kept_handles(const v1::MeshProblem& problem, const v1::MeshDeformation& present) {
+  HandlesByName kept;
+  if (!problem.keep_handles()) {
+    if (!problem.release().empty()) refuse("to release some handles, keep the others");
+    return kept;
+  }
+  NameIndex names("handle");
+  for (const v1::MeshHandle& handle : present.handles()) {
+    names.add(handle.name(), 0);
+    kept[handle.name()] = handle;
+  }
+  for (const std::string& name : problem.release()) {
+    (void)names.at(name);
+    kept.erase(name);
+  }
+  return kept;
+}
+
+mesh_ik::Deformation run_mesh_solver(const mesh_ik::Solver& solver, const v1::MeshProblem& problem,
+                                     std::span<const mesh_ik::Handle> handles,
+                                     const std::vector<double>& present_weights,
+                                     const mesh_ik::Cancelled& cancelled) {
+  if (!problem.weights().empty()) {
+    return solver.blend(handles, std::vector(problem.weights().begin(), problem.weights().end()));
+  }
+  if (handles.empty()) return solver.blend(handles, present_weights);
+  return solver.solve(handles, {.start = problem.local() ? present_weights : std::vector<double>(),
+                                .cancelled = cancelled});
+}
+
+}  // namespace
+
+v1::DeformationList deformations_of(const Items& items) {
+  v1::DeformationList list;
+  for (const internal::Item* item : items_of(items, kDeformationKind)) {
+    *list.add_meshes() = item->deformation();
+  }
+  return list;
+}
+
+v1::MeshDeformation deformation_in(const Items& items, const deform::Deformable& mesh) {
+  const auto found = items.find({kDeformationKind, *mesh.name});
+  return found != items.end() ? found->second.deformation() : wire::rest_deformation(mesh);
+}
+
+void put_deformation(Items& items, const deform::Deformable& mesh,
+                     const v1::MeshDeformation& deformation) {
+  if (wire::is_at_rest(deformation)) {
+    items.erase({kDeformationKind, *mesh.name});
+    return;
+  }
+  internal::Item item;
+  item.set_name(*mesh.name);
+  item.add_assets(mesh.asset->hash);
+  *item.mutable_deformation() = deformation;
+  put(items, std::move(item));
+  require_streamable(deformations_of(items));
+}
+
+void require_streamable(const v1::DeformationList& list) {
+  if (static_cast<std::size_t>(list.meshes_size()) > kMaxDeformedMeshes) {
+    fail(ErrorCode::kResourceExhausted, "a rig may have {} deformed meshes; reset one first",
+         kMaxDeformedMeshes);
+  }
+  if (list.ByteSizeLong() > kMaxDeformationBytes) {
+    fail(ErrorCode::kResourceExhausted,
+         "the handles of its meshes would take {} bytes, and the limit is {}; hold fewer vertices",
+         list.ByteSizeLong(), kMaxDeformationBytes);
+  }
+}
+
+Contents without_loose_deformations(Contents contents) {
+  const Skeleton& skeleton = contents.skeleton();
+  const auto is_loose = [&](const Items::value_type& entry) {
+    if (!entry.second.has_deformation()) return false;
+    const int node = skeleton.node_index.find(entry.second.name());
+    const auto mesh = node < 0 ? std::nullopt : deform::deformable_at(skeleton, node);
+    return !mesh || mesh->asset->hash != entry.second.assets(0);
+  };
+  if (std::ranges::none_of(*contents.items, is_loose)) return contents;
+  Items items = *contents.items;
+  std::erase_if(items, is_loose);
+  return with_items(std::move(contents), std::move(items));
+}
+
+void take_handles(const v1::MeshProblem& problem, v1::MeshDeformation& deformation) {
+  HandlesByName handles = kept_handles(problem, deformation);
+  std::set<std::string> given;
+  for (v1::MeshHandle handle : problem.handles()) {
+    if (handle.vertices().empty()) refuse("a handle needs at least one vertex");
+    if (handle.name().empty()) handle.set_name(std::to_string(handle.vertices(0)));
+    require_name(handle.name(), "handle");
+    if (!given.insert(handle.name()).second) refuse("handle '{}' is given twice", handle.name());
+    handle.DiscardUnknownFields();
+    handles[handle.name()] = handle;
+    if (handles.size() > kMaxHandles) {
+      refuse("a mesh may have {} handles; join some into groups", kMaxHandles);
+    }
+  }
+  deformation.clear_handles();
+  for (auto& entry : handles) *deformation.add_handles() = std::move(entry.second);
+  if (deformation.ByteSizeLong() > kMaxDeformationBytes) {
+    refuse("the handles take {} bytes, and the limit is {}; hold fewer vertices",
+           deformation.ByteSizeLong(), kMaxDeformationBytes);
+  }
+}
+
+SolvedMesh solve_mesh(deform::SolverCache& solvers, const deform::Deformable& mesh,
+                      const v1::MeshProblem& problem, v1::MeshDeformation present,
+                      const mesh_ik::Cancelled& cancelled) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::size_t weight_count = mesh.mesh().examples.size();
+  if (!problem.weights().empty() && std::cmp_not_equal(problem.weights_size(), weight_count)) {
+    refuse("give {} weights, the rest shape's and then each example's, not {}", weight_count,
+           problem.weights_size());
+  }
+  take_handles(problem, present);
+  const std::vector<mesh_ik::Handle> handles = wire::read_handles(mesh.mesh(), present);
+  mesh_ik::Deformation found =
+      run_mesh_solver(*solvers.solver(mesh.asset->data, handles, cancelled), problem, handles,
+                      {present.weights().begin(), present.weights().end()}, cancelled);
+
+  SolvedMesh solved{.vertices = std::move(found.vertices)};
+  present.mutable_weights()->Assign(found.weights.begin(), found.weights.end());
+  *solved.answer.mutable_deformation() = std::move(present);
+  solved.answer.set_residual(found.residual);
+  solved.answer.set_iterations(found.iterations);
+  solved.answer.set_converged(found.converged);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  solved.answer.set_seconds(taken.count());
+  return solved;
+}
+
+Items start_deformations(deform::SolverCache& solvers, const Skeleton& skeleton,
+                         const std::string& start_pose) {
+  v1::Rig message;
+  if (!message.ParseFromString(start_pose)) refuse("pose: a name is not UTF-8");
+  Items items;
+  for (const v1::MeshDeformation& given : message.deformations()) {
+    in_context("deformation", given.node(), [&] {
+      const deform::Deformable mesh = deform::find_deformable(skeleton, given.node());
+      if (items.contains({kDeformationKind, *mesh.name})) refuse("it is given twice");
+      v1::MeshProblem problem;
+      *problem.mutable_handles() = given.handles();
+      *problem.mutable_weights() = given.weights();
+      const SolvedMesh solved = solve_mesh(solvers, mesh, problem, wire::rest_deformation(mesh));
+      put_deformation(items, mesh, solved.answer.deformation());
+    });
+  }
+  return items;
+}
+
+}  // namespace rigcast::state

@@ -1,0 +1,1 @@
+rigcast_test(mesh rigcast::harness rigcast::mesh_trials rigcast::mirror)

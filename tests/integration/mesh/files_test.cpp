@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include "client/transfer.h"
+#include "fixture.h"
+#include "rigcast/v1/kinematics_service.pb.h"
+
+namespace rigcast::test {
+namespace {
+
+class MeshFiles : public Bar {
+ protected:
+  // Of the first primitive, in the world.
+  [[nodiscard]] Vertices drawn(const std::string& rig, const std::string& clip = "",
+                               double time_s = 0) const {
+    v1::ComputeVerticesRequest request;
+    request.set_rig(rig);
+    if (!clip.empty()) {
+      request.mutable_clip()->set_name(clip);
+      request.mutable_clip()->set_time(time_s);
+    }
+    return vertices_from(connection.call<v1::ComputeVerticesResponse>(request).positions());
+  }
+
+  // Runs 'deform' with handles where `wanted` has them, and gives the file that it writes.
+  [[nodiscard]] Vertices deformed(const std::string& rig, const std::vector<int>& vertices,
+                                  const Vertices& wanted) const {
+    Words words = {"deform", rig, "--out", path("out.obj")};
+    for (const int i : vertices) {
+      words.insert(words.end(), {"--handle", fmt::format("{}={},{},{}", i, wanted(0, i),
+                                                         wanted(1, i), wanted(2, i))});
+    }
+    out(words);
+    return vertices_in_obj(path("out.obj"));
+  }
+};
+
+TEST_F(MeshFiles, DeformWritesVerticesInTheFilesOrder) {
+  EXPECT_LT(farthest(deformed("bar", tube.ends(), bent_by(180)), bent_by(180)), 0.005);
+  out({"load", path("out.obj"), "--deformable"});
+  EXPECT_EQ(mesh("out").mesh().triangle_count(), examples.triangles.cols());
+  EXPECT_EQ(mesh().revision(), 1);
+}
+
+TEST_F(MeshFiles, SeamsMaterialsAndUnusedVerticesKeepTheNumbering) {
+  folder.write("two.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0\n");
+  folder.write("é seam.OBJ",
+               "\xEF\xBB\xBFmtllib two.mtl\r\nv 9 9 9\r\nv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\n"
+               "v 0 1 0\r\nvt 0 0\r\nvt 1 1\r\n"
+               "usemtl b\r\nf 5/1 2/1 4/1\r\nusemtl a\r\nf 2/2 3/2 4/2\r\n");
+  folder.write("poses/fold é.obj", "v 9 9 9\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0.5 0.5 0.7\n");
+  out({"load", path("é seam.OBJ"), "--name", "seam", "--example", path("poses/fold é.obj")});
+  EXPECT_THAT(mesh("seam").mesh().examples(), ElementsAre("rest", "fold é"));
+  const Vertices folded = vertices_in_obj(path("poses/fold é.obj"));
+  EXPECT_LT(farthest(deformed("seam", {1, 2, 4}, folded).rightCols(4), folded.rightCols(4)), 1e-3);
+  EXPECT_THAT(read_file(path("out.obj")), ::testing::ContainsRegex("f 5/[0-9]+ 2/[0-9]+ 4/"));
+}
+
+TEST_F(MeshFiles, BadExamplesAreRefusedByName) {
+  folder.write("short.obj", obj_of(examples.rest.leftCols(100)));
+  const auto refusal = [&](const Words& flags) {
+    Words words = {"load", path("straight.obj")};
+    words.insert(words.end(), flags.begin(), flags.end());
+    return failure(words);
+  };
+  EXPECT_THAT(refusal({"--example", path("short.obj")}),
+              AllOf(HasSubstr("short.obj"), HasSubstr("100 vertices"), HasSubstr("has 168")));
+  EXPECT_THAT(refusal({"--example", path("absent.obj")}), HasSubstr("absent.obj"));
+  EXPECT_THAT(refusal({"--example-clip", "Walk"}), HasSubstr("no clips"));
+  EXPECT_THAT(refusal({"--example-clip", "Walk=2000000000"}), HasSubstr("examples"));
+  EXPECT_THAT(failure({"load", folder.write("bad.rig", R"(nodes { name: "n" shapes {
+                         mesh { file: "straight.obj" examples { files: "short.obj" } } } })")}),
+              AllOf(HasSubstr("100 vertices"), HasSubstr("has 168")));
+  EXPECT_THAT(failure({"load", folder.write("twice.rig", R"(nodes { name: "n"
+                         shapes { mesh { file: "straight.obj" examples {} } }
+                         shapes { mesh { file: "bent.obj" examples {} } } })")}),
+              HasSubstr("a node of its own"));
+}
+
+TEST_F(MeshFiles, DeformSaysWhatIsWrong) {
+  EXPECT_THAT(failure({"deform", "bar", "--handle", "168=0,0,0"}), HasSubstr("the mesh has 168"));
+  EXPECT_THAT(failure({"deform", "bar", "--handle", "-1=0,0,0"}), HasSubstr("from 0 up"));
+  EXPECT_THAT(failure({"deform", "bar", "--handle", "3=0,0"}), HasSubstr("X,Y,Z"));
+  EXPECT_THAT(failure({"deform", "bar", "--weight", "bend=1"}), HasSubstr("'bent'"));
+  EXPECT_THAT(failure({"deform", "bar", "--out", path("a.stl")}), HasSubstr(".obj"));
+  EXPECT_THAT(failure({"deform", "bar", "--apply"}), HasSubstr("--handle"));
+}
+
+TEST_F(MeshFiles, DeformShowsGroupsAndWeights) {
+  out({"deform", "bar", "--handle", "root:0-7=0,0,0,0,0,0,1", "--weight", "bent=0.25", "--apply"});
+  EXPECT_THAT(out({"deform", "bar"}), AllOf(::testing::ContainsRegex("rest +0.75"),
+                                            ::testing::ContainsRegex("root +0-7")));
+  EXPECT_LT(farthest(shape(), bent_by(22.5)), 0.005);
+  EXPECT_THAT(out({"meshes", "bar"}), HasSubstr("rest, bent"));
+}
+
+TEST_F(MeshFiles, AnEditAddsADeformableMesh) {
+  server.load("arm", kPlanarArm);
+  v1::EditRigRequest request;
+  request.set_rig("arm");
+  v1::Node& node = *request.add_edits()->mutable_add_node();
+  node.set_name("hose");
+  v1::Shape::MeshSource& source = *node.add_shapes()->mutable_mesh();
+  source.set_file("straight.obj");
+  source.mutable_examples()->add_files("bent.obj");
+  client::edit_rig(connection, request, folder.path());
+  EXPECT_EQ(mesh("arm").mesh().hash(), mesh().mesh().hash());
+}
+
+TEST_F(MeshFiles, ExportsHoldTheDeformedShape) {
+  apply(ends_at(135));
+  out({"export", "bar", path("copy.rig")});
+  out({"load", path("copy.rig")});
+  EXPECT_THAT(mesh("copy").vertices(), ::testing::ElementsAreArray(mesh().vertices()));
+  EXPECT_THAT(mesh("copy").mesh().examples(), ElementsAre("rest", "bent"));
+
+  // Normals split a .glb's vertices, so only their extent compares.
+  const auto top_of = [&](const Words& words, const std::string& name) {
+    out(words);
+    out({"load", path(name + ".glb")});
+    return drawn(name).row(1).maxCoeff();
+  };
+  EXPECT_NEAR(top_of({"export", "bar", path("now.glb")}, "now"), shape().row(1).maxCoeff(), 1e-6);
+  EXPECT_NEAR(top_of({"export", "bar", path("rest.glb"), "--rest"}, "rest"), tube.radius, 1e-6);
+}
+
+TEST_F(MeshFiles, TheTentacleLoadsWithItsHandles) {
+  out({"load", source_dir() / "examples/tentacle/tentacle.rig"});
+  EXPECT_EQ(mesh("tentacle").mesh().examples_size(), 6);
+  EXPECT_LT((shape("tentacle").col(0) - Eigen::Vector3d(0.36, 0.62, 0)).norm(), 1e-6);
+}
+
+TEST_F(MeshFiles, MorphTargetsAreExamples) {
+  SKIP_WITHOUT_DATA();
+  const std::string file = data_dir() / "gltf/AnimatedMorphCube.glb";
+  out({"load", file, "--name", "cube", "--example-morphs"});
+  EXPECT_THAT(mesh("cube").mesh().examples(), ElementsAre("rest", "morph_0", "morph_1"));
+  out({"load", file, "--name", "morphed"});
+  EXPECT_LT(farthest(shape("cube"), drawn("morphed")), 1e-6);
+}
+
+TEST_F(MeshFiles, TheFoxIsPosedWithoutItsSkeleton) {
+  SKIP_WITHOUT_DATA();
+  const std::string file = data_dir() / "gltf/Fox.glb";
+  out({"load", file, "--name", "skinned"});
+  EXPECT_THAT(out({"load", file, "--example-at", "Run=0.25", "--example-clip", "Walk=3"}),
+              HasSubstr("1 node, 0 joints"));
+  EXPECT_THAT(mesh("Fox").mesh().examples(),
+              ElementsAre("rest", "Run_0", "Walk_0", "Walk_1", "Walk_2"));
+  const Vertices running = drawn("skinned", "Run", 0.25);
+  EXPECT_LT(farthest(deformed("Fox", {0, 300, 600, 900, 1200, 1500}, running), running),
+            0.005 * mesh_ik::size_of(running));
+}
+
+}  // namespace
+}  // namespace rigcast::test

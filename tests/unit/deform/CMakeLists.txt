@@ -1,0 +1,1 @@
+rigcast_test(deform rigcast::deform)
