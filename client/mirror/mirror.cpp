@@ -82,6 +82,11 @@ void Mirror::apply(const v1::WatchRigResponse& update, const std::stop_token& st
   if (update.has_drags()) next.drags = update.drags();
   next.playback = update.has_playback() ? std::optional(update.playback()) : std::nullopt;
   next.recording = update.has_recording() ? std::optional(update.recording()) : std::nullopt;
+  if (update.has_deformations() && next.skeleton) {
+    next.deformations = update.deformations();
+    next.draped =
+        draping_.follow(*next.skeleton, next.deformations, [&] { return stop.stop_requested(); });
+  }
   publish(std::move(next));
 }
 

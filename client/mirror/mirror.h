@@ -13,6 +13,7 @@
 #include "kinematics/skeleton.h"
 #include "rigcast/v1/watch_service.pb.h"
 #include "wire/assets.h"
+#include "wire/draping.h"
 
 namespace rigcast::client {
 
@@ -47,6 +48,9 @@ struct MirrorState {
   v1::DragList drags;
   std::optional<v1::Playback> playback;  // While a clip is playing or paused.
   std::optional<v1::Recording> recording;
+
+  v1::DeformationList deformations;
+  deform::DrapedMeshes draped;  // One for each of those. A pointer changes only with its shape.
 };
 
 // Keeps a copy of one rig up to date, on a thread of its own. It never gives up: a lost server, a
@@ -76,6 +80,8 @@ class Mirror {
   wire::AssetCache assets_;
   std::string structure_hash_;
   std::shared_ptr<const Skeleton> skeleton_;
+  deform::SolverCache solvers_;
+  wire::Draping draping_{solvers_};
 
   mutable std::mutex mutex_;
   std::shared_ptr<const MirrorState> state_ = std::make_shared<MirrorState>();

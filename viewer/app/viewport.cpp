@@ -4,6 +4,8 @@
 #include <cmath>
 #include <variant>
 
+#include "scene/draping.h"
+
 namespace rigcast::viewer {
 namespace {
 
@@ -23,7 +25,7 @@ bool Viewport::follow(const std::shared_ptr<const client::MirrorState>& state, i
   if (state == state_ && selected_node == display_.selected_node) return false;
   const bool restructured =
       state->skeleton != state_->skeleton || (state->skeleton && state->rig_id != state_->rig_id);
-  const bool moved = restructured || state->pose != state_->pose;
+  const bool moved = restructured || state->pose != state_->pose || state->draped != state_->draped;
   const bool changed = moved || selected_node != display_.selected_node;
   if (moved) ++motions_;
   display_.selected_node = selected_node;
@@ -80,6 +82,7 @@ Lens Viewport::lens() const {
 
 const std::shared_ptr<const PosedScene>& Viewport::posed_scene() {
   if (!posed_) {
+    drape_scene(state_->draped, scene_);
     posed_ = std::make_shared<const PosedScene>(
         has_rig() ? pose_scene(scene_, state_->pose, display_) : PosedScene{.display = display_});
   }
