@@ -35,6 +35,10 @@ void add_operating_flags(CLI::App& app, Flags& flags) {
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""));
   app.add_option("--metrics", flags.metrics, "Serves Prometheus metrics at /metrics. Default: off.")
       ->type_name("HOST:PORT");
+  app.add_option("--health", flags.health,
+                 "Also answers gRPC health checks, and nothing else, here without TLS. "
+                 "Default: off.")
+      ->type_name("HOST:PORT");
   const std::map<std::string, logs::Level> levels = {{"debug", logs::Level::kDebug},
                                                      {"info", logs::Level::kInfo},
                                                      {"warning", logs::Level::kWarning},

@@ -31,6 +31,7 @@ struct Flags {
   std::filesystem::path tls_certificate;
   std::filesystem::path tls_key;
   std::string metrics;
+  std::string health;
 
   bool insecure = false;
   logs::Level log_level = logs::Level::kInfo;

@@ -89,9 +89,11 @@ void serve(const Flags& flags) {
   const rpc::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr};
   const rpc::Server server(backend, {.address = flags.listen,
                                      .credentials = credentials,
+                                     .health_address = flags.health,
                                      .max_streams = flags.max_streams,
                                      .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)});
   logs::info("serving", {{"address", server.address()},
+                         {"health", server.health_address()},
                          {"data", data.string()},
                          {"tls", tls},
                          {"tokens", gate.uses_tokens()},

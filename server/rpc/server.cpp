@@ -2,6 +2,7 @@
 
 #include <absl/synchronization/mutex.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server_builder.h>
@@ -55,6 +56,13 @@ std::string host_of(const std::string& address) {
   refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", address);
 }
 
+[[noreturn]] void fail_to_listen(const std::string& address, std::string_view flag) {
+  fail(ErrorCode::kUnavailable,
+       "cannot listen on {}: the port is in use, perhaps by another rigcast-server, or the "
+       "address is not this machine's; choose another with {}",
+       address, flag);
+}
+
 // Reflection passes no gate, and each of its streams holds a thread, so that a stranger could use
 // them all up. The library adds it to every server unless it is taken out.
 struct WithoutReflection final : grpc::ServerBuilderOption {
@@ -84,6 +92,41 @@ void tune(grpc::ServerBuilder& builder, const ServerOptions& options) {
 
 }  // namespace
 
+// Probes such as the kubelet's speak no TLS. Anyone may reach this port, so it has no other
+// service.
+class Server::HealthPort {
+ public:
+  // It starts as NOT_SERVING.
+  explicit HealthPort(const std::string& address) {
+    constexpr int kMaxCheckBytes = 1024;
+    const std::string host = host_of(address);
+    grpc::ServerBuilder builder;
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.SetMaxReceiveMessageSize(kMaxCheckBytes);
+    builder.SetOption(std::make_unique<WithoutReflection>());
+    builder.RegisterCallbackGenericService(&unimplemented_);
+    int port = 0;
+    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+    server_ = builder.BuildAndStart();
+    if (!server_) fail_to_listen(address, "--health");
+    health().SetServingStatus(false);
+    address_ = fmt::format("{}:{}", host, port);
+  }
+  ~HealthPort() { server_->Shutdown(std::chrono::system_clock::now()); }
+  HealthPort(const HealthPort&) = delete;
+  HealthPort& operator=(const HealthPort&) = delete;
+
+  [[nodiscard]] grpc::HealthCheckServiceInterface& health() const {
+    return *server_->GetHealthCheckService();
+  }
+  [[nodiscard]] const std::string& address() const { return address_; }
+
+ private:
+  grpc::CallbackGenericService unimplemented_;  // gRPC starts no server that has no service.
+  std::unique_ptr<grpc::Server> server_;
+  std::string address_;
+};
+
 Server::Server(const Backend& backend, const ServerOptions& options)
     : services_(all_services(backend)) {
   const std::string host = host_of(options.address);
@@ -91,6 +134,9 @@ Server::Server(const Backend& backend, const ServerOptions& options)
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  if (!options.health_address.empty()) {
+    health_port_ = std::make_unique<HealthPort>(options.health_address);
+  }
 
   grpc::ServerBuilder builder;
   tune(builder, options);
@@ -105,12 +151,7 @@ Server::Server(const Backend& backend, const ServerOptions& options)
   loop_ = std::make_unique<StreamLoop>(builder.AddCompletionQueue(/*is_frequently_polled=*/false),
                                        options.max_streams);
   server_ = builder.BuildAndStart();
-  if (!server_) {
-    fail(ErrorCode::kUnavailable,
-         "cannot listen on {}: the port is in use, perhaps by another rigcast-server, or the "
-         "address is not this machine's; choose another with --listen",
-         options.address);
-  }
+  if (!server_) fail_to_listen(options.address, "--listen");
   address_ = fmt::format("{}:{}", host, port);
 
   for (const Service& service : services_) {
@@ -118,9 +159,13 @@ Server::Server(const Backend& backend, const ServerOptions& options)
     server_->GetHealthCheckService()->SetServingStatus(service.name, true);
   }
   loop_->start();
+  if (health_port_) health_port_->health().SetServingStatus(true);
 }
 
+std::string Server::health_address() const { return health_port_ ? health_port_->address() : ""; }
+
 Server::~Server() {
+  if (health_port_) health_port_->health().Shutdown();
   server_->GetHealthCheckService()->Shutdown();
   loop_->end_streams();
   server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);

@@ -17,7 +17,9 @@ namespace rigcast::rpc {
 struct ServerOptions {
   std::string address = "127.0.0.1:7410";                  // HOST:PORT. Port 0 picks a free one.
   std::shared_ptr<grpc::ServerCredentials> credentials{};  // Null is plain text.
-  std::size_t max_streams = 4'096;                         // Watches and drags together.
+  // A second port, in plain text, that answers health checks alone. Empty for none.
+  std::string health_address{};
+  std::size_t max_streams = 4'096;  // Watches and drags together.
   // A peer that answers nothing for this long is dropped.
   std::chrono::seconds peer_timeout{40};
 };
@@ -34,8 +36,12 @@ class Server {
 
   // With the port that was picked.
   [[nodiscard]] const std::string& address() const { return address_; }
+  [[nodiscard]] std::string health_address() const;
 
  private:
+  class HealthPort;
+
+  std::unique_ptr<HealthPort> health_port_;
   std::vector<Service> services_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<StreamLoop> loop_;

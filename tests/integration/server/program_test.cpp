@@ -40,6 +40,22 @@ TEST_F(Program, AnswersHealthChecksByService) {
   EXPECT_EQ(health_of(client, "rigcast.v1.NoService"), "unknown");
 }
 
+TEST_F(Program, TheHealthPortAnswersHealthChecksAndNothingElse) {
+  const ReservedPort port;
+  server.restart({"--health", port.address()});
+  const client::Client probe({.server = port.address()});
+  EXPECT_EQ(health_of(probe, ""), "serving");
+  const Finished listing = server.cli({"list", "--server", port.address()});
+  EXPECT_THAT(listing.err, HasSubstr("lacks this call"));
+
+  const TempDir folder;
+  const Finished second =
+      run_server({"--listen=127.0.0.1:0", "--health", port.address(), "--data", folder.path()});
+  EXPECT_EQ(second.status, 1);
+  EXPECT_THAT(second.err, HasSubstr("choose another with --health"));
+  EXPECT_EQ(server.stop().status, 0);
+}
+
 TEST_F(Program, ASecondServerOnThePortFailsWithAMessage) {
   const TempDir folder;
   const Finished second = run_server({"--listen", server.address(), "--data", folder.path()});
