@@ -16,6 +16,10 @@ TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps ffmpeg loca
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libboost-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
+PACKAGING_PACKAGES=(dpkg-dev file)
+RELEASE_CHECK_PACKAGES=(
+  debootstrap git iproute2 openssl python3-pip python3-setuptools python3-wheel
+)
 
 # install_packages NAME... installs those that are missing, with sudo when not root.
 install_packages() {

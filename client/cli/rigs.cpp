@@ -4,6 +4,7 @@
 #include "cli/files.h"
 #include "cli/output.h"
 #include "client/transfer.h"
+#include "files/examples.h"
 
 namespace rigcast::cli {
 namespace {
@@ -13,7 +14,8 @@ int run_load(Invocation& in) {
   request.set_rig(in.text("--name"));
   request.set_floating(in.has("--floating"));
   request.set_replace(in.has("--replace"));
-  const auto reply = client::load_rig(in.client(), in.text("FILE"), request, file_options(in));
+  const auto reply = client::load_rig(in.client(), files::or_installed_example(in.text("FILE")),
+                                      request, file_options(in));
   print_warnings(reply.warnings());
   const v1::RigInfo& rig = reply.rig();
   return report_change(

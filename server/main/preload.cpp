@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "files/examples.h"
 #include "importer/importer.h"
 #include "logs/logs.h"
 #include "model/error.h"
@@ -45,7 +46,8 @@ void compare_with_stored(const state::Snapshot& stored, const std::filesystem::p
 void preload(state::Registry& registry, std::span<const std::filesystem::path> files) {
   std::map<std::string, std::filesystem::path> by_name;
   for (const std::filesystem::path& file : files) {
-    if (const auto [first, fresh] = by_name.emplace(file.stem(), file); !fresh) {
+    if (const auto [first, fresh] = by_name.emplace(file.stem(), files::or_installed_example(file));
+        !fresh) {
       refuse("{} and {} would both be named '{}'; load one with: rigcast load --name NAME FILE",
              first->second.string(), file.string(), first->first);
     }
