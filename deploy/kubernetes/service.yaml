@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: rigcast
+  labels:
+    app.kubernetes.io/name: rigcast
+spec:
+  selector:
+    app.kubernetes.io/name: rigcast
+  ports:
+    - name: api
+      port: 7410
+      targetPort: api
