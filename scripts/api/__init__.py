@@ -1,0 +1,1 @@
+"""What is made from, and checked against, the .proto files."""
