@@ -59,6 +59,20 @@ function(rigcast_test name)
                        PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
 
+# rigcast_pytest(<name>) makes each of the folder's test_*.py files a test, labelled <name>.
+function(rigcast_pytest name)
+  # Debian's modules are for its own interpreter, which need not be the first on the PATH.
+  find_program(RIGCAST_PYTHON python3 HINTS /usr/bin REQUIRED)
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM stem)
+    add_test(NAME ${name}.${stem} COMMAND ${RIGCAST_PYTHON} -B -m pytest -p no:cacheprovider ${file})
+    set_tests_properties(
+      ${name}.${stem} PROPERTIES LABELS ${name} TIMEOUT 300
+      ENVIRONMENT RIGCAST_SERVER_PROGRAM=${PROJECT_BINARY_DIR}/bin/rigcast-server)
+  endforeach()
+endfunction()
+
 # rigcast_simd_sources(<file>...) marks sources that include themselves for each instruction set.
 function(rigcast_simd_sources)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

@@ -12,7 +12,11 @@ VIEWER_PACKAGES=(
   libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core
   libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps ffmpeg locales openssl)
+TEST_PACKAGES=(
+  libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps ffmpeg locales openssl
+  python3-grpcio python3-protobuf python3-numpy python3-matplotlib python3-pytest
+  python3-pip python3-setuptools python3-wheel python3-setuptools-whl python3-wheel-whl git
+)
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libboost-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)

@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from matplotlib.figure import Figure  # type: ignore
+from matplotlib.figure import Figure
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PAGE = DOCS / "performance.md"

@@ -1,0 +1,138 @@
+"""Batches of any length, sent in pieces that fit the server's limits."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rigcast import v1
+from rigcast._address import RigAddress
+from rigcast._arrays import Array, append_doubles, as_array, read_doubles, side_by_side
+from rigcast._errors import AbortedError, InvalidArgumentError, ResourceExhaustedError
+from rigcast._frames import FrameBatch
+from rigcast._goals import Goals, goals_and_rows
+from rigcast._messages import M, Names
+from rigcast._solving import Answers, problem
+
+# Called with how much is done, and how much there is in all.
+Progress = Callable[[int, int], None]
+
+_PIECE_BYTES = 2e6  # Half of what a reply may hold.
+_PIECE_SECONDS = 1
+_PIECE_ROWS = 20_000
+_FIRST_PIECE_ROWS = 1000
+
+
+def solve_ik_batch(
+    rig: RigAddress,
+    goals: Goals,
+    seeds: ArrayLike | None,
+    options: Mapping[str, Any],
+    progress: Progress | None,
+) -> Answers:
+    messages, targets = goals_and_rows(goals)
+    fields = {"targets": targets}
+    if seeds is not None:
+        fields["seeds"] = _matrix(seeds, "'seeds'")
+        if len(fields["seeds"]) != len(targets):
+            raise InvalidArgumentError(
+                f"there are {len(fields['seeds'])} rows of seeds for {len(targets)} of targets"
+            )
+    request = v1.BatchSolveIkRequest(problem=problem(rig.name, messages, options))
+    pieces = [each for each, _ in _pieces(rig, request, v1.BatchSolveIkResponse, fields, progress)]
+    if any(each.layout != pieces[0].layout for each in pieces):
+        raise _edited_meanwhile()
+    return Answers(pieces, len(messages))
+
+
+def fk_batch(
+    rig: RigAddress,
+    joints: Mapping[str, ArrayLike] | ArrayLike,
+    nodes: Names | None,
+    progress: Progress | None,
+) -> FrameBatch:
+    names = list(joints) if isinstance(joints, Mapping) else None
+    values = _joint_columns(joints) if isinstance(joints, Mapping) else _matrix(joints, "'joints'")
+    request = rig.request(v1.BatchComputeFkRequest, joint_names=names, nodes=nodes)
+    pieces = _pieces(rig, request, v1.BatchComputeFkResponse, {"values": values}, progress)
+    first, frames, done = None, np.empty(0), 0
+    for piece, count in pieces:
+        if first is None:
+            first, frames = piece, np.empty((len(values), len(piece.nodes), 7))
+        if piece.nodes != first.nodes:
+            raise _edited_meanwhile()
+        numbers = read_doubles(piece, "frames")
+        # The server sees only a run of numbers, and cuts it into rows of the right width.
+        if numbers.size != count * len(piece.nodes) * 7:
+            raise InvalidArgumentError(f"these joints do not take {values.shape[1]} numbers a row")
+        frames[done:done + count] = numbers.reshape(count, len(piece.nodes), 7)
+        done += count
+    assert first is not None
+    return FrameBatch(first, frames)
+
+
+def _matrix(rows: object, what: str) -> Array:
+    array = as_array(rows, what)
+    if array.ndim != 2:
+        raise InvalidArgumentError(f"{what} takes rows of numbers, not the shape {array.shape}")
+    return array
+
+
+def _joint_columns(joints: Mapping[str, ArrayLike]) -> Array:
+    """One number stands for every row, and a 1-D array has one for each."""
+    if not joints:
+        raise InvalidArgumentError("a batch needs the values of at least one joint")
+    blocks = {}
+    for name, given in joints.items():
+        what = f"joint '{name}'"
+        array = as_array(given, what)
+        blocks[what] = array[..., None] if array.ndim < 2 else _matrix(array, what)
+    return side_by_side(blocks)
+
+
+def _pieces(
+    rig: RigAddress,
+    request: v1.BatchSolveIkRequest | v1.BatchComputeFkRequest,
+    response: type[M],
+    fields: Mapping[str, Array],
+    progress: Progress | None,
+) -> Iterator[tuple[M, int]]:
+    """Each reply, with its number of rows; there is one even for no rows.
+
+    Only the server knows how large and how slow a row's answer is, so each piece sizes the next.
+    """
+    total = len(next(iter(fields.values())))
+    row_bytes = sum(rows[:1].nbytes for rows in fields.values())
+    size, done = min(_FIRST_PIECE_ROWS, _PIECE_BYTES / max(row_bytes, 1)), 0
+    while True:
+        count = min(max(int(size), 1), total - done)
+        for name, rows in fields.items():
+            request.ClearField(name)
+            append_doubles(request, name, rows[done:done + count])
+        start = time.perf_counter()
+        try:
+            reply = rig.connection.call(request, response)
+        except ResourceExhaustedError:
+            if count <= 1:
+                raise
+            size = count / 4
+            continue
+        except InvalidArgumentError as error:
+            if done == 0:
+                raise
+            raise InvalidArgumentError(f"after the first {done} rows: {error}") from None
+        seconds = time.perf_counter() - start
+        yield reply, count
+        done += count
+        if progress:
+            progress(done, total)
+        if done == total:
+            return
+        room = _PIECE_BYTES / max(count * row_bytes, reply.ByteSize())
+        size = min(_PIECE_ROWS, count * room, count * _PIECE_SECONDS / seconds)
+
+
+def _edited_meanwhile() -> AbortedError:
+    return AbortedError("the rig was edited while the batch was sent in pieces; send it again")

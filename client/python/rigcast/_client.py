@@ -1,0 +1,115 @@
+"""One server, and the rigs on it."""
+
+from pathlib import Path
+
+from google.protobuf.message import Message
+
+from rigcast import v1
+from rigcast._address import RigAddress
+from rigcast._connection import Connection, FilePath
+from rigcast._errors import warn_caller
+from rigcast._messages import M, message
+from rigcast._rig import Rig
+from rigcast._saving import save_backup
+from rigcast._transfer import FilePaths, FileSender, download_asset, upload_asset
+
+
+class Client:
+    """Made by `connect`. Any thread may use it, and a `with` block closes it."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.server = connection.server
+        """HOST:PORT."""
+
+    def __repr__(self) -> str:
+        return f"<Client of {self.server}>"
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends its calls and watches too."""
+        self._connection.close()
+
+    def rigs(self) -> list[v1.RigInfo]:
+        return list(self.call(v1.ListRigsRequest(), v1.ListRigsResponse).rigs)
+
+    def rig(self, name: str, *, check: bool = True) -> Rig:
+        """Raises NotFoundError if there is none, unless `check` is off."""
+        rig = Rig(RigAddress(self._connection, name))
+        if check:
+            rig.info()
+        return rig
+
+    def load(
+        self,
+        model: FilePath | v1.Rig,
+        name: str | None = None,
+        *,
+        floating: bool = False,
+        replace: bool = False,
+        package_paths: FilePaths = (),
+    ) -> Rig:
+        """Loads a model file, or a description, with the meshes and other files that it names.
+
+        The name defaults to the file's stem. `floating` puts a free joint above the root, and
+        `replace` keeps the values of joints that survive. A missing mesh is a RigWarning.
+        """
+        request = message(v1.LoadRigRequest, rig=name, floating=floating, replace=replace)
+        folder = Path() if isinstance(model, v1.Rig) else Path(model).parent
+        sender = FileSender(self._connection, folder, package_paths)
+        if isinstance(model, v1.Rig):
+            request.description.CopyFrom(model)
+        else:
+            request.file = sender.add_model(Path(model))
+        reply = sender.call(request, v1.LoadRigResponse)
+        warn_caller(reply.warnings)
+        return self.rig(reply.rig.name, check=False)
+
+    def whoami(self) -> v1.WhoAmIResponse:
+        """The caller's name and role, and the server's version."""
+        return self.call(v1.WhoAmIRequest(), v1.WhoAmIResponse)
+
+    def backup(self, folder: FilePath) -> Path:
+        """Copies all the server's data, as of one moment, to a new folder that a server can use."""
+        return save_backup(self._connection, Path(folder))
+
+    def upload(self, content: bytes) -> str:
+        """Stores an asset, and returns its hash."""
+        return upload_asset(self._connection, content)
+
+    def download(self, asset_hash: str) -> bytes:
+        return download_asset(self._connection, asset_hash)
+
+    def call(self, request: Message, response: type[M]) -> M:
+        """Makes the unary call that takes this request. The pages of a long reply are merged."""
+        return self._connection.call_paged(request, response)
+
+
+def connect(
+    server: str | None = None,
+    *,
+    token: str | None = None,
+    tls: bool = False,
+    ca_file: FilePath | None = None,
+    user: str | None = None,
+    timeout: float | None = None,
+    retry_for: float = 10,
+) -> Client:
+    """Makes a client, which connects on its first call.
+
+    Args:
+        server: HOST:PORT. Default: $RIGCAST_SERVER, else 127.0.0.1:7410.
+        token: Default: $RIGCAST_TOKEN, else none.
+        tls: Connects with TLS, trusting gRPC's default authorities.
+        ca_file: PEM certificates to trust in their place; implies `tls`.
+        user: Names the caller where no token does. Default: the login name.
+        timeout: Seconds for each call, retries included. Watches have none.
+        retry_for: Seconds for which a call waits for a server that has gone away. A change that is
+            sent again applies once. A server that never answered is not waited for.
+    """
+    return Client(Connection(server, token, tls, ca_file, user, timeout, retry_for))

@@ -1,0 +1,162 @@
+"""A stream of targets that becomes one change."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from types import TracebackType
+from typing import Any, TypeVar
+
+import grpc
+
+from rigcast import v1
+from rigcast._address import RigAddress
+from rigcast._errors import DeadlineExceededError, Error, FailedPreconditionError
+from rigcast._goals import Goals, goal_messages
+from rigcast._messages import message
+from rigcast._poses import Joints
+from rigcast._solving import Answer, problem
+
+Self = TypeVar("Self", bound="DragStream")
+
+_CANCEL_GRACE_SECONDS = 5
+
+
+class DragStream:
+    """Leaving the `with` block commits the drag, and an exception discards it."""
+
+    def __init__(self, rig: RigAddress) -> None:
+        self.committed = False
+        """Once it has ended: whether it made a change."""
+        self.revision: int | None = None
+        """Once it has ended: the rig's revision."""
+        self._rig = rig
+        self._changed = threading.Condition()  # Guards the rest.
+        self._steps = 0
+        self._unsent: v1.DragRequest | None = None
+        self._latest = v1.DragResponse()
+        self._ending = False
+        self._done = False
+        self._error: Error | None = None
+        self._call: Any = None
+
+    def __enter__(self: Self) -> Self:
+        if self._call is not None:
+            raise FailedPreconditionError("a drag is used once; start another")
+        self._call = self._rig.connection.start(v1.DragRequest, v1.DragResponse, self._outbox())
+        threading.Thread(target=self._read_replies, name="rigcast drag", daemon=True).start()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        try:
+            if kind is None:
+                self._end(cancel=False, timeout=self._rig.connection.timeout)
+            else:
+                self._end(cancel=True, timeout=_CANCEL_GRACE_SECONDS)
+        except Error:
+            if kind is None:
+                raise
+        finally:
+            self._call.cancel()
+
+    def cancel(self) -> None:
+        """Discards the drag now."""
+        self._end(cancel=True, timeout=self._rig.connection.timeout)
+
+    def _send(self, **fields: Any) -> None:
+        step = message(v1.DragRequest, rig=self._rig.name, **fields)
+        with self._changed:
+            self._require_started()
+            if self._ending:
+                raise FailedPreconditionError("the drag has ended")
+            self._steps += 1
+            step.step = self._steps
+            self._unsent = step
+            self._changed.notify_all()
+
+    def _await_reply(self) -> v1.DragResponse:
+        with self._changed:
+            self._require_started()
+            if self._steps == 0:
+                raise FailedPreconditionError("there is no step to wait for; move first")
+            self._wait_for_step(self._steps, self._rig.connection.timeout)
+            return self._latest
+
+    def _end(self, cancel: bool, timeout: float | None) -> None:
+        with self._changed:
+            self._require_started()
+            # Even a drag without steps has to name its rig.
+            if not self._ending and (cancel or self._steps == 0):
+                self._unsent = v1.DragRequest(rig=self._rig.name, cancel=cancel)
+            self._ending = True
+            self._changed.notify_all()
+            self._wait_for_step(self._steps + 1, timeout)
+
+    def _require_started(self) -> None:
+        if self._call is None:
+            raise FailedPreconditionError("a drag works only in a `with` block")
+        if self._error:
+            raise self._error
+
+    def _wait_for_step(self, step: int, timeout: float | None) -> None:
+        """Or for the end of the stream."""
+        if not self._changed.wait_for(lambda: self._done or self._latest.step >= step, timeout):
+            raise DeadlineExceededError(f"the server did not answer the drag in {timeout} s")
+        if self._error:
+            raise self._error
+
+    def _outbox(self) -> Iterator[v1.DragRequest]:
+        """Runs on a thread of gRPC's, which asks for a step once the one before is written."""
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._unsent or self._ending or self._done)
+                step, self._unsent = self._unsent, None
+            if step is None:
+                return
+            yield step
+
+    def _read_replies(self) -> None:
+        error = None
+        try:
+            for reply in self._call:
+                with self._changed:
+                    if reply.ended:
+                        self.committed, self.revision = reply.committed, reply.revision
+                    else:
+                        self._latest = reply
+                    self._changed.notify_all()
+        except grpc.RpcError as failure:
+            error = self._rig.connection.failed(failure)
+        with self._changed:
+            self._error, self._done = error, True
+            self._changed.notify_all()
+
+
+class Drag(DragStream):
+    """Moves a rig toward goals that keep changing. Watchers see each step that is solved."""
+
+    def __init__(self, rig: RigAddress, options: Mapping[str, Any]) -> None:
+        super().__init__(rig)
+        self._problem = problem(rig.name, [], options)
+
+    def move(
+        self, goals: Goals | None = None, *, joints: Joints | None = None, pins: Goals | None = None
+    ) -> None:
+        """Replaces the last step whole, and returns at once; a step that is overtaken is skipped.
+
+        `joints` are held at those values. `pins` are moved or added, each named after its node.
+        An error in an earlier step is raised here.
+        """
+        step = v1.SolveIkRequest(goals=goal_messages(goals or {}))
+        step.MergeFrom(self._problem)
+        moved = [v1.Pin(goal=goal) for goal in goal_messages(pins or {})]
+        self._send(problem=step, joints=joints, pins=moved)
+
+    def wait(self) -> Answer:
+        """Waits for the answer to the last step. It has no `joints`: Rig.pose() gives them."""
+        reply = self._await_reply()
+        answer = reply.answer if reply.HasField("answer") else _NOTHING_TO_SOLVE
+        return Answer(answer, reply)
+
+
+_NOTHING_TO_SOLVE = v1.SolveIkResponse(outcome=v1.OUTCOME_REACHED)

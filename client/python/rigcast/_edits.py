@@ -1,0 +1,85 @@
+"""Changes to a rig's structure."""
+
+from types import TracebackType
+from typing import Any
+
+from rigcast import v1
+from rigcast._address import RigAddress
+from rigcast._connection import FilePath
+from rigcast._errors import FailedPreconditionError, warn_caller
+from rigcast._messages import message
+from rigcast._transfer import FilePaths, FileSender
+
+
+class Edits:
+    """Gathers edits, and applies them as one change when its `with` block ends without error.
+
+    Keyword arguments are the fields of the message named, in any form that `rigcast.message` takes.
+    """
+
+    def __init__(
+        self, rig: RigAddress, part: str | None, folder: FilePath, package_paths: FilePaths
+    ) -> None:
+        self.revision: int | None = None
+        """Once they are applied: the revision that they made."""
+        self._rig = rig
+        self._part = part
+        self._sender = FileSender(rig.connection, folder, package_paths)
+        self._edits: list[v1.Edit] | None = None
+
+    def __enter__(self) -> "Edits":
+        self._edits = []
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        edits, self._edits = self._edits, None
+        if kind is None and edits:
+            request = self._rig.request(v1.EditRigRequest, edits=edits)
+            reply = self._sender.call(request, v1.EditRigResponse)
+            self.revision = reply.rig.revision
+            warn_caller(reply.warnings)
+
+    def add(self, edit: v1.Edit) -> None:
+        if self._edits is None:
+            raise FailedPreconditionError("edits work only in a block: `with rig.edit() as edit:`")
+        self._edits.append(edit)
+
+    def add_node(self, name: str, parent: str | None = None, **fields: Any) -> None:
+        """Takes the fields of v1.Node: transform, joint, shapes, material, part, mass and so on."""
+        self._add(add_node={"name": name, "parent": parent, **fields})
+
+    def change_node(self, node: str, *, shapes: Any = None, **fields: Any) -> None:
+        """Takes the fields of v1.Edit.ChangeNode. Those left out stay as they are."""
+        all_shapes = None if shapes is None else {"shapes": shapes}
+        self._add(change_node={"node": node, "shapes": all_shapes, **fields})
+
+    def reparent_node(self, node: str, parent: str | None, *, keep_world: bool = False) -> None:
+        self._add(reparent_node={"node": node, "parent": parent, "keep_world": keep_world})
+
+    def remove_node(self, node: str) -> None:
+        """With all below it."""
+        self._add(remove_node={"node": node})
+
+    def set_limits(self, joint: str, *ranges: Any, **rotation_limits: Any) -> None:
+        """Takes (lower, upper) for each axis, or swing, twist and twist_axis. None removes them."""
+        limits = {"joint": joint, "limits": ranges, "rotation_limits": rotation_limits or None}
+        self._add(set_limits=limits)
+
+    def set_material(self, name: str, **fields: Any) -> None:
+        """Takes the fields of v1.Material: color, texture, metallic, roughness and so on."""
+        self._add(set_material={"name": name, **fields})
+
+    def remove_material(self, name: str) -> None:
+        self._add(remove_material=name)
+
+    def set_part(self, name: str, file: FilePath | None = None, **fields: Any) -> None:
+        """From any model file, or from the fields of v1.Part."""
+        self._add(set_part={"name": name, "file": file, **fields})
+
+    def remove_part(self, name: str) -> None:
+        self._add(remove_part=name)
+
+    def _add(self, **action: Any) -> None:
+        self.add(message(v1.Edit, part=self._part, **action))

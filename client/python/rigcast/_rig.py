@@ -1,0 +1,290 @@
+"""One rig on a server."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
+
+from rigcast import _batches, _saving, _watch, v1
+from rigcast._address import RigAddress
+from rigcast._arrays import Array, read_doubles
+from rigcast._batches import Progress
+from rigcast._clips import Clips
+from rigcast._connection import FilePath
+from rigcast._drag import Drag
+from rigcast._edits import Edits
+from rigcast._errors import warn_caller
+from rigcast._frames import FrameBatch, Frames
+from rigcast._goals import Goals, goal_messages, goals_and_rows
+from rigcast._messages import Names, name_list
+from rigcast._playback import Playback
+from rigcast._poses import Joint, Joints, Pose, joints_of
+from rigcast._posing import NamedPoses, Pins
+from rigcast._solving import Answer, Answers, SolveOptions, problem
+from rigcast._transfer import FilePaths, download_asset
+from rigcast._watch import WatchedPose
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Rig:
+    """A name on a server, from Client.rig or Client.load. It keeps no copy of the rig.
+
+    Angles are radians, lengths are in the rig's own unit, and quaternions are x y z w. Joints that
+    a call leaves out keep the rig's current values. A method that returns an int returns the
+    revision that its change made.
+    """
+
+    def __init__(self, address: RigAddress) -> None:
+        self._rig = address
+        self.name = address.name
+        self.pins = Pins(address)
+        self.poses = NamedPoses(address)
+        self.clips = Clips(address)
+        self.playback = Playback(address)
+
+    def __repr__(self) -> str:
+        return f"<Rig {self.name!r} at {self._rig.connection.server}>"
+
+    def expecting(self, revision: int) -> Rig:
+        """The same rig, whose changes raise AbortedError unless it is still at this revision."""
+        return Rig(dataclasses.replace(self._rig, expected_revision=revision))
+
+    def once(self, request_id: str) -> Rig:
+        """The same rig, for one change that applies once however often it is made with this id."""
+        return Rig(dataclasses.replace(self._rig, request_id=request_id))
+
+    # Structure.
+
+    def info(self) -> v1.RigInfo:
+        request = self._rig.request(v1.DescribeRigRequest, page_size=1)
+        return self._rig.connection.call(request, v1.DescribeRigResponse).rig
+
+    def nodes(self) -> dict[str, v1.NodeInfo]:
+        """By name, parents first."""
+        reply = self._rig.call(v1.DescribeRigRequest, v1.DescribeRigResponse)
+        return {node.name: node for node in reply.nodes}
+
+    def joints(self) -> dict[str, Joint]:
+        """Those that have values of their own, by name, in the order of a packed pose."""
+        return joints_of(self.nodes().values())
+
+    def description(self) -> v1.Rig:
+        """The structure as it is stored. Client.load takes it back."""
+        description = v1.Rig()
+        content = download_asset(self._rig.connection, self.info().structure_hash)
+        description.ParseFromString(content)
+        return description
+
+    def edit(
+        self, *, part: str | None = None, folder: FilePath = ".", package_paths: FilePaths = ()
+    ) -> Edits:
+        """For a `with` block that edits the rig, or a `part` for all its instances.
+
+        Files that the edits name are relative to `folder`.
+        """
+        return Edits(self._rig, part, folder, package_paths)
+
+    def delete(self) -> int:
+        return self._rig.call(v1.DeleteRigRequest, v1.DeleteRigResponse).revision
+
+    def export(
+        self,
+        file: FilePath,
+        *,
+        clips: Names | None = None,
+        rest_pose: bool = False,
+        frame_rate: float | None = None,
+        keep_axes: bool = False,
+        rotation_order: str | None = None,
+        degrees: bool = False,
+    ) -> list[Path]:
+        """Writes the format that the extension names, and returns the files, the main one last.
+
+        `clips` defaults to all, and an empty list leaves out all. docs/export.md has the rest.
+        """
+        chosen = None if clips is None else name_list(clips)
+        request = self._rig.request(
+            v1.ExportRigRequest,
+            clips=chosen,
+            no_clips=chosen == [],
+            rest_pose=rest_pose,
+            frame_rate=frame_rate,
+            keep_axes=keep_axes,
+            rotation_order=rotation_order,
+            degrees=degrees,
+        )
+        written, warnings = _saving.export_rig(self._rig.connection, request, Path(file))
+        warn_caller(warnings)
+        return written
+
+    # The pose.
+
+    def pose(self) -> Pose:
+        """What watchers see, drags and playback included."""
+        return Pose(self._rig.call(v1.GetPoseRequest, v1.GetPoseResponse))
+
+    def set_pose(self, joints: Joints, *, clamp: bool = False) -> int:
+        """A value beyond its joint's limits is an error, unless `clamp`."""
+        return self._update_pose(joints=joints, clamp=clamp)
+
+    def reset(self, *joints: str) -> int:
+        """Returns those joints to rest, or all."""
+        return self._update_pose(reset=not joints, reset_joints=joints)
+
+    def watch(
+        self, *, seconds: float | None = None, wait: bool = False
+    ) -> Generator[WatchedPose, None, None]:
+        """The current pose, then each newer one. A slow loop skips poses, but gets the last.
+
+        It ends after `seconds`, or when the client is closed. A deleted rig is a NotFoundError, and
+        a server that stays away an UnavailableError; with `wait`, it waits for them to come back.
+        """
+        return _watch.watch(self._rig, seconds, wait)
+
+    # Forward kinematics. These ignore limits and change nothing.
+
+    def fk(
+        self,
+        joints: Joints | None = None,
+        nodes: Names | None = None,
+        *,
+        clip: str | None = None,
+        time: float = 0,
+        point: ArrayLike | None = None,
+        relative_to: str | None = None,
+        jacobian: bool = False,
+    ) -> Frames:
+        """Where those nodes are, or all, with `joints` laid over the pose or a moment of a clip.
+
+        `point`, in each node's own coordinates, stands in for its origin.
+        """
+        reply = self._rig.call(
+            v1.ComputeFkRequest,
+            v1.ComputeFkResponse,
+            joints=joints,
+            nodes=nodes,
+            clip=_moment(clip, time),
+            point=point,
+            relative_to=relative_to,
+            with_matrix=True,
+            with_jacobian=jacobian,
+        )
+        return Frames(reply)
+
+    def fk_batch(
+        self,
+        joints: Mapping[str, ArrayLike] | ArrayLike,
+        nodes: Names | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> FrameBatch:
+        """FK for any number of rows: each joint's column or columns, or whole packed poses."""
+        return _batches.fk_batch(self._rig, joints, nodes, progress)
+
+    def vertices(
+        self,
+        node: str | None = None,
+        *,
+        joints: Joints | None = None,
+        clip: str | None = None,
+        time: float = 0,
+        shape: int | None = None,
+        primitive: int = 0,
+    ) -> Array:
+        """A mesh's morphed and skinned vertices in the world, of the shape (vertices, 3)."""
+        reply = self._rig.call(
+            v1.ComputeVerticesRequest,
+            v1.ComputeVerticesResponse,
+            node=node,
+            joints=joints,
+            clip=_moment(clip, time),
+            shape=shape,
+            primitive=primitive,
+        )
+        return read_doubles(reply, "positions").reshape(-1, 3)
+
+    # Inverse kinematics.
+
+    def solve_ik(self, goals: Goals, **options: Unpack[SolveOptions]) -> Answer:
+        """Finds joint values that meet the goals. It changes nothing, and ignores pins."""
+        request = problem(self.name, goal_messages(goals), options)
+        return Answer(self._rig.connection.call(request, v1.SolveIkResponse))
+
+    def apply_ik(
+        self, goals: Goals, *, only_if_reached: bool = False, **options: Unpack[SolveOptions]
+    ) -> Answer:
+        """Solves, honouring the rig's pins, and makes the answer its pose, in one step."""
+        reply = self._rig.call(
+            v1.ApplyIkRequest,
+            v1.ApplyIkResponse,
+            problem=problem(self.name, goal_messages(goals), options),
+            only_if_reached=only_if_reached,
+        )
+        return Answer(reply.answer, reply)
+
+    def solve_ik_batch(
+        self,
+        goals: Goals,
+        *,
+        seeds: ArrayLike | None = None,
+        progress: Progress | None = None,
+        **options: Unpack[SolveOptions],
+    ) -> Answers:
+        """Solves any number of rows of targets, each by itself. A target of one row serves all.
+
+        `seeds` has a row for each, laid out like Answers.values.
+        """
+        return _batches.solve_ik_batch(self._rig, goals, seeds, options, progress)
+
+    def solve_ik_path(
+        self, goals: Goals, *, max_step: float | None = None, **options: Unpack[SolveOptions]
+    ) -> Answers:
+        """Solves each row from the one before. `breaks` lists jumps, and turns past `max_step`."""
+        messages, targets = goals_and_rows(goals)
+        reply = self._rig.call(
+            v1.SolveIkPathRequest,
+            v1.SolveIkPathResponse,
+            problem=problem(self.name, messages, options),
+            targets=targets,
+            max_step=max_step,
+        )
+        return Answers([reply], len(messages))
+
+    def drag(self, **options: Unpack[SolveOptions]) -> Drag:
+        """For a `with` block that moves the rig step by step, as one change."""
+        return Drag(self._rig, options)
+
+    # History.
+
+    def history(self, limit: int | None = None) -> list[v1.Change]:
+        """Newest first."""
+        request = self._rig.request(v1.ListHistoryRequest, page_size=limit)
+        pages = self._rig.connection.pages(request, v1.ListHistoryResponse)
+        return list(itertools.islice((each for page in pages for each in page.changes), limit))
+
+    def undo(self) -> v1.Change:
+        """Reverts the caller's own last change, and leaves other people's alone."""
+        return self._rig.call(v1.UndoRequest, v1.UndoResponse).change
+
+    def redo(self) -> v1.Change:
+        return self._rig.call(v1.RedoRequest, v1.RedoResponse).change
+
+    def restore(self, revision: int) -> v1.Change:
+        """Makes the whole rig as it was at a revision."""
+        return self._rig.call(
+            v1.RestoreRevisionRequest, v1.RestoreRevisionResponse, revision=revision
+        ).change
+
+    def _update_pose(self, **fields: object) -> int:
+        return self._rig.call(v1.UpdatePoseRequest, v1.UpdatePoseResponse, **fields).revision
+
+
+def _moment(clip: str | None, time: float) -> v1.ClipTime | None:
+    return None if clip is None else v1.ClipTime(name=clip, time=time)

@@ -1,0 +1,87 @@
+"""Assets, and the calls that send model files."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rigcast import v1
+from rigcast._connection import Connection, FilePath
+from rigcast._errors import error_for
+from rigcast._locate import Locator, read_model
+from rigcast._messages import M
+
+CHUNK_BYTES = 1 << 20
+
+# One path, or several.
+FilePaths = FilePath | Iterable[FilePath]
+
+
+def path_list(paths: FilePaths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, (str, os.PathLike)) else list(map(Path, paths))
+
+
+def upload_asset(connection: Connection, content: bytes) -> str:
+    def attempt(timeout: float | None) -> v1.UploadAssetResponse:
+        starts = range(0, len(content), CHUNK_BYTES)
+        chunks = (v1.UploadAssetRequest(data=content[at:at + CHUNK_BYTES]) for at in starts)
+        reply: v1.UploadAssetResponse
+        reply = connection.start(v1.UploadAssetRequest, v1.UploadAssetResponse, chunks, timeout)
+        return reply
+
+    return connection.retrying(attempt).hash
+
+
+def download_asset(connection: Connection, asset_hash: str) -> bytes:
+    request = v1.DownloadAssetRequest(hash=asset_hash)
+    return connection.stream(
+        request, v1.DownloadAssetResponse, lambda chunks: b"".join(each.data for each in chunks)
+    )
+
+
+class FileSender:
+    """Gathers the files of one request, and repeats the call until the server needs no more."""
+
+    def __init__(self, connection: Connection, folder: FilePath, package_paths: FilePaths) -> None:
+        self._connection = connection
+        self._locator = Locator(folder, path_list(package_paths))
+        self._files: dict[str, v1.SourceFile] = {}
+        self._inline_room = CHUNK_BYTES  # Small files ride in the request, saving a call each.
+
+    def add_model(self, path: Path) -> str:
+        """Adds a file that the user named, and returns the name by which the server knows it."""
+        name = _as_utf8(path.name)
+        self._add(name, read_model(path))
+        return name
+
+    def call(self, request: Any, response: type[M]) -> M:
+        while True:
+            request.files.extend(list(self._files.values())[len(request.files):])
+            reply = self._connection.call(request, response)
+            if not (needed := getattr(reply, "needed_files")):
+                return reply
+            for name in needed:
+                self._supply(name)
+
+    def _supply(self, name: str) -> None:
+        if name in self._files:
+            raise error_for("INTERNAL", f"the server asked twice for the file '{name}'")
+        found = self._locator.find(name)
+        if isinstance(found, Path):
+            self._add(name, found.read_bytes())
+        else:
+            missing = v1.SourceFile.Missing(tried=map(_as_utf8, found))
+            self._files[name] = v1.SourceFile(name=name, missing=missing)
+
+    def _add(self, name: str, content: bytes) -> None:
+        if len(content) <= self._inline_room:
+            self._inline_room -= len(content)
+            self._files[name] = v1.SourceFile(name=name, content=content)
+        else:
+            asset_hash = upload_asset(self._connection, content)
+            self._files[name] = v1.SourceFile(name=name, hash=asset_hash)
+
+
+def _as_utf8(name: str) -> str:
+    """A file's name may be any bytes, but the API's strings are UTF-8."""
+    return os.fsencode(name).decode(errors="replace")

@@ -1,0 +1,136 @@
+"""Following a rig as it changes."""
+
+import contextlib
+import math
+import queue
+import time
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import grpc
+import numpy as np
+
+from rigcast import v1
+from rigcast._address import RigAddress
+from rigcast._arrays import Array, read_doubles
+from rigcast._connection import RETRY_PAUSE_SECONDS
+from rigcast._errors import AbortedError, NotFoundError
+from rigcast._poses import ByName, unpack_joint
+
+# One message on its way while another is handled; more would only queue stale poses.
+_CREDITS = 2
+# A server that stops may cancel its streams, and a proxy that resets one gives UNKNOWN.
+_WORTH_RECONNECTING = {"UNAVAILABLE", "CANCELLED", "UNKNOWN"}
+# These are sent only when they have changed.
+_LASTING_FIELDS = ["snapshot", "pins", "presence", "drags"]
+
+Layouts = dict[str, v1.JointLayout]
+
+
+class WatchedPose(ByName[Any]):
+    """Each joint's value, by name, in the rig's order, with all else that watchers see."""
+
+    def __init__(self, state: v1.WatchRigResponse, packed: Array, layouts: Layouts) -> None:
+        super().__init__(state, layouts)
+        self._layouts = layouts
+        self.packed = packed
+        """The whole pose, as a row of Rig.fk_batch."""
+        self.time = state.publish_time.ToNanoseconds() / 1e9
+        """When the server published it, as time.time() there."""
+        self.structure_hash = state.snapshot.structure_hash
+        """Changes when the rig is edited."""
+        self.pins = {pin.name: pin for pin in state.pins.pins}
+        self.drags = list(state.drags.drags)
+        self.watchers = [user.name for user in state.presence.users]
+        self.playback = state.playback if state.HasField("playback") else None
+        self.recording = state.recording if state.HasField("recording") else None
+
+    def _value_of(self, name: str) -> Any:
+        return unpack_joint(self._layouts[name], self.packed)
+
+
+def watch(rig: RigAddress, seconds: float | None, wait: bool) -> Generator[WatchedPose, None, None]:
+    connection = rig.connection
+    end = math.inf if seconds is None else time.monotonic() + seconds
+    patience = math.inf if wait else connection.retry_for
+    give_up_at = None
+    while (left := end - time.monotonic()) > 0:
+        try:
+            with _paced_stream(rig, wait, None if seconds is None else left) as pieces:
+                for pose in _poses(rig, pieces, wait):
+                    give_up_at = None
+                    yield pose
+        except grpc.RpcError as failure:
+            error = connection.failed(failure)
+            if connection.closed or (seconds is not None and error.code == "DEADLINE_EXCEEDED"):
+                return
+            give_up_at = give_up_at or time.monotonic() + patience
+            if error.code not in _WORTH_RECONNECTING or time.monotonic() >= give_up_at:
+                raise error from None
+        time.sleep(RETRY_PAUSE_SECONDS)
+        if connection.closed:
+            return
+
+
+@contextlib.contextmanager
+def _paced_stream(
+    rig: RigAddress, wait: bool, timeout: float | None
+) -> Iterator[Iterator[v1.WatchRigResponse]]:
+    outbox: queue.SimpleQueue[v1.WatchRigRequest | None] = queue.SimpleQueue()
+    outbox.put(v1.WatchRigRequest(rig=rig.name, credits=_CREDITS, wait=wait))
+    requests = iter(outbox.get, None)
+    call = rig.connection.start(v1.WatchRigRequest, v1.WatchRigResponse, requests, timeout)
+
+    def pieces() -> Iterator[v1.WatchRigResponse]:
+        for piece in call:
+            yield piece
+            outbox.put(v1.WatchRigRequest(credits=1))
+
+    try:
+        yield pieces()
+    finally:
+        call.cancel()
+        outbox.put(None)
+
+
+def _poses(
+    rig: RigAddress, pieces: Iterator[v1.WatchRigResponse], wait: bool
+) -> Iterator[WatchedPose]:
+    before = v1.WatchRigResponse()
+    layouts: Layouts | None = None
+    for state in pieces:
+        if state.deleted and not wait:
+            raise NotFoundError(f"rig '{rig.name}' was deleted")
+        if state.deleted:
+            continue
+        packed = _take_pose(state, pieces)
+        if state.HasField("snapshot"):
+            before, layouts = v1.WatchRigResponse(), None
+        for name in _LASTING_FIELDS:
+            if not state.HasField(name):
+                getattr(state, name).CopyFrom(getattr(before, name))
+        before = state
+        if layouts is None:
+            layouts = _layouts_of(rig, state.snapshot.structure_hash)
+        if layouts is not None:
+            yield WatchedPose(state, packed, layouts)
+
+
+def _take_pose(state: v1.WatchRigResponse, pieces: Iterator[v1.WatchRigResponse]) -> Array:
+    parts, piece = [read_doubles(state, "pose")], state
+    while piece.more:
+        piece = next(pieces)
+        parts.append(read_doubles(piece, "pose"))
+    state.ClearField("pose")
+    return np.concatenate(parts)
+
+
+def _layouts_of(rig: RigAddress, structure_hash: str) -> Layouts | None:
+    """None if the rig has moved on from that structure, in which case a newer state follows."""
+    try:
+        reply = rig.call(v1.DescribeRigRequest, v1.DescribeRigResponse)
+    except (NotFoundError, AbortedError):
+        return None
+    if reply.rig.structure_hash != structure_hash:
+        return None
+    return {node.layout.joint: node.layout for node in reply.nodes if node.layout.width}

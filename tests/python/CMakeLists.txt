@@ -1,0 +1,1 @@
+rigcast_pytest(python)
