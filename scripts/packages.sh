@@ -12,11 +12,19 @@ VIEWER_PACKAGES=(
   libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core
   libmeshoptimizer-dev libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps ffmpeg locales openssl)
+TEST_PACKAGES=(
+  libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps ffmpeg locales openssl
+  python3-grpcio python3-protobuf python3-numpy python3-matplotlib python3-pytest
+  python3-pip python3-setuptools python3-wheel python3-setuptools-whl python3-wheel-whl git
+)
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libboost-dev)
 VIEWER_BENCH_PACKAGES=(xvfb libxcb-damage0-dev libxcb-xtest0-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
+PACKAGING_PACKAGES=(dpkg-dev file)
+RELEASE_CHECK_PACKAGES=(
+  debootstrap git iproute2 openssl python3-pip python3-setuptools python3-wheel
+)
 
 # install_packages NAME... installs those that are missing, with sudo when not root.
 install_packages() {

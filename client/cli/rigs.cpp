@@ -5,6 +5,7 @@
 #include "cli/mesh_flags.h"
 #include "cli/output.h"
 #include "client/transfer.h"
+#include "files/examples.h"
 
 namespace rigcast::cli {
 namespace {
@@ -15,7 +16,8 @@ int run_load(Invocation& in) {
   request.set_floating(in.has("--floating"));
   request.set_replace(in.has("--replace"));
   if (const auto examples = read_examples(in)) *request.mutable_examples() = *examples;
-  const auto reply = client::load_rig(in.client(), in.text("FILE"), request, file_options(in));
+  const auto reply = client::load_rig(in.client(), files::or_installed_example(in.text("FILE")),
+                                      request, file_options(in));
   print_warnings(reply.warnings());
   const v1::RigInfo& rig = reply.rig();
   return report_change(
