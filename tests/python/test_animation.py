@@ -36,6 +36,8 @@ def test_keys_are_set_moved_and_deleted(arm):
         arm.set_pose({"waist": time / 4})
         clips.set_key("turn", time, "waist", interpolation="linear")
     assert_near(arm.fk(clip="turn", time=2)["tool"].position, where(arm, "tool", {"waist": 0.5}))
+    with pytest.raises(rigcast.InvalidArgumentError, match="give `clip` too"):
+        arm.fk(time=2)
     clips.move_key("turn", 3, 5)
     clips.delete_key("turn", 1)
     assert clips.keys("turn").tolist() == [0, 2, 5]

@@ -130,6 +130,8 @@ def test_a_stale_revision_is_refused(arm):
     for change in (lambda rig: rig.set_pose({"waist": 2}), lambda rig: rig.poses.save("a")):
         with pytest.raises(rigcast.AbortedError):
             change(arm.expecting(revision))
+    with pytest.raises(rigcast.InvalidArgumentError, match="a drag takes neither"):
+        arm.expecting(revision).drag()
 
 
 def test_a_request_id_applies_once(arm):

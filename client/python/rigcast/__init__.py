@@ -30,22 +30,25 @@ from rigcast._errors import (
 )
 from rigcast._frames import Frame, FrameBatch, FrameRows, Frames
 from rigcast._goals import AimGoal, AlignGoal, CenterOfMassGoal, Goal, Goals, PoleGoal, PoseGoal
+from rigcast._meshes import Deformation, Handle, Mesh, MeshDrag
 from rigcast._messages import message
 from rigcast._playback import Layer, Playback
 from rigcast._poses import Joint, Joints, JointValue, Pose
 from rigcast._posing import NamedPoses, Pins
 from rigcast._rig import Rig
-from rigcast._solving import Answer, Answers, GoalResult, SolveOptions
+from rigcast._solving import Answer, Answers, GoalResult, SolveOptions, Style
+from rigcast._styles import StyleMap, Styles
 from rigcast._watch import WatchedPose
 
 __version__ = "0.1.0"
 
 __all__ = [
     "AbortedError", "AimGoal", "AlignGoal", "AlreadyExistsError", "Answer", "Answers",
-    "CenterOfMassGoal", "Client", "Clips", "DeadlineExceededError", "Drag", "Edits", "Error",
-    "FailedPreconditionError", "Frame", "FrameBatch", "FrameRows", "Frames", "Goal", "GoalResult",
-    "Goals", "InvalidArgumentError", "Joint", "JointValue", "Joints", "Layer", "NamedPoses",
-    "NotFoundError", "PermissionDeniedError", "Pins", "Playback", "PoleGoal", "Pose", "PoseGoal",
-    "ResourceExhaustedError", "Rig", "RigWarning", "SolveOptions", "Track", "UnauthenticatedError",
+    "CenterOfMassGoal", "Client", "Clips", "DeadlineExceededError", "Deformation", "Drag", "Edits",
+    "Error", "FailedPreconditionError", "Frame", "FrameBatch", "FrameRows", "Frames", "Goal",
+    "GoalResult", "Goals", "Handle", "InvalidArgumentError", "Joint", "JointValue", "Joints",
+    "Layer", "Mesh", "MeshDrag", "NamedPoses", "NotFoundError", "PermissionDeniedError", "Pins",
+    "Playback", "PoleGoal", "Pose", "PoseGoal", "ResourceExhaustedError", "Rig", "RigWarning",
+    "SolveOptions", "Style", "StyleMap", "Styles", "Track", "UnauthenticatedError",
     "UnavailableError", "WatchedPose", "connect", "message", "v1",
 ]

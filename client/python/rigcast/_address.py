@@ -1,5 +1,6 @@
 """Calls that are about one rig."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,9 @@ from google.protobuf.message import Message
 
 from rigcast._connection import Connection
 from rigcast._messages import M, message
+
+# Called with how much is done, and how much there is in all.
+Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,19 @@ class RigAddress:
 
     def call(self, kind: type[Message], response: type[M], /, **fields: Any) -> M:
         return self.connection.call_paged(self.request(kind, **fields), response)
+
+    def follow(
+        self, kind: type[Message], response: type[M], report: Callable[[M], None], /, **fields: Any
+    ) -> M:
+        """Makes a call that streams its progress, and returns the last reply."""
+
+        def read(replies: Iterator[M]) -> M:
+            last: M = response()
+            for last in replies:
+                report(last)
+            return last
+
+        return self.connection.stream(self.request(kind, **fields), response, read)
 
 
 class Topic:

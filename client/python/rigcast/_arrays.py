@@ -16,7 +16,6 @@ from rigcast._errors import InvalidArgumentError
 
 Array = NDArray[np.float64]
 
-_WIRE_DOUBLE = "<f8"
 _LENGTH_DELIMITED = 2
 
 
@@ -56,17 +55,19 @@ def side_by_side(blocks: dict[str, Array]) -> Array:
 
 
 def append_doubles(message: Message, field: str, numbers: Array) -> None:
-    data = numbers.astype(_WIRE_DOUBLE, copy=False).tobytes()
+    data = numbers.astype("<f8", copy=False).tobytes()
     tag = message.DESCRIPTOR.fields_by_name[field].number << 3 | _LENGTH_DELIMITED
     message.MergeFromString(_varint(tag) + _varint(len(data)) + data)
 
 
-def read_doubles(message: Message, field: str) -> Array:
-    number = message.DESCRIPTOR.fields_by_name[field].number
+def read_numbers(message: Message, field: str) -> Array:
+    """A packed field of doubles or floats."""
+    declared = message.DESCRIPTOR.fields_by_name[field]
+    number, wire_type = declared.number, "<f4" if declared.type == declared.TYPE_FLOAT else "<f8"
     # To a message without fields, every field is unknown and so stays as its bytes.
     opaque: Any = UnknownFieldSet(Empty.FromString(message.SerializeToString()))
     data = b"".join(each.data for each in opaque if each.field_number == number)
-    return np.frombuffer(data, _WIRE_DOUBLE).astype(np.float64)
+    return np.frombuffer(data, wire_type).astype(np.float64)
 
 
 def _varint(number: int) -> bytes:

@@ -1,23 +1,20 @@
 """Batches of any length, sent in pieces that fit the server's limits."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rigcast import v1
-from rigcast._address import RigAddress
-from rigcast._arrays import Array, append_doubles, as_array, read_doubles, side_by_side
+from rigcast._address import Progress, RigAddress
+from rigcast._arrays import Array, append_doubles, as_array, read_numbers, side_by_side
 from rigcast._errors import AbortedError, InvalidArgumentError, ResourceExhaustedError
 from rigcast._frames import FrameBatch
 from rigcast._goals import Goals, goals_and_rows
 from rigcast._messages import M, Names
 from rigcast._solving import Answers, problem
-
-# Called with how much is done, and how much there is in all.
-Progress = Callable[[int, int], None]
 
 _PIECE_BYTES = 2e6  # Half of what a reply may hold.
 _PIECE_SECONDS = 1
@@ -63,7 +60,7 @@ def fk_batch(
             first, frames = piece, np.empty((len(values), len(piece.nodes), 7))
         if piece.nodes != first.nodes:
             raise _edited_meanwhile()
-        numbers = read_doubles(piece, "frames")
+        numbers = read_numbers(piece, "frames")
         # The server sees only a run of numbers, and cuts it into rows of the right width.
         if numbers.size != count * len(piece.nodes) * 7:
             raise InvalidArgumentError(f"these joints do not take {values.shape[1]} numbers a row")

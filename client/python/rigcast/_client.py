@@ -1,17 +1,23 @@
 """One server, and the rigs on it."""
 
+import numbers
+from collections.abc import Mapping
 from pathlib import Path
 
 from google.protobuf.message import Message
+from numpy.typing import ArrayLike
 
 from rigcast import v1
 from rigcast._address import RigAddress
 from rigcast._connection import Connection, FilePath
 from rigcast._errors import warn_caller
-from rigcast._messages import M, message
+from rigcast._messages import M, Names, message, name_list
 from rigcast._rig import Rig
 from rigcast._saving import save_backup
-from rigcast._transfer import FilePaths, FileSender, download_asset, upload_asset
+from rigcast._transfer import FilePaths, FileSender, download_asset, path_list, upload_asset
+
+# Clips by name, or for each the number of poses to take from it, or their times in seconds.
+ExampleClips = Names | Mapping[str, int | ArrayLike]
 
 
 class Client:
@@ -53,13 +59,26 @@ class Client:
         floating: bool = False,
         replace: bool = False,
         package_paths: FilePaths = (),
+        examples: FilePaths | None = None,
+        example_clips: ExampleClips = (),
+        example_morphs: bool = False,
     ) -> Rig:
         """Loads a model file, or a description, with the meshes and other files that it names.
 
         The name defaults to the file's stem. `floating` puts a free joint above the root, and
         `replace` keeps the values of joints that survive. A missing mesh is a RigWarning.
+
+        The last three make the file one deformable mesh, without its skeleton. Its example shapes
+        are other files with the same vertices (or with `examples=[]` none), poses from its clips,
+        and its morph targets.
         """
-        request = message(v1.LoadRigRequest, rig=name, floating=floating, replace=replace)
+        request = message(
+            v1.LoadRigRequest,
+            rig=name,
+            floating=floating,
+            replace=replace,
+            examples=_mesh_examples(examples, example_clips, example_morphs),
+        )
         folder = Path() if isinstance(model, v1.Rig) else Path(model).parent
         sender = FileSender(self._connection, folder, package_paths)
         if isinstance(model, v1.Rig):
@@ -88,6 +107,24 @@ class Client:
     def call(self, request: Message, response: type[M]) -> M:
         """Makes the unary call that takes this request. The pages of a long reply are merged."""
         return self._connection.call_paged(request, response)
+
+
+def _mesh_examples(
+    files: FilePaths | None, clips: ExampleClips, morphs: bool
+) -> v1.MeshExamples | None:
+    picks = clips if isinstance(clips, Mapping) else dict.fromkeys(name_list(clips), None)
+    if files is None and not picks and not morphs:
+        return None
+    return message(
+        v1.MeshExamples,
+        # A relative name would start at the main file's folder, not at the working one.
+        files=[path.absolute() for path in path_list(() if files is None else files)],
+        clips=[
+            {"name": clip, "count" if isinstance(pick, numbers.Integral) else "times": pick}
+            for clip, pick in picks.items()
+        ],
+        morph_targets=morphs,
+    )
 
 
 def connect(

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Literal
 from numpy.typing import ArrayLike
 
 from rigcast import v1
-from rigcast._address import Topic
-from rigcast._arrays import Array, read_doubles
-from rigcast._batches import Progress
+from rigcast._address import Progress, Topic
+from rigcast._arrays import Array, read_numbers
 from rigcast._connection import FilePath
 from rigcast._errors import Error, NotFoundError, warn_caller
 from rigcast._goals import Goals, goals_and_rows
@@ -104,7 +103,7 @@ class Clips(Topic):
     def keys(self, clip: str, joints: Names | None = None) -> Array:
         """The times at which any of the joints has a key."""
         reply = self._rig.call(v1.ListKeysRequest, v1.ListKeysResponse, clip=clip, joints=joints)
-        return read_doubles(reply, "times")
+        return read_numbers(reply, "times")
 
     def set_key(
         self,
@@ -199,22 +198,18 @@ class Clips(Topic):
         return self._rig.call(v1.EditClipRequest, v1.EditClipResponse, clip=clip, edits=edit).clip
 
     def _bake(self, progress: Progress | None, **fields: object) -> v1.BakeClipResponse:
-        def follow(replies: Iterator[v1.BakeClipResponse]) -> v1.BakeClipResponse:
-            last = v1.BakeClipResponse()
-            for last in replies:
-                if progress:
-                    progress(last.frames_done, last.frame_count)
-            return last
+        def report(reply: v1.BakeClipResponse) -> None:
+            if progress:
+                progress(reply.frames_done, reply.frame_count)
 
-        request = self._rig.request(v1.BakeClipRequest, **fields)
-        return self._rig.connection.stream(request, v1.BakeClipResponse, follow)
+        return self._rig.follow(v1.BakeClipRequest, v1.BakeClipResponse, report, **fields)
 
 
 def _read_track(track: v1.Track) -> Track:
-    times = read_doubles(track, "times")
+    times = read_numbers(track, "times")
 
     def by_key(field: str) -> Array:
-        rows = read_doubles(track, field).reshape(len(times), -1)
+        rows = read_numbers(track, field).reshape(len(times), -1)
         return rows[:, 0] if rows.shape[1] == 1 else rows
 
     return Track(

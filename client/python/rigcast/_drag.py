@@ -1,19 +1,29 @@
 """A stream of targets that becomes one change."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Iterator, Mapping
 from types import TracebackType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import grpc
 
 from rigcast import v1
 from rigcast._address import RigAddress
-from rigcast._errors import DeadlineExceededError, Error, FailedPreconditionError
+from rigcast._errors import (
+    DeadlineExceededError,
+    Error,
+    FailedPreconditionError,
+    InvalidArgumentError,
+)
 from rigcast._goals import Goals, goal_messages
 from rigcast._messages import message
 from rigcast._poses import Joints
-from rigcast._solving import Answer, problem
+from rigcast._solving import Answer, SolveOptions, problem
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Self = TypeVar("Self", bound="DragStream")
 
@@ -24,6 +34,8 @@ class DragStream:
     """Leaving the `with` block commits the drag, and an exception discards it."""
 
     def __init__(self, rig: RigAddress) -> None:
+        if rig.expected_revision is not None or rig.request_id is not None:
+            raise InvalidArgumentError("a drag takes neither an expected revision nor a request id")
         self.committed = False
         """Once it has ended: whether it made a change."""
         self.revision: int | None = None
@@ -77,8 +89,8 @@ class DragStream:
     def _await_reply(self) -> v1.DragResponse:
         with self._changed:
             self._require_started()
-            if self._steps == 0:
-                raise FailedPreconditionError("there is no step to wait for; move first")
+            if self._steps == 0 or self._ending:
+                raise FailedPreconditionError("no step is under way; wait after a move")
             self._wait_for_step(self._steps, self._rig.connection.timeout)
             return self._latest
 
@@ -137,18 +149,22 @@ class Drag(DragStream):
 
     def __init__(self, rig: RigAddress, options: Mapping[str, Any]) -> None:
         super().__init__(rig)
-        self._problem = problem(rig.name, [], options)
+        self._options = options
 
     def move(
-        self, goals: Goals | None = None, *, joints: Joints | None = None, pins: Goals | None = None
+        self,
+        goals: Goals | None = None,
+        *,
+        joints: Joints | None = None,
+        pins: Goals | None = None,
+        **options: Unpack[SolveOptions],
     ) -> None:
         """Replaces the last step whole, and returns at once; a step that is overtaken is skipped.
 
         `joints` are held at those values. `pins` are moved or added, each named after its node.
-        An error in an earlier step is raised here.
+        `options` override the drag's for this step. An error in an earlier step is raised here.
         """
-        step = v1.SolveIkRequest(goals=goal_messages(goals or {}))
-        step.MergeFrom(self._problem)
+        step = problem(self._rig.name, goal_messages(goals or {}), {**self._options, **options})
         moved = [v1.Pin(goal=goal) for goal in goal_messages(pins or {})]
         self._send(problem=step, joints=joints, pins=moved)
 

@@ -20,6 +20,7 @@ Names = str | Iterable[str]
 # Messages that a sequence of numbers may stand for: how many, and the fields that they fill.
 _SEQUENCES: dict[type[Message], tuple[tuple[int, ...], Iterable[str]]] = {
     v1.Vector2: ((2,), "xy"),
+    v1.MapPoint: ((2,), "xy"),
     v1.Vector3: ((3,), "xyz"),
     v1.Scale: ((3,), "xyz"),
     v1.Quaternion: ((4,), "xyzw"),

@@ -52,7 +52,7 @@ class Joint:
     """A bound for each number, infinite where there is none. Swing and twist are in Rig.nodes()."""
 
 
-class _State(Protocol):
+class StateReply(Protocol):
     revision: int
     rig_id: str
     sequence: int
@@ -61,7 +61,7 @@ class _State(Protocol):
 class FromState:
     """Says which state of the rig a result is about."""
 
-    def __init__(self, reply: _State) -> None:
+    def __init__(self, reply: StateReply) -> None:
         self.revision = reply.revision
         self.rig_id = reply.rig_id
         self.sequence = reply.sequence
@@ -70,7 +70,7 @@ class FromState:
 class ByName(FromState, Mapping[str, V]):
     """A result that reads as a dict. Each value is made when it is asked for."""
 
-    def __init__(self, reply: _State, names: Mapping[str, object]) -> None:
+    def __init__(self, reply: StateReply, names: Mapping[str, object]) -> None:
         super().__init__(reply)
         self._names = names
 

@@ -11,21 +11,22 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from rigcast import _batches, _saving, _watch, v1
-from rigcast._address import RigAddress
-from rigcast._arrays import Array, read_doubles
-from rigcast._batches import Progress
+from rigcast._address import Progress, RigAddress
+from rigcast._arrays import Array, read_numbers
 from rigcast._clips import Clips
 from rigcast._connection import FilePath
 from rigcast._drag import Drag
 from rigcast._edits import Edits
-from rigcast._errors import warn_caller
+from rigcast._errors import InvalidArgumentError, warn_caller
 from rigcast._frames import FrameBatch, Frames
 from rigcast._goals import Goals, goal_messages, goals_and_rows
+from rigcast._meshes import Mesh
 from rigcast._messages import Names, name_list
 from rigcast._playback import Playback
 from rigcast._poses import Joint, Joints, Pose, joints_of
 from rigcast._posing import NamedPoses, Pins
 from rigcast._solving import Answer, Answers, SolveOptions, problem
+from rigcast._styles import Styles
 from rigcast._transfer import FilePaths, download_asset
 from rigcast._watch import WatchedPose
 
@@ -48,6 +49,7 @@ class Rig:
         self.poses = NamedPoses(address)
         self.clips = Clips(address)
         self.playback = Playback(address)
+        self.styles = Styles(address)
 
     def __repr__(self) -> str:
         return f"<Rig {self.name!r} at {self._rig.connection.server}>"
@@ -198,7 +200,7 @@ class Rig:
         shape: int | None = None,
         primitive: int = 0,
     ) -> Array:
-        """A mesh's morphed and skinned vertices in the world, of the shape (vertices, 3)."""
+        """A mesh's morphed, skinned or deformed vertices in the world, one a row."""
         reply = self._rig.call(
             v1.ComputeVerticesRequest,
             v1.ComputeVerticesResponse,
@@ -208,7 +210,7 @@ class Rig:
             shape=shape,
             primitive=primitive,
         )
-        return read_doubles(reply, "positions").reshape(-1, 3)
+        return read_numbers(reply, "positions").reshape(-1, 3)
 
     # Inverse kinematics.
 
@@ -261,6 +263,15 @@ class Rig:
         """For a `with` block that moves the rig step by step, as one change."""
         return Drag(self._rig, options)
 
+    # Deformable meshes.
+
+    def meshes(self) -> list[v1.MeshInfo]:
+        return list(self._rig.call(v1.ListMeshesRequest, v1.ListMeshesResponse).meshes)
+
+    def mesh(self, node: str | None = None) -> Mesh:
+        """That node's deformable mesh, or the rig's only one."""
+        return Mesh(self._rig, node)
+
     # History.
 
     def history(self, limit: int | None = None) -> list[v1.Change]:
@@ -287,4 +298,6 @@ class Rig:
 
 
 def _moment(clip: str | None, time: float) -> v1.ClipTime | None:
+    if clip is None and time:
+        raise InvalidArgumentError("a time is a moment of a clip; give `clip` too")
     return None if clip is None else v1.ClipTime(name=clip, time=time)

@@ -5,14 +5,29 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rigcast import v1
-from rigcast._arrays import Array, read_doubles
+from rigcast._arrays import Array, read_numbers
 from rigcast._messages import Names, message, name_list, short_names, unknown_name
 from rigcast._poses import FromState, Joints, columns_of, read_joints, unpack_joint
 
 _OUTCOMES = short_names(v1.GoalResult, "outcome")
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A trained style, or a blend of two, and where in them to start."""
+
+    name: str
+    blend_name: str | None = None
+    blend: float | None = None
+    """The second style's share, from 0 to 1. Default: 0.5."""
+    latent: ArrayLike | None = None
+    """As an Answer gave it; the pose then starts from the seed. Default: the best training pose."""
+    blend_latent: ArrayLike | None = None
+    map_point: ArrayLike | None = None
+    """In place of `latent`: takes the pose at this x y on the map, as far as the goals allow."""
 
 
 class SolveOptions(TypedDict, total=False):
@@ -30,6 +45,8 @@ class SolveOptions(TypedDict, total=False):
     """Whether the joint that carries a whole body moves."""
     posture: Joints | None
     """Preferred values, served with the freedom that the goals leave."""
+    style: str | Style | None
+    """Of the poses that serve the goals, takes the likeliest under a trained style."""
     lock: Names | None
     """Joints that keep the seed's values."""
     stiffness: Mapping[str, float] | None
@@ -48,6 +65,8 @@ def problem(rig: str, goals: Sequence[v1.Goal], options: Mapping[str, Any]) -> v
     for name in options.keys() - SolveOptions.__annotations__.keys():
         raise TypeError(unknown_name("there is no IK option", name, SolveOptions.__annotations__))
     fields = {name: value for name, value in options.items() if value is not None}
+    if isinstance(fields.get("style"), str):
+        fields["style"] = Style(fields["style"])
     settings: dict[str, dict[str, Any]] = {
         joint: {"locked": True} for joint in name_list(fields.pop("lock", ()))
     }
@@ -96,6 +115,11 @@ class Answer(FromState):
         self.blocking_joints = list(reply.blocking_joints)
         self.solutions = [read_joints(each.joints) for each in reply.solutions]
         self.trace: Array = np.array(reply.trace[:])
+        style, place = reply.style, reply.style.map_point
+        self.latent: Array = np.array(style.latent[:])
+        """With a style: where in it the solve ended. Style takes these three back."""
+        self.blend_latent: Array = np.array(style.blend_latent[:])
+        self.map_point: Array = np.array([place.x, place.y] if style.latent else [])
         self.iterations = reply.iterations
         self.seconds = reply.seconds
 
@@ -118,7 +142,7 @@ class Answers(FromState):
         names = np.array([_outcome(code) for code in range(codes.max(initial=0) + 1)])
 
         def rows_of(field: str, *shape: int) -> Array:
-            numbers = np.concatenate([read_doubles(each, field) for each in pieces])
+            numbers = np.concatenate([read_numbers(each, field) for each in pieces])
             return numbers.reshape(len(codes), *shape)
 
         self.reached: NDArray[np.bool_] = codes == v1.OUTCOME_REACHED

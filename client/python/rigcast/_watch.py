@@ -12,9 +12,9 @@ import numpy as np
 
 from rigcast import v1
 from rigcast._address import RigAddress
-from rigcast._arrays import Array, read_doubles
+from rigcast._arrays import Array, read_numbers
 from rigcast._connection import RETRY_PAUSE_SECONDS
-from rigcast._errors import AbortedError, NotFoundError
+from rigcast._errors import AbortedError, NotFoundError, UnavailableError
 from rigcast._poses import ByName, unpack_joint
 
 # One message on its way while another is handled; more would only queue stale poses.
@@ -22,7 +22,7 @@ _CREDITS = 2
 # A server that stops may cancel its streams, and a proxy that resets one gives UNKNOWN.
 _WORTH_RECONNECTING = {"UNAVAILABLE", "CANCELLED", "UNKNOWN"}
 # These are sent only when they have changed.
-_LASTING_FIELDS = ["snapshot", "pins", "presence", "drags"]
+_LASTING_FIELDS = ["snapshot", "pins", "presence", "drags", "deformations"]
 
 Layouts = dict[str, v1.JointLayout]
 
@@ -41,6 +41,8 @@ class WatchedPose(ByName[Any]):
         """Changes when the rig is edited."""
         self.pins = {pin.name: pin for pin in state.pins.pins}
         self.drags = list(state.drags.drags)
+        self.deformations = {mesh.node: mesh for mesh in state.deformations.meshes}
+        """The handles and weights of meshes that are not at rest, by node."""
         self.watchers = [user.name for user in state.presence.users]
         self.playback = state.playback if state.HasField("playback") else None
         self.recording = state.recording if state.HasField("recording") else None
@@ -62,7 +64,8 @@ def watch(rig: RigAddress, seconds: float | None, wait: bool) -> Generator[Watch
                     yield pose
         except grpc.RpcError as failure:
             error = connection.failed(failure)
-            if connection.closed or (seconds is not None and error.code == "DEADLINE_EXCEEDED"):
+            timed_out = error.code == "DEADLINE_EXCEEDED" or time.monotonic() >= end
+            if connection.closed or (seconds is not None and timed_out):
                 return
             give_up_at = give_up_at or time.monotonic() + patience
             if error.code not in _WORTH_RECONNECTING or time.monotonic() >= give_up_at:
@@ -117,19 +120,19 @@ def _poses(
 
 
 def _take_pose(state: v1.WatchRigResponse, pieces: Iterator[v1.WatchRigResponse]) -> Array:
-    parts, piece = [read_doubles(state, "pose")], state
+    parts, piece = [read_numbers(state, "pose")], state
     while piece.more:
         piece = next(pieces)
-        parts.append(read_doubles(piece, "pose"))
+        parts.append(read_numbers(piece, "pose"))
     state.ClearField("pose")
     return np.concatenate(parts)
 
 
 def _layouts_of(rig: RigAddress, structure_hash: str) -> Layouts | None:
-    """None if the rig has moved on from that structure, in which case a newer state follows."""
+    """None if the rig has moved on or the server has gone. The stream will say which."""
     try:
         reply = rig.call(v1.DescribeRigRequest, v1.DescribeRigResponse)
-    except (NotFoundError, AbortedError):
+    except (NotFoundError, AbortedError, UnavailableError):
         return None
     if reply.rig.structure_hash != structure_hash:
         return None

@@ -1,5 +1,6 @@
 from rigcast.v1 import ik_pb2 as _ik_pb2
 from rigcast.v1 import pose_pb2 as _pose_pb2
+from rigcast.v1 import style_pb2 as _style_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -80,7 +81,7 @@ class SolveIkPathResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., joint_names: _Optional[_Iterable[str]] = ..., values: _Optional[_Iterable[float]] = ..., reached: _Optional[_Iterable[bool]] = ..., outcomes: _Optional[_Iterable[_Union[_ik_pb2.Outcome, str]]] = ..., errors: _Optional[_Iterable[float]] = ..., layout: _Optional[_Iterable[_Union[_pose_pb2.JointLayout, _Mapping]]] = ..., seconds: _Optional[float] = ..., breaks: _Optional[_Iterable[int]] = ..., iterations: _Optional[int] = ...) -> None: ...
 
 class SolveIkRequest(_message.Message):
-    __slots__ = ["goals", "joint_settings", "max_iterations", "max_slide", "max_solutions", "max_turn", "method", "position_tolerance", "posture", "rig", "root_motion", "rotation_tolerance", "search", "seed", "with_trace"]
+    __slots__ = ["goals", "joint_settings", "max_iterations", "max_slide", "max_solutions", "max_turn", "method", "position_tolerance", "posture", "rig", "root_motion", "rotation_tolerance", "search", "seed", "style", "with_trace"]
     class JointSettingsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -116,6 +117,7 @@ class SolveIkRequest(_message.Message):
     ROTATION_TOLERANCE_FIELD_NUMBER: _ClassVar[int]
     SEARCH_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
+    STYLE_FIELD_NUMBER: _ClassVar[int]
     WITH_TRACE_FIELD_NUMBER: _ClassVar[int]
     goals: _containers.RepeatedCompositeFieldContainer[_ik_pb2.Goal]
     joint_settings: _containers.MessageMap[str, _ik_pb2.JointSetting]
@@ -131,11 +133,12 @@ class SolveIkRequest(_message.Message):
     rotation_tolerance: float
     search: _ik_pb2.Search
     seed: _containers.MessageMap[str, _pose_pb2.JointValue]
+    style: _style_pb2.StyleChoice
     with_trace: bool
-    def __init__(self, rig: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[_ik_pb2.Goal, _Mapping]]] = ..., seed: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., search: _Optional[_Union[_ik_pb2.Search, str]] = ..., position_tolerance: _Optional[float] = ..., rotation_tolerance: _Optional[float] = ..., root_motion: bool = ..., method: _Optional[_Union[_ik_pb2.IkMethod, str]] = ..., max_iterations: _Optional[int] = ..., posture: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., joint_settings: _Optional[_Mapping[str, _ik_pb2.JointSetting]] = ..., max_turn: _Optional[float] = ..., max_slide: _Optional[float] = ..., max_solutions: _Optional[int] = ..., with_trace: bool = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[_ik_pb2.Goal, _Mapping]]] = ..., seed: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., search: _Optional[_Union[_ik_pb2.Search, str]] = ..., position_tolerance: _Optional[float] = ..., rotation_tolerance: _Optional[float] = ..., root_motion: bool = ..., method: _Optional[_Union[_ik_pb2.IkMethod, str]] = ..., max_iterations: _Optional[int] = ..., posture: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., joint_settings: _Optional[_Mapping[str, _ik_pb2.JointSetting]] = ..., max_turn: _Optional[float] = ..., max_slide: _Optional[float] = ..., max_solutions: _Optional[int] = ..., with_trace: bool = ..., style: _Optional[_Union[_style_pb2.StyleChoice, _Mapping]] = ...) -> None: ...
 
 class SolveIkResponse(_message.Message):
-    __slots__ = ["blocking_joints", "goals", "iterations", "joints", "outcome", "revision", "rig_id", "seconds", "sequence", "solutions", "trace"]
+    __slots__ = ["blocking_joints", "goals", "iterations", "joints", "outcome", "revision", "rig_id", "seconds", "sequence", "solutions", "style", "trace"]
     class JointsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -153,6 +156,7 @@ class SolveIkResponse(_message.Message):
     SECONDS_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     SOLUTIONS_FIELD_NUMBER: _ClassVar[int]
+    STYLE_FIELD_NUMBER: _ClassVar[int]
     TRACE_FIELD_NUMBER: _ClassVar[int]
     blocking_joints: _containers.RepeatedScalarFieldContainer[str]
     goals: _containers.RepeatedCompositeFieldContainer[_ik_pb2.GoalResult]
@@ -164,5 +168,6 @@ class SolveIkResponse(_message.Message):
     seconds: float
     sequence: int
     solutions: _containers.RepeatedCompositeFieldContainer[_ik_pb2.IkSolution]
+    style: _style_pb2.StyleResult
     trace: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., outcome: _Optional[_Union[_ik_pb2.Outcome, str]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., goals: _Optional[_Iterable[_Union[_ik_pb2.GoalResult, _Mapping]]] = ..., blocking_joints: _Optional[_Iterable[str]] = ..., iterations: _Optional[int] = ..., seconds: _Optional[float] = ..., solutions: _Optional[_Iterable[_Union[_ik_pb2.IkSolution, _Mapping]]] = ..., trace: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., outcome: _Optional[_Union[_ik_pb2.Outcome, str]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., goals: _Optional[_Iterable[_Union[_ik_pb2.GoalResult, _Mapping]]] = ..., blocking_joints: _Optional[_Iterable[str]] = ..., iterations: _Optional[int] = ..., seconds: _Optional[float] = ..., solutions: _Optional[_Iterable[_Union[_ik_pb2.IkSolution, _Mapping]]] = ..., trace: _Optional[_Iterable[float]] = ..., style: _Optional[_Union[_style_pb2.StyleResult, _Mapping]] = ...) -> None: ...

@@ -1,4 +1,5 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from rigcast.v1 import deformation_pb2 as _deformation_pb2
 from rigcast.v1 import ik_service_pb2 as _ik_service_pb2
 from rigcast.v1 import pin_pb2 as _pin_pb2
 from rigcast.v1 import pose_pb2 as _pose_pb2
@@ -78,7 +79,7 @@ class DeleteNamedPoseResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ...) -> None: ...
 
 class DragRequest(_message.Message):
-    __slots__ = ["cancel", "joints", "pins", "problem", "rig", "step"]
+    __slots__ = ["cancel", "joints", "meshes", "pins", "problem", "rig", "step"]
     class JointsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -88,24 +89,27 @@ class DragRequest(_message.Message):
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_pose_pb2.JointValue, _Mapping]] = ...) -> None: ...
     CANCEL_FIELD_NUMBER: _ClassVar[int]
     JOINTS_FIELD_NUMBER: _ClassVar[int]
+    MESHES_FIELD_NUMBER: _ClassVar[int]
     PINS_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     cancel: bool
     joints: _containers.MessageMap[str, _pose_pb2.JointValue]
+    meshes: _containers.RepeatedCompositeFieldContainer[_deformation_pb2.MeshProblem]
     pins: _containers.RepeatedCompositeFieldContainer[_pin_pb2.Pin]
     problem: _ik_service_pb2.SolveIkRequest
     rig: str
     step: int
-    def __init__(self, rig: _Optional[str] = ..., step: _Optional[int] = ..., problem: _Optional[_Union[_ik_service_pb2.SolveIkRequest, _Mapping]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., pins: _Optional[_Iterable[_Union[_pin_pb2.Pin, _Mapping]]] = ..., cancel: bool = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., step: _Optional[int] = ..., problem: _Optional[_Union[_ik_service_pb2.SolveIkRequest, _Mapping]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., pins: _Optional[_Iterable[_Union[_pin_pb2.Pin, _Mapping]]] = ..., cancel: bool = ..., meshes: _Optional[_Iterable[_Union[_deformation_pb2.MeshProblem, _Mapping]]] = ...) -> None: ...
 
 class DragResponse(_message.Message):
-    __slots__ = ["answer", "committed", "drag_id", "ended", "pins", "revision", "rig_id", "sequence", "step"]
+    __slots__ = ["answer", "committed", "drag_id", "ended", "meshes", "pins", "revision", "rig_id", "sequence", "step"]
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     COMMITTED_FIELD_NUMBER: _ClassVar[int]
     DRAG_ID_FIELD_NUMBER: _ClassVar[int]
     ENDED_FIELD_NUMBER: _ClassVar[int]
+    MESHES_FIELD_NUMBER: _ClassVar[int]
     PINS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     RIG_ID_FIELD_NUMBER: _ClassVar[int]
@@ -115,12 +119,13 @@ class DragResponse(_message.Message):
     committed: bool
     drag_id: int
     ended: bool
+    meshes: _containers.RepeatedCompositeFieldContainer[_deformation_pb2.MeshAnswer]
     pins: _containers.RepeatedScalarFieldContainer[str]
     revision: int
     rig_id: str
     sequence: int
     step: int
-    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., step: _Optional[int] = ..., drag_id: _Optional[int] = ..., answer: _Optional[_Union[_ik_service_pb2.SolveIkResponse, _Mapping]] = ..., pins: _Optional[_Iterable[str]] = ..., ended: bool = ..., committed: bool = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., step: _Optional[int] = ..., drag_id: _Optional[int] = ..., answer: _Optional[_Union[_ik_service_pb2.SolveIkResponse, _Mapping]] = ..., pins: _Optional[_Iterable[str]] = ..., ended: bool = ..., committed: bool = ..., meshes: _Optional[_Iterable[_Union[_deformation_pb2.MeshAnswer, _Mapping]]] = ...) -> None: ...
 
 class GetPoseRequest(_message.Message):
     __slots__ = ["named_pose", "page_size", "page_token", "rig"]

@@ -12,13 +12,14 @@ _sym_db = _symbol_database.Default()
 
 
 from rigcast.v1 import clip_pb2 as rigcast_dot_v1_dot_clip__pb2
+from rigcast.v1 import deformation_pb2 as rigcast_dot_v1_dot_deformation__pb2
 from rigcast.v1 import geometry_pb2 as rigcast_dot_v1_dot_geometry__pb2
 from rigcast.v1 import joint_pb2 as rigcast_dot_v1_dot_joint__pb2
 from rigcast.v1 import pose_pb2 as rigcast_dot_v1_dot_pose__pb2
 from rigcast.v1 import shape_pb2 as rigcast_dot_v1_dot_shape__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14rigcast/v1/rig.proto\x12\nrigcast.v1\x1a\x15rigcast/v1/clip.proto\x1a\x19rigcast/v1/geometry.proto\x1a\x16rigcast/v1/joint.proto\x1a\x15rigcast/v1/pose.proto\x1a\x16rigcast/v1/shape.proto\"\xfc\x01\n\x04Node\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06parent\x18\x02 \x01(\t\x12(\n\ttransform\x18\x03 \x01(\x0b\x32\x15.rigcast.v1.Transform\x12 \n\x05joint\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Joint\x12!\n\x06shapes\x18\x05 \x03(\x0b\x32\x11.rigcast.v1.Shape\x12\x10\n\x08material\x18\x06 \x01(\t\x12\x0c\n\x04part\x18\x07 \x01(\t\x12\x0c\n\x04skin\x18\x08 \x01(\t\x12\x0c\n\x04mass\x18\t \x01(\x01\x12+\n\x0e\x63\x65nter_of_mass\x18\n \x01(\x0b\x32\x13.rigcast.v1.Vector3\"Q\n\x04Skin\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x03(\t\x12,\n\rinverse_binds\x18\x03 \x03(\x0b\x32\x15.rigcast.v1.Transform\"\x85\x01\n\x04Part\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x1f\n\x05nodes\x18\x03 \x03(\x0b\x32\x10.rigcast.v1.Node\x12\x1f\n\x05skins\x18\x04 \x03(\x0b\x32\x10.rigcast.v1.Skin\x12\x1f\n\x05\x63lips\x18\x05 \x03(\x0b\x32\x10.rigcast.v1.Clip\"\xfd\x02\n\x03Rig\x12\x0f\n\x07version\x18\x01 \x01(\r\x12#\n\x07up_axis\x18\x02 \x01(\x0e\x32\x12.rigcast.v1.UpAxis\x12\x17\n\x0fmetres_per_unit\x18\x03 \x01(\x01\x12\x0c\n\x04size\x18\x04 \x01(\x01\x12\'\n\tmaterials\x18\x05 \x03(\x0b\x32\x14.rigcast.v1.Material\x12\x1f\n\x05parts\x18\x06 \x03(\x0b\x32\x10.rigcast.v1.Part\x12\x1f\n\x05nodes\x18\x07 \x03(\x0b\x32\x10.rigcast.v1.Node\x12\x1f\n\x05skins\x18\x08 \x03(\x0b\x32\x10.rigcast.v1.Skin\x12\x1f\n\x05\x63lips\x18\t \x03(\x0b\x32\x10.rigcast.v1.Clip\x12\'\n\x04pose\x18\n \x03(\x0b\x32\x19.rigcast.v1.Rig.PoseEntry\x1a\x43\n\tPoseEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01*N\n\x06UpAxis\x12\x17\n\x13UP_AXIS_UNSPECIFIED\x10\x00\x12\r\n\tUP_AXIS_X\x10\x01\x12\r\n\tUP_AXIS_Y\x10\x02\x12\r\n\tUP_AXIS_Z\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14rigcast/v1/rig.proto\x12\nrigcast.v1\x1a\x15rigcast/v1/clip.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x19rigcast/v1/geometry.proto\x1a\x16rigcast/v1/joint.proto\x1a\x15rigcast/v1/pose.proto\x1a\x16rigcast/v1/shape.proto\"\xfc\x01\n\x04Node\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06parent\x18\x02 \x01(\t\x12(\n\ttransform\x18\x03 \x01(\x0b\x32\x15.rigcast.v1.Transform\x12 \n\x05joint\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Joint\x12!\n\x06shapes\x18\x05 \x03(\x0b\x32\x11.rigcast.v1.Shape\x12\x10\n\x08material\x18\x06 \x01(\t\x12\x0c\n\x04part\x18\x07 \x01(\t\x12\x0c\n\x04skin\x18\x08 \x01(\t\x12\x0c\n\x04mass\x18\t \x01(\x01\x12+\n\x0e\x63\x65nter_of_mass\x18\n \x01(\x0b\x32\x13.rigcast.v1.Vector3\"Q\n\x04Skin\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x03(\t\x12,\n\rinverse_binds\x18\x03 \x03(\x0b\x32\x15.rigcast.v1.Transform\"\x85\x01\n\x04Part\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x1f\n\x05nodes\x18\x03 \x03(\x0b\x32\x10.rigcast.v1.Node\x12\x1f\n\x05skins\x18\x04 \x03(\x0b\x32\x10.rigcast.v1.Skin\x12\x1f\n\x05\x63lips\x18\x05 \x03(\x0b\x32\x10.rigcast.v1.Clip\"\xb0\x03\n\x03Rig\x12\x0f\n\x07version\x18\x01 \x01(\r\x12#\n\x07up_axis\x18\x02 \x01(\x0e\x32\x12.rigcast.v1.UpAxis\x12\x17\n\x0fmetres_per_unit\x18\x03 \x01(\x01\x12\x0c\n\x04size\x18\x04 \x01(\x01\x12\'\n\tmaterials\x18\x05 \x03(\x0b\x32\x14.rigcast.v1.Material\x12\x1f\n\x05parts\x18\x06 \x03(\x0b\x32\x10.rigcast.v1.Part\x12\x1f\n\x05nodes\x18\x07 \x03(\x0b\x32\x10.rigcast.v1.Node\x12\x1f\n\x05skins\x18\x08 \x03(\x0b\x32\x10.rigcast.v1.Skin\x12\x1f\n\x05\x63lips\x18\t \x03(\x0b\x32\x10.rigcast.v1.Clip\x12\'\n\x04pose\x18\n \x03(\x0b\x32\x19.rigcast.v1.Rig.PoseEntry\x12\x31\n\x0c\x64\x65\x66ormations\x18\x0b \x03(\x0b\x32\x1b.rigcast.v1.MeshDeformation\x1a\x43\n\tPoseEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01*N\n\x06UpAxis\x12\x17\n\x13UP_AXIS_UNSPECIFIED\x10\x00\x12\r\n\tUP_AXIS_X\x10\x01\x12\r\n\tUP_AXIS_Y\x10\x02\x12\r\n\tUP_AXIS_Z\x10\x03\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.rig_pb2', globals())
@@ -27,16 +28,16 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
   _RIG_POSEENTRY._options = None
   _RIG_POSEENTRY._serialized_options = b'8\001'
-  _UPAXIS._serialized_start=1015
-  _UPAXIS._serialized_end=1093
-  _NODE._serialized_start=158
-  _NODE._serialized_end=410
-  _SKIN._serialized_start=412
-  _SKIN._serialized_end=493
-  _PART._serialized_start=496
-  _PART._serialized_end=629
-  _RIG._serialized_start=632
-  _RIG._serialized_end=1013
-  _RIG_POSEENTRY._serialized_start=946
-  _RIG_POSEENTRY._serialized_end=1013
+  _UPAXIS._serialized_start=1096
+  _UPAXIS._serialized_end=1174
+  _NODE._serialized_start=188
+  _NODE._serialized_end=440
+  _SKIN._serialized_start=442
+  _SKIN._serialized_end=523
+  _PART._serialized_start=526
+  _PART._serialized_end=659
+  _RIG._serialized_start=662
+  _RIG._serialized_end=1094
+  _RIG_POSEENTRY._serialized_start=1027
+  _RIG_POSEENTRY._serialized_end=1094
 # @@protoc_insertion_point(module_scope)

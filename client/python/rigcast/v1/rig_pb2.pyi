@@ -1,4 +1,5 @@
 from rigcast.v1 import clip_pb2 as _clip_pb2
+from rigcast.v1 import deformation_pb2 as _deformation_pb2
 from rigcast.v1 import geometry_pb2 as _geometry_pb2
 from rigcast.v1 import joint_pb2 as _joint_pb2
 from rigcast.v1 import pose_pb2 as _pose_pb2
@@ -54,7 +55,7 @@ class Part(_message.Message):
     def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., nodes: _Optional[_Iterable[_Union[Node, _Mapping]]] = ..., skins: _Optional[_Iterable[_Union[Skin, _Mapping]]] = ..., clips: _Optional[_Iterable[_Union[_clip_pb2.Clip, _Mapping]]] = ...) -> None: ...
 
 class Rig(_message.Message):
-    __slots__ = ["clips", "materials", "metres_per_unit", "nodes", "parts", "pose", "size", "skins", "up_axis", "version"]
+    __slots__ = ["clips", "deformations", "materials", "metres_per_unit", "nodes", "parts", "pose", "size", "skins", "up_axis", "version"]
     class PoseEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -63,6 +64,7 @@ class Rig(_message.Message):
         value: _pose_pb2.JointValue
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_pose_pb2.JointValue, _Mapping]] = ...) -> None: ...
     CLIPS_FIELD_NUMBER: _ClassVar[int]
+    DEFORMATIONS_FIELD_NUMBER: _ClassVar[int]
     MATERIALS_FIELD_NUMBER: _ClassVar[int]
     METRES_PER_UNIT_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
@@ -73,6 +75,7 @@ class Rig(_message.Message):
     UP_AXIS_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     clips: _containers.RepeatedCompositeFieldContainer[_clip_pb2.Clip]
+    deformations: _containers.RepeatedCompositeFieldContainer[_deformation_pb2.MeshDeformation]
     materials: _containers.RepeatedCompositeFieldContainer[_shape_pb2.Material]
     metres_per_unit: float
     nodes: _containers.RepeatedCompositeFieldContainer[Node]
@@ -82,7 +85,7 @@ class Rig(_message.Message):
     skins: _containers.RepeatedCompositeFieldContainer[Skin]
     up_axis: UpAxis
     version: int
-    def __init__(self, version: _Optional[int] = ..., up_axis: _Optional[_Union[UpAxis, str]] = ..., metres_per_unit: _Optional[float] = ..., size: _Optional[float] = ..., materials: _Optional[_Iterable[_Union[_shape_pb2.Material, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., nodes: _Optional[_Iterable[_Union[Node, _Mapping]]] = ..., skins: _Optional[_Iterable[_Union[Skin, _Mapping]]] = ..., clips: _Optional[_Iterable[_Union[_clip_pb2.Clip, _Mapping]]] = ..., pose: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ...) -> None: ...
+    def __init__(self, version: _Optional[int] = ..., up_axis: _Optional[_Union[UpAxis, str]] = ..., metres_per_unit: _Optional[float] = ..., size: _Optional[float] = ..., materials: _Optional[_Iterable[_Union[_shape_pb2.Material, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., nodes: _Optional[_Iterable[_Union[Node, _Mapping]]] = ..., skins: _Optional[_Iterable[_Union[Skin, _Mapping]]] = ..., clips: _Optional[_Iterable[_Union[_clip_pb2.Clip, _Mapping]]] = ..., pose: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., deformations: _Optional[_Iterable[_Union[_deformation_pb2.MeshDeformation, _Mapping]]] = ...) -> None: ...
 
 class Skin(_message.Message):
     __slots__ = ["inverse_binds", "name", "nodes"]

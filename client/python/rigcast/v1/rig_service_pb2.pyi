@@ -1,4 +1,5 @@
 from rigcast.v1 import asset_service_pb2 as _asset_service_pb2
+from rigcast.v1 import deformation_pb2 as _deformation_pb2
 from rigcast.v1 import edit_pb2 as _edit_pb2
 from rigcast.v1 import geometry_pb2 as _geometry_pb2
 from rigcast.v1 import joint_pb2 as _joint_pb2
@@ -88,8 +89,9 @@ class ListRigsResponse(_message.Message):
     def __init__(self, rigs: _Optional[_Iterable[_Union[RigInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class LoadRigRequest(_message.Message):
-    __slots__ = ["description", "expected_revision", "file", "files", "floating", "replace", "request_id", "rig"]
+    __slots__ = ["description", "examples", "expected_revision", "file", "files", "floating", "replace", "request_id", "rig"]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
@@ -98,6 +100,7 @@ class LoadRigRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     description: _rig_pb2.Rig
+    examples: _deformation_pb2.MeshExamples
     expected_revision: int
     file: str
     files: _containers.RepeatedCompositeFieldContainer[_asset_service_pb2.SourceFile]
@@ -105,7 +108,7 @@ class LoadRigRequest(_message.Message):
     replace: bool
     request_id: str
     rig: str
-    def __init__(self, rig: _Optional[str] = ..., file: _Optional[str] = ..., description: _Optional[_Union[_rig_pb2.Rig, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., floating: bool = ..., replace: bool = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., file: _Optional[str] = ..., description: _Optional[_Union[_rig_pb2.Rig, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., floating: bool = ..., replace: bool = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., examples: _Optional[_Union[_deformation_pb2.MeshExamples, _Mapping]] = ...) -> None: ...
 
 class LoadRigResponse(_message.Message):
     __slots__ = ["needed_files", "rig", "warnings"]

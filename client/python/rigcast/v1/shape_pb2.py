@@ -11,52 +11,55 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from rigcast.v1 import deformation_pb2 as rigcast_dot_v1_dot_deformation__pb2
 from rigcast.v1 import geometry_pb2 as rigcast_dot_v1_dot_geometry__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rigcast/v1/shape.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\">\n\x05\x43olor\x12\t\n\x01r\x18\x01 \x01(\x01\x12\t\n\x01g\x18\x02 \x01(\x01\x12\t\n\x01\x62\x18\x03 \x01(\x01\x12\x0e\n\x01\x61\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x04\n\x02_a\"i\n\x07Texture\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12 \n\x06wrap_u\x18\x03 \x01(\x0e\x32\x10.rigcast.v1.Wrap\x12 \n\x06wrap_v\x18\x04 \x01(\x0e\x32\x10.rigcast.v1.Wrap\"\x88\x02\n\x08Material\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x05\x63olor\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Color\x12$\n\x07texture\x18\x03 \x01(\x0b\x32\x13.rigcast.v1.Texture\x12)\n\nalpha_mode\x18\x04 \x01(\x0e\x32\x15.rigcast.v1.AlphaMode\x12\x19\n\x0c\x61lpha_cutoff\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08metallic\x18\x06 \x01(\x01\x12\x16\n\troughness\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\x0f\x63ull_back_faces\x18\x08 \x01(\x08\x42\x0f\n\r_alpha_cutoffB\x0c\n\n_roughness\"\xa6\x08\n\x05Shape\x12$\n\x03\x62ox\x18\x01 \x01(\x0b\x32\x15.rigcast.v1.Shape.BoxH\x00\x12*\n\x06sphere\x18\x02 \x01(\x0b\x32\x18.rigcast.v1.Shape.SphereH\x00\x12\x30\n\tellipsoid\x18\x03 \x01(\x0b\x32\x1b.rigcast.v1.Shape.EllipsoidH\x00\x12.\n\x08\x63ylinder\x18\x04 \x01(\x0b\x32\x1a.rigcast.v1.Shape.CylinderH\x00\x12,\n\x07\x63\x61psule\x18\x05 \x01(\x0b\x32\x19.rigcast.v1.Shape.CapsuleH\x00\x12&\n\x04\x63one\x18\x06 \x01(\x0b\x32\x16.rigcast.v1.Shape.ConeH\x00\x12(\n\x05plane\x18\x07 \x01(\x0b\x32\x17.rigcast.v1.Shape.PlaneH\x00\x12\x30\n\trectangle\x18\x08 \x01(\x0b\x32\x1b.rigcast.v1.Shape.RectangleH\x00\x12*\n\x06\x63ircle\x18\t \x01(\x0b\x32\x18.rigcast.v1.Shape.CircleH\x00\x12,\n\x04mesh\x18\n \x01(\x0b\x32\x1c.rigcast.v1.Shape.MeshSourceH\x00\x12(\n\ttransform\x18\x0b \x01(\x0b\x32\x15.rigcast.v1.Transform\x12\x10\n\x08material\x18\x0c \x01(\t\x12\x11\n\tcollision\x18\r \x01(\x08\x1a(\n\x03\x42ox\x12!\n\x04size\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1a(\n\x06Sphere\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_radius\x1a/\n\tEllipsoid\x12\"\n\x05radii\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1aJ\n\x08\x43ylinder\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06length\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_radiusB\t\n\x07_length\x1aI\n\x07\x43\x61psule\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06length\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_radiusB\t\n\x07_length\x1a\x46\n\x04\x43one\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06length\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_radiusB\t\n\x07_length\x1a\x07\n\x05Plane\x1a.\n\tRectangle\x12!\n\x04size\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector2\x1a(\n\x06\x43ircle\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_radius\x1a;\n\nMeshSource\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12\x11\n\tmaterials\x18\x03 \x03(\tB\n\n\x08geometry\"\xbd\x02\n\x04Mesh\x12.\n\nprimitives\x18\x01 \x03(\x0b\x32\x1a.rigcast.v1.Mesh.Primitive\x1a\x31\n\x0bMorphTarget\x12\x11\n\tpositions\x18\x01 \x03(\x02\x12\x0f\n\x07normals\x18\x02 \x03(\x02\x1a\xd1\x01\n\tPrimitive\x12\x11\n\tpositions\x18\x01 \x03(\x02\x12\x0f\n\x07normals\x18\x02 \x03(\x02\x12\x0b\n\x03uvs\x18\x03 \x03(\x02\x12\x0e\n\x06\x63olors\x18\x04 \x03(\x02\x12\x0f\n\x07indices\x18\x05 \x03(\r\x12\x12\n\ninfluences\x18\x06 \x01(\r\x12\x13\n\x0bskin_joints\x18\x07 \x03(\r\x12\x14\n\x0cskin_weights\x18\x08 \x03(\x02\x12\x33\n\rmorph_targets\x18\t \x03(\x0b\x32\x1c.rigcast.v1.Mesh.MorphTarget*=\n\x04Wrap\x12\x14\n\x10WRAP_UNSPECIFIED\x10\x00\x12\x0e\n\nWRAP_CLAMP\x10\x01\x12\x0f\n\x0bWRAP_MIRROR\x10\x02*i\n\tAlphaMode\x12\x1a\n\x16\x41LPHA_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11\x41LPHA_MODE_OPAQUE\x10\x01\x12\x13\n\x0f\x41LPHA_MODE_MASK\x10\x02\x12\x14\n\x10\x41LPHA_MODE_BLEND\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rigcast/v1/shape.proto\x12\nrigcast.v1\x1a\x1crigcast/v1/deformation.proto\x1a\x19rigcast/v1/geometry.proto\">\n\x05\x43olor\x12\t\n\x01r\x18\x01 \x01(\x01\x12\t\n\x01g\x18\x02 \x01(\x01\x12\t\n\x01\x62\x18\x03 \x01(\x01\x12\x0e\n\x01\x61\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x04\n\x02_a\"i\n\x07Texture\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12 \n\x06wrap_u\x18\x03 \x01(\x0e\x32\x10.rigcast.v1.Wrap\x12 \n\x06wrap_v\x18\x04 \x01(\x0e\x32\x10.rigcast.v1.Wrap\"\x88\x02\n\x08Material\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x05\x63olor\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Color\x12$\n\x07texture\x18\x03 \x01(\x0b\x32\x13.rigcast.v1.Texture\x12)\n\nalpha_mode\x18\x04 \x01(\x0e\x32\x15.rigcast.v1.AlphaMode\x12\x19\n\x0c\x61lpha_cutoff\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08metallic\x18\x06 \x01(\x01\x12\x16\n\troughness\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\x0f\x63ull_back_faces\x18\x08 \x01(\x08\x42\x0f\n\r_alpha_cutoffB\x0c\n\n_roughness\"\xd2\x08\n\x05Shape\x12$\n\x03\x62ox\x18\x01 \x01(\x0b\x32\x15.rigcast.v1.Shape.BoxH\x00\x12*\n\x06sphere\x18\x02 \x01(\x0b\x32\x18.rigcast.v1.Shape.SphereH\x00\x12\x30\n\tellipsoid\x18\x03 \x01(\x0b\x32\x1b.rigcast.v1.Shape.EllipsoidH\x00\x12.\n\x08\x63ylinder\x18\x04 \x01(\x0b\x32\x1a.rigcast.v1.Shape.CylinderH\x00\x12,\n\x07\x63\x61psule\x18\x05 \x01(\x0b\x32\x19.rigcast.v1.Shape.CapsuleH\x00\x12&\n\x04\x63one\x18\x06 \x01(\x0b\x32\x16.rigcast.v1.Shape.ConeH\x00\x12(\n\x05plane\x18\x07 \x01(\x0b\x32\x17.rigcast.v1.Shape.PlaneH\x00\x12\x30\n\trectangle\x18\x08 \x01(\x0b\x32\x1b.rigcast.v1.Shape.RectangleH\x00\x12*\n\x06\x63ircle\x18\t \x01(\x0b\x32\x18.rigcast.v1.Shape.CircleH\x00\x12,\n\x04mesh\x18\n \x01(\x0b\x32\x1c.rigcast.v1.Shape.MeshSourceH\x00\x12(\n\ttransform\x18\x0b \x01(\x0b\x32\x15.rigcast.v1.Transform\x12\x10\n\x08material\x18\x0c \x01(\t\x12\x11\n\tcollision\x18\r \x01(\x08\x1a(\n\x03\x42ox\x12!\n\x04size\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1a(\n\x06Sphere\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_radius\x1a/\n\tEllipsoid\x12\"\n\x05radii\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1aJ\n\x08\x43ylinder\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06length\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_radiusB\t\n\x07_length\x1aI\n\x07\x43\x61psule\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06length\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_radiusB\t\n\x07_length\x1a\x46\n\x04\x43one\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06length\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_radiusB\t\n\x07_length\x1a\x07\n\x05Plane\x1a.\n\tRectangle\x12!\n\x04size\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector2\x1a(\n\x06\x43ircle\x12\x13\n\x06radius\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_radius\x1ag\n\nMeshSource\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12\x11\n\tmaterials\x18\x03 \x03(\t\x12*\n\x08\x65xamples\x18\x04 \x01(\x0b\x32\x18.rigcast.v1.MeshExamplesB\n\n\x08geometry\"\xac\x03\n\x04Mesh\x12.\n\nprimitives\x18\x01 \x03(\x0b\x32\x1a.rigcast.v1.Mesh.Primitive\x12*\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x18.rigcast.v1.Mesh.Example\x1a\x31\n\x0bMorphTarget\x12\x11\n\tpositions\x18\x01 \x03(\x02\x12\x0f\n\x07normals\x18\x02 \x03(\x02\x1a\xe8\x01\n\tPrimitive\x12\x11\n\tpositions\x18\x01 \x03(\x02\x12\x0f\n\x07normals\x18\x02 \x03(\x02\x12\x0b\n\x03uvs\x18\x03 \x03(\x02\x12\x0e\n\x06\x63olors\x18\x04 \x03(\x02\x12\x0f\n\x07indices\x18\x05 \x03(\r\x12\x12\n\ninfluences\x18\x06 \x01(\r\x12\x13\n\x0bskin_joints\x18\x07 \x03(\r\x12\x14\n\x0cskin_weights\x18\x08 \x03(\x02\x12\x33\n\rmorph_targets\x18\t \x03(\x0b\x32\x1c.rigcast.v1.Mesh.MorphTarget\x12\x15\n\rfile_vertices\x18\n \x03(\r\x1a*\n\x07\x45xample\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tpositions\x18\x02 \x03(\x02*=\n\x04Wrap\x12\x14\n\x10WRAP_UNSPECIFIED\x10\x00\x12\x0e\n\nWRAP_CLAMP\x10\x01\x12\x0f\n\x0bWRAP_MIRROR\x10\x02*i\n\tAlphaMode\x12\x1a\n\x16\x41LPHA_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11\x41LPHA_MODE_OPAQUE\x10\x01\x12\x13\n\x0f\x41LPHA_MODE_MASK\x10\x02\x12\x14\n\x10\x41LPHA_MODE_BLEND\x10\x03\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.shape_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _WRAP._serialized_start=1888
-  _WRAP._serialized_end=1949
-  _ALPHAMODE._serialized_start=1951
-  _ALPHAMODE._serialized_end=2056
-  _COLOR._serialized_start=65
-  _COLOR._serialized_end=127
-  _TEXTURE._serialized_start=129
-  _TEXTURE._serialized_end=234
-  _MATERIAL._serialized_start=237
-  _MATERIAL._serialized_end=501
-  _SHAPE._serialized_start=504
-  _SHAPE._serialized_end=1566
-  _SHAPE_BOX._serialized_start=1040
-  _SHAPE_BOX._serialized_end=1080
-  _SHAPE_SPHERE._serialized_start=1082
-  _SHAPE_SPHERE._serialized_end=1122
-  _SHAPE_ELLIPSOID._serialized_start=1124
-  _SHAPE_ELLIPSOID._serialized_end=1171
-  _SHAPE_CYLINDER._serialized_start=1173
-  _SHAPE_CYLINDER._serialized_end=1247
-  _SHAPE_CAPSULE._serialized_start=1249
-  _SHAPE_CAPSULE._serialized_end=1322
-  _SHAPE_CONE._serialized_start=1324
-  _SHAPE_CONE._serialized_end=1394
-  _SHAPE_PLANE._serialized_start=1396
-  _SHAPE_PLANE._serialized_end=1403
-  _SHAPE_RECTANGLE._serialized_start=1405
-  _SHAPE_RECTANGLE._serialized_end=1451
-  _SHAPE_CIRCLE._serialized_start=1453
-  _SHAPE_CIRCLE._serialized_end=1493
-  _SHAPE_MESHSOURCE._serialized_start=1495
-  _SHAPE_MESHSOURCE._serialized_end=1554
-  _MESH._serialized_start=1569
-  _MESH._serialized_end=1886
-  _MESH_MORPHTARGET._serialized_start=1625
-  _MESH_MORPHTARGET._serialized_end=1674
-  _MESH_PRIMITIVE._serialized_start=1677
-  _MESH_PRIMITIVE._serialized_end=1886
+  _WRAP._serialized_start=2073
+  _WRAP._serialized_end=2134
+  _ALPHAMODE._serialized_start=2136
+  _ALPHAMODE._serialized_end=2241
+  _COLOR._serialized_start=95
+  _COLOR._serialized_end=157
+  _TEXTURE._serialized_start=159
+  _TEXTURE._serialized_end=264
+  _MATERIAL._serialized_start=267
+  _MATERIAL._serialized_end=531
+  _SHAPE._serialized_start=534
+  _SHAPE._serialized_end=1640
+  _SHAPE_BOX._serialized_start=1070
+  _SHAPE_BOX._serialized_end=1110
+  _SHAPE_SPHERE._serialized_start=1112
+  _SHAPE_SPHERE._serialized_end=1152
+  _SHAPE_ELLIPSOID._serialized_start=1154
+  _SHAPE_ELLIPSOID._serialized_end=1201
+  _SHAPE_CYLINDER._serialized_start=1203
+  _SHAPE_CYLINDER._serialized_end=1277
+  _SHAPE_CAPSULE._serialized_start=1279
+  _SHAPE_CAPSULE._serialized_end=1352
+  _SHAPE_CONE._serialized_start=1354
+  _SHAPE_CONE._serialized_end=1424
+  _SHAPE_PLANE._serialized_start=1426
+  _SHAPE_PLANE._serialized_end=1433
+  _SHAPE_RECTANGLE._serialized_start=1435
+  _SHAPE_RECTANGLE._serialized_end=1481
+  _SHAPE_CIRCLE._serialized_start=1483
+  _SHAPE_CIRCLE._serialized_end=1523
+  _SHAPE_MESHSOURCE._serialized_start=1525
+  _SHAPE_MESHSOURCE._serialized_end=1628
+  _MESH._serialized_start=1643
+  _MESH._serialized_end=2071
+  _MESH_MORPHTARGET._serialized_start=1743
+  _MESH_MORPHTARGET._serialized_end=1792
+  _MESH_PRIMITIVE._serialized_start=1795
+  _MESH_PRIMITIVE._serialized_end=2027
+  _MESH_EXAMPLE._serialized_start=2029
+  _MESH_EXAMPLE._serialized_end=2071
 # @@protoc_insertion_point(module_scope)

@@ -1,3 +1,4 @@
+from rigcast.v1 import deformation_pb2 as _deformation_pb2
 from rigcast.v1 import geometry_pb2 as _geometry_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -47,7 +48,14 @@ class Material(_message.Message):
     def __init__(self, name: _Optional[str] = ..., color: _Optional[_Union[Color, _Mapping]] = ..., texture: _Optional[_Union[Texture, _Mapping]] = ..., alpha_mode: _Optional[_Union[AlphaMode, str]] = ..., alpha_cutoff: _Optional[float] = ..., metallic: _Optional[float] = ..., roughness: _Optional[float] = ..., cull_back_faces: bool = ...) -> None: ...
 
 class Mesh(_message.Message):
-    __slots__ = ["primitives"]
+    __slots__ = ["examples", "primitives"]
+    class Example(_message.Message):
+        __slots__ = ["name", "positions"]
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        POSITIONS_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        positions: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, name: _Optional[str] = ..., positions: _Optional[_Iterable[float]] = ...) -> None: ...
     class MorphTarget(_message.Message):
         __slots__ = ["normals", "positions"]
         NORMALS_FIELD_NUMBER: _ClassVar[int]
@@ -56,8 +64,9 @@ class Mesh(_message.Message):
         positions: _containers.RepeatedScalarFieldContainer[float]
         def __init__(self, positions: _Optional[_Iterable[float]] = ..., normals: _Optional[_Iterable[float]] = ...) -> None: ...
     class Primitive(_message.Message):
-        __slots__ = ["colors", "indices", "influences", "morph_targets", "normals", "positions", "skin_joints", "skin_weights", "uvs"]
+        __slots__ = ["colors", "file_vertices", "indices", "influences", "morph_targets", "normals", "positions", "skin_joints", "skin_weights", "uvs"]
         COLORS_FIELD_NUMBER: _ClassVar[int]
+        FILE_VERTICES_FIELD_NUMBER: _ClassVar[int]
         INDICES_FIELD_NUMBER: _ClassVar[int]
         INFLUENCES_FIELD_NUMBER: _ClassVar[int]
         MORPH_TARGETS_FIELD_NUMBER: _ClassVar[int]
@@ -67,6 +76,7 @@ class Mesh(_message.Message):
         SKIN_WEIGHTS_FIELD_NUMBER: _ClassVar[int]
         UVS_FIELD_NUMBER: _ClassVar[int]
         colors: _containers.RepeatedScalarFieldContainer[float]
+        file_vertices: _containers.RepeatedScalarFieldContainer[int]
         indices: _containers.RepeatedScalarFieldContainer[int]
         influences: int
         morph_targets: _containers.RepeatedCompositeFieldContainer[Mesh.MorphTarget]
@@ -75,10 +85,12 @@ class Mesh(_message.Message):
         skin_joints: _containers.RepeatedScalarFieldContainer[int]
         skin_weights: _containers.RepeatedScalarFieldContainer[float]
         uvs: _containers.RepeatedScalarFieldContainer[float]
-        def __init__(self, positions: _Optional[_Iterable[float]] = ..., normals: _Optional[_Iterable[float]] = ..., uvs: _Optional[_Iterable[float]] = ..., colors: _Optional[_Iterable[float]] = ..., indices: _Optional[_Iterable[int]] = ..., influences: _Optional[int] = ..., skin_joints: _Optional[_Iterable[int]] = ..., skin_weights: _Optional[_Iterable[float]] = ..., morph_targets: _Optional[_Iterable[_Union[Mesh.MorphTarget, _Mapping]]] = ...) -> None: ...
+        def __init__(self, positions: _Optional[_Iterable[float]] = ..., normals: _Optional[_Iterable[float]] = ..., uvs: _Optional[_Iterable[float]] = ..., colors: _Optional[_Iterable[float]] = ..., indices: _Optional[_Iterable[int]] = ..., influences: _Optional[int] = ..., skin_joints: _Optional[_Iterable[int]] = ..., skin_weights: _Optional[_Iterable[float]] = ..., morph_targets: _Optional[_Iterable[_Union[Mesh.MorphTarget, _Mapping]]] = ..., file_vertices: _Optional[_Iterable[int]] = ...) -> None: ...
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
     PRIMITIVES_FIELD_NUMBER: _ClassVar[int]
+    examples: _containers.RepeatedCompositeFieldContainer[Mesh.Example]
     primitives: _containers.RepeatedCompositeFieldContainer[Mesh.Primitive]
-    def __init__(self, primitives: _Optional[_Iterable[_Union[Mesh.Primitive, _Mapping]]] = ...) -> None: ...
+    def __init__(self, primitives: _Optional[_Iterable[_Union[Mesh.Primitive, _Mapping]]] = ..., examples: _Optional[_Iterable[_Union[Mesh.Example, _Mapping]]] = ...) -> None: ...
 
 class Shape(_message.Message):
     __slots__ = ["box", "capsule", "circle", "collision", "cone", "cylinder", "ellipsoid", "material", "mesh", "plane", "rectangle", "sphere", "transform"]
@@ -119,14 +131,16 @@ class Shape(_message.Message):
         radii: _geometry_pb2.Vector3
         def __init__(self, radii: _Optional[_Union[_geometry_pb2.Vector3, _Mapping]] = ...) -> None: ...
     class MeshSource(_message.Message):
-        __slots__ = ["file", "hash", "materials"]
+        __slots__ = ["examples", "file", "hash", "materials"]
+        EXAMPLES_FIELD_NUMBER: _ClassVar[int]
         FILE_FIELD_NUMBER: _ClassVar[int]
         HASH_FIELD_NUMBER: _ClassVar[int]
         MATERIALS_FIELD_NUMBER: _ClassVar[int]
+        examples: _deformation_pb2.MeshExamples
         file: str
         hash: str
         materials: _containers.RepeatedScalarFieldContainer[str]
-        def __init__(self, file: _Optional[str] = ..., hash: _Optional[str] = ..., materials: _Optional[_Iterable[str]] = ...) -> None: ...
+        def __init__(self, file: _Optional[str] = ..., hash: _Optional[str] = ..., materials: _Optional[_Iterable[str]] = ..., examples: _Optional[_Union[_deformation_pb2.MeshExamples, _Mapping]] = ...) -> None: ...
     class Plane(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...

@@ -1,4 +1,5 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from rigcast.v1 import deformation_pb2 as _deformation_pb2
 from rigcast.v1 import ik_pb2 as _ik_pb2
 from rigcast.v1 import pin_pb2 as _pin_pb2
 from rigcast.v1 import playback_pb2 as _playback_pb2
@@ -10,21 +11,29 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class DeformationList(_message.Message):
+    __slots__ = ["meshes"]
+    MESHES_FIELD_NUMBER: _ClassVar[int]
+    meshes: _containers.RepeatedCompositeFieldContainer[_deformation_pb2.MeshDeformation]
+    def __init__(self, meshes: _Optional[_Iterable[_Union[_deformation_pb2.MeshDeformation, _Mapping]]] = ...) -> None: ...
+
 class DragList(_message.Message):
     __slots__ = ["drags"]
     class Drag(_message.Message):
-        __slots__ = ["goals", "id", "joints", "pins", "user"]
+        __slots__ = ["goals", "id", "joints", "meshes", "pins", "user"]
         GOALS_FIELD_NUMBER: _ClassVar[int]
         ID_FIELD_NUMBER: _ClassVar[int]
         JOINTS_FIELD_NUMBER: _ClassVar[int]
+        MESHES_FIELD_NUMBER: _ClassVar[int]
         PINS_FIELD_NUMBER: _ClassVar[int]
         USER_FIELD_NUMBER: _ClassVar[int]
         goals: _containers.RepeatedCompositeFieldContainer[_ik_pb2.Goal]
         id: int
         joints: _containers.RepeatedScalarFieldContainer[str]
+        meshes: _containers.RepeatedScalarFieldContainer[str]
         pins: _containers.RepeatedScalarFieldContainer[str]
         user: str
-        def __init__(self, id: _Optional[int] = ..., user: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[_ik_pb2.Goal, _Mapping]]] = ..., joints: _Optional[_Iterable[str]] = ..., pins: _Optional[_Iterable[str]] = ...) -> None: ...
+        def __init__(self, id: _Optional[int] = ..., user: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[_ik_pb2.Goal, _Mapping]]] = ..., joints: _Optional[_Iterable[str]] = ..., pins: _Optional[_Iterable[str]] = ..., meshes: _Optional[_Iterable[str]] = ...) -> None: ...
     DRAGS_FIELD_NUMBER: _ClassVar[int]
     drags: _containers.RepeatedCompositeFieldContainer[DragList.Drag]
     def __init__(self, drags: _Optional[_Iterable[_Union[DragList.Drag, _Mapping]]] = ...) -> None: ...
@@ -59,7 +68,8 @@ class WatchRigRequest(_message.Message):
     def __init__(self, rig: _Optional[str] = ..., credits: _Optional[int] = ..., wait: bool = ...) -> None: ...
 
 class WatchRigResponse(_message.Message):
-    __slots__ = ["deleted", "drags", "more", "pins", "playback", "pose", "pose_offset", "presence", "publish_time", "recording", "revision", "rig_id", "sequence", "snapshot"]
+    __slots__ = ["deformations", "deleted", "drags", "more", "pins", "playback", "pose", "pose_offset", "presence", "publish_time", "recording", "revision", "rig_id", "sequence", "snapshot"]
+    DEFORMATIONS_FIELD_NUMBER: _ClassVar[int]
     DELETED_FIELD_NUMBER: _ClassVar[int]
     DRAGS_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
@@ -74,6 +84,7 @@ class WatchRigResponse(_message.Message):
     RIG_ID_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    deformations: DeformationList
     deleted: bool
     drags: DragList
     more: bool
@@ -88,4 +99,4 @@ class WatchRigResponse(_message.Message):
     rig_id: str
     sequence: int
     snapshot: _rig_service_pb2.RigInfo
-    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., publish_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., snapshot: _Optional[_Union[_rig_service_pb2.RigInfo, _Mapping]] = ..., deleted: bool = ..., pose: _Optional[_Iterable[float]] = ..., pose_offset: _Optional[int] = ..., more: bool = ..., pins: _Optional[_Union[PinList, _Mapping]] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., drags: _Optional[_Union[DragList, _Mapping]] = ..., playback: _Optional[_Union[_playback_pb2.Playback, _Mapping]] = ..., recording: _Optional[_Union[_playback_pb2.Recording, _Mapping]] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., publish_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., snapshot: _Optional[_Union[_rig_service_pb2.RigInfo, _Mapping]] = ..., deleted: bool = ..., pose: _Optional[_Iterable[float]] = ..., pose_offset: _Optional[int] = ..., more: bool = ..., pins: _Optional[_Union[PinList, _Mapping]] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., drags: _Optional[_Union[DragList, _Mapping]] = ..., deformations: _Optional[_Union[DeformationList, _Mapping]] = ..., playback: _Optional[_Union[_playback_pb2.Playback, _Mapping]] = ..., recording: _Optional[_Union[_playback_pb2.Recording, _Mapping]] = ...) -> None: ...
