@@ -25,10 +25,11 @@ Exit status: 0 done, 1 failed, 2 bad usage, 3 an IK goal was not reached.)";
 Commands all_commands() {
   Commands all;
   for (const auto topic :
-       {rig_commands, show_commands, fk_commands, ik_commands, pose_commands, watch_commands,
-        drag_commands, pin_commands, history_commands, clip_commands, clip_editing_commands,
-        key_commands, playback_commands, bake_commands, style_commands, mesh_commands,
-        node_commands, edit_commands, export_commands, admin_commands}) {
+       {rig_commands,      show_commands,  fk_commands,           ik_commands,
+        pose_commands,     watch_commands, drag_commands,         pin_commands,
+        history_commands,  clip_commands,  clip_editing_commands, key_commands,
+        playback_commands, bake_commands,  style_commands,        mesh_commands,
+        node_commands,     edit_commands,  export_commands,       admin_commands}) {
     for (Command& command : topic()) all.push_back(std::move(command));
   }
   return all;

@@ -74,7 +74,9 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
     return {rig, connection};
   }
 
-  Launch started{.rig = rig, .private_server = std::make_unique<PrivateServer>()};
+  const auto program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("rigcast-server");
+  Launch started{.rig = rig, .private_server = std::make_unique<client::PrivateServer>(program)};
   const std::string& address = started.private_server->address();
   started.connection = {.server = address, .user = connection.user};
   started.invitation = "rigcast-viewer --server " + address;

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "client/client.h"
-#include "launch/private_server.h"
+#include "client/private_server.h"
 
 namespace rigcast::viewer {
 
@@ -12,8 +12,8 @@ namespace rigcast::viewer {
 struct Launch {
   std::string rig;
   client::ConnectOptions connection;
-  std::unique_ptr<PrivateServer> private_server;  // Null unless one had to be started.
-  std::string invitation;                         // How others can join that one.
+  std::unique_ptr<client::PrivateServer> private_server;  // Null unless one had to be started.
+  std::string invitation;                                 // How others can join that one.
 };
 
 // A rig's name is passed through. A model file is loaded, in place of any rig of its name: into the

@@ -51,7 +51,8 @@ TEST_F(MeshCalls, AnAppliedShapeIsDurableAndUndoable) {
 
   out({"deform", "bar", "--reset"});
   EXPECT_LT(farthest(shape(), examples.rest), 1e-7);
-  EXPECT_THAT(out({"history", "bar"}), AllOf(HasSubstr("deform mesh straight"), HasSubstr("reset")));
+  EXPECT_THAT(out({"history", "bar"}),
+              AllOf(HasSubstr("deform mesh straight"), HasSubstr("reset")));
   out({"undo", "bar"});
   EXPECT_THAT(mesh().vertices(), ::testing::ElementsAreArray(solved));
   out({"undo", "bar"});

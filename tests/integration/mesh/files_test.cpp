@@ -87,8 +87,8 @@ TEST_F(MeshFiles, DeformSaysWhatIsWrong) {
 
 TEST_F(MeshFiles, DeformShowsGroupsAndWeights) {
   out({"deform", "bar", "--handle", "root:0-7=0,0,0,0,0,0,1", "--weight", "bent=0.25", "--apply"});
-  EXPECT_THAT(out({"deform", "bar"}), AllOf(::testing::ContainsRegex("rest +0.75"),
-                                            ::testing::ContainsRegex("root +0-7")));
+  EXPECT_THAT(out({"deform", "bar"}),
+              AllOf(::testing::ContainsRegex("rest +0.75"), ::testing::ContainsRegex("root +0-7")));
   EXPECT_LT(farthest(shape(), bent_by(22.5)), 0.005);
   EXPECT_THAT(out({"meshes", "bar"}), HasSubstr("rest, bent"));
 }

@@ -85,7 +85,8 @@ class Bar : public ::testing::Test {
   [[nodiscard]] v1::MeshProblem ends_at(double degrees) const {
     const Vertices shape = bent_by(degrees);
     v1::MeshProblem problem;
-    for (const int vertex : tube.ends()) *problem.add_handles() = handle_at(vertex, shape.col(vertex));
+    for (const int vertex : tube.ends())
+      *problem.add_handles() = handle_at(vertex, shape.col(vertex));
     return problem;
   }
 

@@ -108,7 +108,8 @@ TEST_F(MeshStreams, ALargeMeshIsAsLightOnTheStream) {
   const mesh_ik::Examples shapes = large.examples({mesh_ik::bend_of(90)});
   out({"load", folder.write("large.obj", obj_of(shapes.rest, shapes.triangles)), "--example",
        folder.write("curved.obj", obj_of(shapes.shapes[0]))});
-  out({"deform", "large", "--handle", "0-7=0,0,0,0,0,0,1", "--handle", "19999=0.8,0.4,0", "--apply"});
+  out({"deform", "large", "--handle", "0-7=0,0,0,0,0,0,1", "--handle", "19999=0.8,0.4,0",
+       "--apply"});
   client::watch(connection, "large", [](const v1::WatchRigResponse& state) {
     EXPECT_EQ(state.deformations().meshes_size(), 1);
     EXPECT_LT(state.ByteSizeLong(), 500);
