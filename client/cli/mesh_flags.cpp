@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <numeric>
 
@@ -51,13 +52,21 @@ void parse_handle_vertices(std::string_view text, std::uint32_t count, v1::MeshH
   }
 }
 
+bool looks_like_vertices(std::string_view text) {
+  return text.find_first_not_of("0123456789,-+. ") == std::string_view::npos;
+}
+
 v1::MeshHandle parse_mesh_handle(const std::string& text, std::uint32_t vertex_count) {
   const Assignment given = parse_assignment(text, "--handle");
   return in_context("--handle", text, [&] {
     v1::MeshHandle handle;
     const std::size_t colon = given.name.rfind(':');
-    if (colon != std::string::npos) handle.set_name(given.name.substr(0, colon));
-    parse_handle_vertices(std::string_view(given.name).substr(colon + 1), vertex_count, handle);
+    if (colon == std::string::npos && !looks_like_vertices(given.name)) {
+      handle.set_name(given.name);
+    } else {
+      if (colon != std::string::npos) handle.set_name(given.name.substr(0, colon));
+      parse_handle_vertices(std::string_view(given.name).substr(colon + 1), vertex_count, handle);
+    }
     const std::vector<double> numbers = parse_numbers(given.value, "its place");
     if (numbers.size() != 3 && numbers.size() != 7) {
       refuse("give X,Y,Z, or X,Y,Z,QX,QY,QZ,QW for a rigid group, not {} numbers", numbers.size());
@@ -89,7 +98,8 @@ std::vector<double> parse_mesh_weights(const std::vector<std::string>& texts,
 }  // namespace
 
 Parameters example_parameters() {
-  return {{"--example FILE...", "Make the mesh deformable, with this OBJ as one of its examples"},
+  return {{"[EXAMPLE...]", "More files for the --example before them, as in --example poses/*.obj"},
+          {"--example FILE...", "Make the mesh deformable, with this OBJ as one of its examples"},
           {"--example-clip CLIP[=COUNT]...", "Take examples evenly from a glTF's clip. Default: 8"},
           {"--example-at CLIP=TIMES...",
            "Take them from a glTF's clip at these seconds, such as 0,0.25"},
@@ -99,8 +109,14 @@ Parameters example_parameters() {
 
 std::optional<v1::MeshExamples> read_examples(const Invocation& invocation) {
   v1::MeshExamples examples;
+  bool after_example = false;
   for (const Argument& flag : invocation.arguments()) {
-    if (flag.name == "--example") {
+    if (flag.name == "EXAMPLE" && !after_example) {
+      refuse("'{}' is one file too many; give the model first, then any --example FILE...",
+             flag.value);
+    }
+    after_example = flag.name == "--example" || flag.name == "EXAMPLE";
+    if (after_example) {
       // A relative name would start at the main file's folder, not at the working one.
       examples.add_files(std::filesystem::absolute(flag.value).string());
     } else if (flag.name == "--example-clip" || flag.name == "--example-at") {
@@ -115,7 +131,8 @@ std::optional<v1::MeshExamples> read_examples(const Invocation& invocation) {
 Parameters mesh_problem_parameters() {
   return {{"--handle VERTEX=X,Y,Z...",
            "Hold a vertex, counted from 0, or the mean of a group such as tip:0-15,40. Four more "
-           "numbers, a quaternion, hold a group rigid"},
+           "numbers, a quaternion, hold a group rigid. A name alone moves that handle of the "
+           "mesh, and implies --keep"},
           {"--weight EXAMPLE=WEIGHT...", "Blend examples; the rest shape takes what is left of 1"},
           {"--keep", "Also hold the handles that the mesh has now"},
           {"--release NAME...", "Keep those but this one"},
@@ -133,7 +150,9 @@ v1::MeshProblem read_mesh_problem(const Invocation& invocation, const v1::MeshIn
     problem.mutable_weights()->Assign(weights.begin(), weights.end());
   }
   for (const std::string& name : invocation.texts("--release")) problem.add_release(name);
-  problem.set_keep_handles(invocation.has("--keep") || invocation.has("--release"));
+  const auto is_name_alone = [](const v1::MeshHandle& handle) { return handle.vertices().empty(); };
+  problem.set_keep_handles(invocation.has("--keep") || invocation.has("--release") ||
+                           std::ranges::any_of(problem.handles(), is_name_alone));
   problem.set_local(invocation.has("--local"));
   return problem;
 }

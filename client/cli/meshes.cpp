@@ -172,7 +172,8 @@ Commands mesh_commands() {
                       {"--reset", "Return the mesh to its rest shape, without handles"}} +
            change_parameters(),
        {"deform bar --handle 0=0,0,0 --handle 203=0.6,0.6,0 --out bent.obj",
-        "deform tentacle --weight curl_left=0.5 --weight wave=0.5 --apply"},
+        "deform tentacle --handle tip=0.3,0.45,0.1 --apply",
+        "deform tentacle --weight curl=0.5 --weight wave=0.5 --apply"},
        run_deform}};
 }
 

@@ -137,17 +137,54 @@ MeshFile read_rest_shape(const std::string& name, std::string_view bytes,
   return rig ? deformable_model(std::move(*rig), wanted) : MeshFile{};
 }
 
+// Exporters renumber vertices unless told not to, and the count does not show it. However polygons
+// are cut into triangles, a vertex keeps the neighbours on their outlines, so one that has none of
+// its neighbours in the rest shape is another vertex.
+void require_same_order(const ObjShape& example, const Mesh& mesh) {
+  if (example.edges.empty()) return;
+  const std::size_t count = mesh.file_vertex_count();
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> rest_edges;
+  std::vector<bool> in_rest(count);
+  for (const Primitive& primitive : mesh.primitives) {
+    const auto at = [&](std::size_t i) { return primitive.file_vertices[primitive.indices[i]]; };
+    for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
+      rest_edges.emplace_back(std::minmax({at(i), at(i % 3 == 2 ? i - 2 : i + 1)}));
+      in_rest[at(i)] = true;
+    }
+  }
+  std::ranges::sort(rest_edges);
+
+  std::vector<bool> has_old_neighbour(count);
+  for (const auto& [a, b] : example.edges) {
+    const std::pair<std::uint32_t, std::uint32_t> edge = std::minmax({a, b});
+    if (edge.second >= count) {
+      refuse("a face uses vertex {}, but the file has {}", std::size_t{edge.second} + 1, count);
+    }
+    if (std::ranges::binary_search(rest_edges, edge)) {
+      has_old_neighbour[a] = has_old_neighbour[b] = true;
+    }
+  }
+  for (const auto& edge : example.edges) {
+    if (in_rest[edge.first] && !has_old_neighbour[edge.first]) {
+      refuse(
+          "it has {0} vertices and the rest shape has {0}, but in another order: vertex {1} has "
+          "other neighbours; export both with their vertex order kept",
+          count, edge.first);
+    }
+  }
+}
+
 MeshExample read_example_file(const std::string& name, std::string_view bytes, const Mesh& mesh) {
   if (files::extension_of(name) != ".obj") refuse("an example's name ends in .obj");
-  MeshExample example{printable(std::filesystem::path(name).stem().string()),
-                      read_obj_vertices(bytes)};
-  if (example.positions.size() / 3 != mesh.file_vertex_count()) {
+  ObjShape shape = read_obj_shape(bytes);
+  if (shape.positions.size() / 3 != mesh.file_vertex_count()) {
     refuse(
         "it has {} vertices, but the rest shape has {}; examples must have the same vertices in "
         "the same order",
-        example.positions.size() / 3, mesh.file_vertex_count());
+        shape.positions.size() / 3, mesh.file_vertex_count());
   }
-  return example;
+  require_same_order(shape, mesh);
+  return {printable(std::filesystem::path(name).stem().string()), std::move(shape.positions)};
 }
 
 }  // namespace

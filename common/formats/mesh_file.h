@@ -3,6 +3,7 @@
 #include <Eigen/Geometry>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "formats/sources.h"
@@ -35,8 +36,13 @@ MeshFile read_mesh_file(const std::string& name, std::string_view bytes, Sources
 
 MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sources);
 
-// x y z for each "v" line of an OBJ file. Nothing else in it is read.
-std::vector<float> read_obj_vertices(std::string_view bytes);
+// An OBJ file's vertices, and how its faces join them. It need not have faces.
+struct ObjShape {
+  std::vector<float> positions;                                // x y z for each "v" line.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;  // They may be out of range.
+};
+
+ObjShape read_obj_shape(std::string_view bytes);
 
 // STL, Collada and PLY.
 MeshFile read_with_assimp(const std::string& name, std::string_view bytes);

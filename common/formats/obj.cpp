@@ -27,6 +27,32 @@ std::vector<std::string> library_names(std::string_view list) {
   return names;
 }
 
+// Calls visit(keyword, rest) for each line. A vertex or face comes without its comment, and joined
+// to the lines that it continues on. Other lines may end in a Windows path's backslash, or hold a
+// '#'.
+template <class Visit>
+void for_each_obj_line(std::string_view text, Visit visit) {
+  std::string joined;
+  for (int number = 1; !text.empty(); ++number) {
+    std::string_view rest = take_line(text);
+    const std::string_view keyword = take_word(rest);
+    if (keyword == "v" || keyword == "f") {
+      joined = trim(rest.substr(0, rest.find('#')));
+      for (; joined.ends_with('\\'); ++number) {
+        joined.back() = ' ';
+        rest = take_line(text);
+        joined += trim(rest.substr(0, rest.find('#')));
+      }
+      rest = joined;
+    }
+    try {
+      visit(keyword, trim(rest));
+    } catch (const Error& error) {
+      refuse("line {}: {}", number, error.what());
+    }
+  }
+}
+
 // OBJ or MTL text made fit for tinyobjloader, which takes a malformed number for 0 and cuts some
 // names at a space.
 struct ObjText {
@@ -37,27 +63,17 @@ struct ObjText {
 ObjText prepare_obj_text(std::string_view text) {
   ObjText result;
   std::string lines;
-  for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
-    std::string_view rest = line;
-    const std::string_view keyword = take_word(rest);
+  for_each_obj_line(text, [&](std::string_view keyword, std::string_view rest) {
+    std::string value(rest);
     if (keyword == "usemtl" || keyword == "newmtl") {
-      std::string name(trim(rest));
-      std::ranges::replace(name, ' ', '_');
-      lines += fmt::format("{} {}\n", keyword, name);
-      continue;
-    }
-    if (keyword == "mtllib") {
+      std::ranges::replace(value, ' ', '_');
+    } else if (keyword == "mtllib") {
       for (const std::string& name : library_names(rest)) result.libraries.push_back(name);
     } else if (keyword == "v" || keyword == "Kd") {
-      try {
-        for (int i = 0; i < (keyword == "v" ? 3 : 1); ++i) parse_number(take_word(rest));
-      } catch (const Error& error) {
-        refuse("line {}: {}", number, error.what());
-      }
+      for (int i = 0; i < (keyword == "v" ? 3 : 1); ++i) parse_number(take_word(rest));
     }
-    lines.append(line).push_back('\n');
-  }
+    lines.append(keyword).append(" ").append(value).push_back('\n');
+  });
   result.stream.str(std::move(lines));
   return result;
 }
@@ -179,6 +195,14 @@ void add_obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj:
   }
 }
 
+// Counted from 0. In the file it counts from 1, or back from the vertices read so far.
+std::uint32_t corner_vertex(std::string_view corner, std::size_t vertices_so_far) {
+  const double number = parse_number(corner.substr(0, corner.find('/')));
+  const double vertex = number < 0 ? static_cast<double>(vertices_so_far) + number : number - 1;
+  if (vertex < 0 || vertex > UINT32_MAX) refuse("a face uses vertex {}", number);
+  return static_cast<std::uint32_t>(vertex);
+}
+
 }  // namespace
 
 MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sources) {
@@ -225,21 +249,22 @@ MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sour
   return file;
 }
 
-std::vector<float> read_obj_vertices(std::string_view bytes) {
-  std::vector<float> positions;
-  std::string_view text = text_of(bytes);
-  for (int number = 1; !text.empty(); ++number) {
-    std::string_view rest = take_line(text);
-    if (take_word(rest) != "v") continue;
-    try {
-      for (int i = 0; i < 3; ++i) {
-        positions.push_back(static_cast<float>(parse_number(take_word(rest))));
-      }
-    } catch (const Error& error) {
-      refuse("line {}: {}", number, error.what());
+ObjShape read_obj_shape(std::string_view bytes) {
+  ObjShape shape;
+  std::vector<std::uint32_t> face;
+  for_each_obj_line(text_of(bytes), [&](std::string_view keyword, std::string_view rest) {
+    for (int i = 0; keyword == "v" && i < 3; ++i) {
+      shape.positions.push_back(static_cast<float>(parse_number(take_word(rest))));
     }
-  }
-  return positions;
+    if (keyword != "f") return;
+    face.clear();
+    while (!rest.empty())
+      face.push_back(corner_vertex(take_word(rest), shape.positions.size() / 3));
+    for (std::size_t i = 0; i < face.size(); ++i) {
+      shape.edges.emplace_back(face[i], face[(i + 1) % face.size()]);
+    }
+  });
+  return shape;
 }
 
 }  // namespace rigcast::formats

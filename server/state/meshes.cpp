@@ -18,22 +18,43 @@ constexpr ItemKind kDeformationKind = internal::Item::kDeformation;
 
 using HandlesByName = std::map<std::string, v1::MeshHandle>;
 
+const v1::MeshHandle& handle_named(const HandlesByName& handles, const std::string& name) {
+  if (!handles.contains(name)) {
+    NameIndex names("handle");
+    for (const auto& entry : handles) names.add(entry.first, 0);
+    (void)names.at(name);  // Throws, and suggests a name.
+  }
+  return handles.at(name);
+}
+
 HandlesByName kept_handles(const v1::MeshProblem& problem, const v1::MeshDeformation& present) {
   HandlesByName kept;
   if (!problem.keep_handles()) {
     if (!problem.release().empty()) refuse("to release some handles, keep the others");
     return kept;
   }
-  NameIndex names("handle");
-  for (const v1::MeshHandle& handle : present.handles()) {
-    names.add(handle.name(), 0);
-    kept[handle.name()] = handle;
-  }
-  for (const std::string& name : problem.release()) {
-    (void)names.at(name);
-    kept.erase(name);
-  }
+  for (const v1::MeshHandle& handle : present.handles()) kept[handle.name()] = handle;
+  for (const std::string& name : problem.release()) (void)handle_named(kept, name);
+  for (const std::string& name : problem.release()) kept.erase(name);
   return kept;
+}
+
+// A handle without vertices moves the kept one of its name.
+v1::MeshHandle completed_handle(v1::MeshHandle handle, const HandlesByName& kept) {
+  handle.DiscardUnknownFields();
+  if (!handle.vertices().empty()) {
+    if (handle.name().empty()) handle.set_name(std::to_string(handle.vertices(0)));
+    return handle;
+  }
+  if (handle.name().empty() || kept.empty()) {
+    refuse("a handle needs at least one vertex, or the name of one that the mesh has and keeps");
+  }
+  const v1::MeshHandle& before = handle_named(kept, handle.name());
+  *handle.mutable_vertices() = before.vertices();
+  if (!handle.has_rotation() && before.has_rotation()) {
+    *handle.mutable_rotation() = before.rotation();
+  }
+  return handle;
 }
 
 mesh_ik::Deformation run_mesh_solver(const mesh_ik::Solver& solver, const v1::MeshProblem& problem,
@@ -46,6 +67,12 @@ mesh_ik::Deformation run_mesh_solver(const mesh_ik::Solver& solver, const v1::Me
   if (handles.empty()) return solver.blend(handles, present_weights);
   return solver.solve(handles, {.start = problem.local() ? present_weights : std::vector<double>(),
                                 .cancelled = cancelled});
+}
+
+bool has_mesh_of(const Skeleton& skeleton, const internal::Item& deformation) {
+  const int node = skeleton.node_index.find(deformation.name());
+  const auto mesh = node < 0 ? std::nullopt : deform::deformable_at(skeleton, node);
+  return mesh && mesh->asset->hash == deformation.assets(0);
 }
 
 }  // namespace
@@ -90,12 +117,8 @@ void require_streamable(const v1::DeformationList& list) {
 }
 
 Contents without_loose_deformations(Contents contents) {
-  const Skeleton& skeleton = contents.skeleton();
   const auto is_loose = [&](const Items::value_type& entry) {
-    if (!entry.second.has_deformation()) return false;
-    const int node = skeleton.node_index.find(entry.second.name());
-    const auto mesh = node < 0 ? std::nullopt : deform::deformable_at(skeleton, node);
-    return !mesh || mesh->asset->hash != entry.second.assets(0);
+    return entry.second.has_deformation() && !has_mesh_of(contents.skeleton(), entry.second);
   };
   if (std::ranges::none_of(*contents.items, is_loose)) return contents;
   Items items = *contents.items;
@@ -106,12 +129,10 @@ Contents without_loose_deformations(Contents contents) {
 void take_handles(const v1::MeshProblem& problem, v1::MeshDeformation& deformation) {
   HandlesByName handles = kept_handles(problem, deformation);
   std::set<std::string> given;
-  for (v1::MeshHandle handle : problem.handles()) {
-    if (handle.vertices().empty()) refuse("a handle needs at least one vertex");
-    if (handle.name().empty()) handle.set_name(std::to_string(handle.vertices(0)));
+  for (const v1::MeshHandle& asked : problem.handles()) {
+    const v1::MeshHandle handle = completed_handle(asked, handles);
     require_name(handle.name(), "handle");
     if (!given.insert(handle.name()).second) refuse("handle '{}' is given twice", handle.name());
-    handle.DiscardUnknownFields();
     handles[handle.name()] = handle;
     if (handles.size() > kMaxHandles) {
       refuse("a mesh may have {} handles; join some into groups", kMaxHandles);
@@ -168,6 +189,16 @@ Items start_deformations(deform::SolverCache& solvers, const Skeleton& skeleton,
     });
   }
   return items;
+}
+
+Contents with_shapes_of_new_meshes(Contents replaced, const Skeleton& before, const Items& start) {
+  if (start.empty()) return replaced;
+  Items items = *without_loose_deformations(replaced).items;
+  for (const auto& entry : start) {
+    if (!has_mesh_of(before, entry.second)) put(items, entry.second);
+  }
+  require_streamable(deformations_of(items));
+  return with_items(std::move(replaced), std::move(items));
 }
 
 }  // namespace rigcast::state

@@ -40,4 +40,8 @@ SolvedMesh solve_mesh(deform::SolverCache& solvers, const deform::Deformable& me
 Items start_deformations(deform::SolverCache& solvers, const Skeleton& skeleton,
                          const std::string& start_pose);
 
+// For a rig whose structure was `before`: meshes that survive keep their shapes, and the others
+// take theirs from `start`.
+Contents with_shapes_of_new_meshes(Contents replaced, const Skeleton& before, const Items& start);
+
 }  // namespace rigcast::state

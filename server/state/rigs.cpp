@@ -55,7 +55,10 @@ Receipt load_rig(Registry& registry, const Command& command,
     if (now.exists() && !replace) fail(ErrorCode::kAlreadyExists, "{}", kNameIsTaken);
     Pose pose = wire::decode_start_pose(structure->skeleton, start_pose);
     Contents contents = with_structure(now.stored, structure);
-    if (now.exists()) return Draft{std::move(contents), "replace the rig", 0, reply};
+    if (now.exists()) {
+      return Draft{with_shapes_of_new_meshes(std::move(contents), now.skeleton(), deformations),
+                   "replace the rig", 0, reply};
+    }
     contents = with_items(std::move(contents), deformations);
     return Draft{with_pose(std::move(contents), std::move(pose)), "load", 0, reply};
   });

@@ -47,7 +47,7 @@ def test_weights_by_name_leave_the_rest_to_the_rest_shape(rig):
     assert_near(mesh.solve(named.handles, weights=named.weights).vertices, named.vertices)
     with pytest.raises(rigcast.InvalidArgumentError, match="did you mean 'arch'"):
         mesh.solve(weights={"ach": 1})
-    with pytest.raises(rigcast.InvalidArgumentError, match="'tip' needs its vertices"):
+    with pytest.raises(rigcast.InvalidArgumentError, match="needs at least one vertex"):
         mesh.solve({"tip": [0, 1, 0]})
 
 
@@ -69,9 +69,9 @@ def test_a_drag_is_watched_and_stored_as_one_change(client):
     rig = client.load(TENTACLE / "tentacle.rig")
     mesh, poses = rig.mesh("tentacle"), rig.watch(seconds=PATIENCE)
     before = next(poses)
-    with mesh.drag(keep=True) as drag:
+    with mesh.drag() as drag:
         for x in np.linspace(0.36, 0.2, 20):
-            drag.move({"tip": Handle(0, [x, 0.7, 0])})
+            drag.move({"tip": [x, 0.7, 0]})
         weights = drag.wait().weights
     assert drag.revision == before.revision + 1
     assert_near(mesh.shape().vertices[[0, 1]], [[0.2, 0.7, 0], [0, 0, 0]])

@@ -27,7 +27,8 @@ class Handle:
     rotation: ArrayLike | None = None
 
 
-# A position by a vertex's number or a tuple of them, or a Handle by its name.
+# A position by a vertex's number or a tuple of them, or a Handle by its name. A position by name
+# moves that handle of the mesh, and implies `keep`.
 Handles = Mapping[Any, ArrayLike | Handle]
 # One for each of Mesh.examples, or some by name, in which case the rest shape takes what is left.
 Weights = Mapping[str, float] | ArrayLike
@@ -124,12 +125,13 @@ class Mesh:
         self, handles: Handles | None, weights: Weights | None, keep: bool, free: Names, local: bool
     ) -> v1.MeshProblem:
         released = name_list(free)
+        held = [_handle_fields(*each) for each in (handles or {}).items()]
         return message(
             v1.MeshProblem,
             node=self.node,
-            handles=[_handle_fields(*each) for each in (handles or {}).items()],
+            handles=held,
             weights=self._weight_list(weights) if isinstance(weights, Mapping) else weights,
-            keep_handles=keep or bool(released),
+            keep_handles=keep or bool(released) or any("vertices" not in each for each in held),
             release=released,
             local=local,
         )
@@ -167,10 +169,9 @@ def _handle_fields(key: object, given: object) -> dict[str, object]:
         return {"name": str(key), **vars(given)}
     if isinstance(key, (numbers.Integral, tuple, range)):
         return {"vertices": key, "position": given}
-    raise InvalidArgumentError(
-        f"the handle {key!r} needs its vertices: give Handle(vertices, position), or use a "
-        "vertex's number as the key"
-    )
+    if isinstance(key, str):
+        return {"name": key, "position": given}
+    raise InvalidArgumentError(f"a handle's key is a vertex, a tuple of them or a name: {key!r}")
 
 
 def _read_handle(handle: v1.MeshHandle) -> Handle:

@@ -8,29 +8,24 @@
 namespace rigcast::mesh_ik {
 namespace {
 
-Vertices as_columns(const std::vector<float>& numbers) {
-  return Eigen::Matrix3Xf::Map(numbers.data(), 3, std::ssize(numbers) / 3).cast<double>();
-}
-
-// The primitives' triangles and positions, one after another, once they are known to be in limits.
-Examples joined(const std::vector<const Primitive*>& primitives, std::size_t examples) {
+// The primitives' triangles and room for their vertices, once they are known to be in limits.
+Examples joined(const std::vector<PlacedPrimitive>& placed, std::size_t examples) {
   std::size_t vertices = 0;
   std::size_t triangles = 0;
-  for (const Primitive* primitive : primitives) {
-    vertices += primitive->vertex_count();
-    triangles += primitive->indices.size() / 3;
+  for (const PlacedPrimitive& one : placed) {
+    vertices += one.primitive->vertex_count();
+    triangles += one.primitive->indices.size() / 3;
   }
   check_size(vertices, triangles, examples);
 
   Examples result{.rest = Vertices(3, vertices), .triangles = Triangles(3, triangles)};
   int* corner = result.triangles.data();
   int first = 0;
-  for (const Primitive* primitive : primitives) {
-    const int count = static_cast<int>(primitive->vertex_count());
-    result.rest.middleCols(first, count) = as_columns(primitive->positions);
-    for (const std::uint32_t index : primitive->indices)
+  for (const PlacedPrimitive& one : placed) {
+    for (const std::uint32_t index : one.primitive->indices) {
       *corner++ = first + static_cast<int>(index);
-    first += count;
+    }
+    first += static_cast<int>(one.primitive->vertex_count());
   }
   return result;
 }
@@ -49,26 +44,6 @@ void write_posed(const Skeleton& skeleton, const Pose& pose,
 }
 
 }  // namespace
-
-Examples examples_from_morph_targets(const Mesh& mesh) {
-  std::vector<const Primitive*> primitives;
-  std::size_t count = 0;
-  for (const Primitive& primitive : mesh.primitives) {
-    primitives.push_back(&primitive);
-    count = std::max(count, primitive.morph_targets.size());
-  }
-  Examples result = joined(primitives, count);
-  result.shapes.assign(count, result.rest);
-  Eigen::Index first = 0;
-  for (const Primitive& primitive : mesh.primitives) {
-    for (std::size_t i = 0; i < primitive.morph_targets.size(); ++i) {
-      const Vertices offsets = as_columns(primitive.morph_targets[i].positions);
-      result.shapes[i].middleCols(first, offsets.cols()) += offsets;
-    }
-    first += std::ssize(primitive.positions) / 3;
-  }
-  return result;
-}
 
 std::vector<PlacedPrimitive> visible_primitives(const Skeleton& skeleton) {
   std::vector<PlacedPrimitive> placed;
@@ -92,11 +67,7 @@ std::vector<PlacedPrimitive> visible_primitives(const Skeleton& skeleton) {
 Examples examples_from_poses(const Skeleton& skeleton, std::span<const Pose> poses) {
   const std::vector<PlacedPrimitive> placed = visible_primitives(skeleton);
   if (placed.empty()) refuse("the rig has no visible mesh to take examples from");
-  std::vector<const Primitive*> primitives;
-  primitives.reserve(placed.size());
-  for (const PlacedPrimitive& one : placed) primitives.push_back(one.primitive);
-
-  Examples result = joined(primitives, poses.size());
+  Examples result = joined(placed, poses.size());
   write_posed(skeleton, skeleton.rest_pose, placed, result.rest);
   for (const Pose& pose : poses) {
     write_posed(skeleton, pose, placed, result.shapes.emplace_back(3, result.rest.cols()));

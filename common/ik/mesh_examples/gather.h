@@ -9,9 +9,6 @@
 // Example shapes from what a rig holds. Vertices are numbered through the primitives in turn.
 namespace rigcast::mesh_ik {
 
-// Each morph target at weight 1 is an example. Throws if the mesh is past a limit.
-Examples examples_from_morph_targets(const Mesh& mesh);
-
 // One primitive of one of a node's shapes. The skeleton owns what it points to.
 struct PlacedPrimitive {
   int node = 0;

@@ -76,6 +76,57 @@ TEST_F(MeshFiles, BadExamplesAreRefusedByName) {
               HasSubstr("a node of its own"));
 }
 
+TEST_F(MeshFiles, ExamplesMayCutFacesAnotherWayButNotRenumberVertices) {
+  std::string quads = obj_of(bent_by(45));
+  std::string recut = quads;
+  for (int i = 0; i < examples.triangles.cols(); i += 2) {
+    const Eigen::Vector3i first = examples.triangles.col(i).array() + 1;
+    const int last = examples.triangles(2, i + 1) + 1;
+    quads += fmt::format("f {} {} {} {}\n", first[0], first[1], first[2], last);
+    recut += fmt::format("f {0} {1} {3}\nf {1} {2} {3}\n", first[0], first[1], first[2], last);
+  }
+  out({"load", path("straight.obj"), "--example", folder.write("quads.obj", quads),
+       folder.write("recut.obj", recut), "--example", path("bent.obj")});
+  EXPECT_THAT(mesh("straight").mesh().examples(), ElementsAre("rest", "quads", "recut", "bent"));
+  EXPECT_THAT(
+      failure({"load", "--example", path("bent.obj"), path("quads.obj"), path("recut.obj")}),
+      HasSubstr("give the model first"));
+
+  Vertices swapped = bent_by(45);
+  swapped.col(20).swap(swapped.col(100));
+  const mesh_ik::Triangles faces =
+      examples.triangles.unaryExpr([](int i) { return i == 20 || i == 100 ? 120 - i : i; });
+  EXPECT_THAT(failure({"load", path("bent.obj"), "--example",
+                       folder.write("swapped.obj", obj_of(swapped, faces))}),
+              AllOf(HasSubstr("swapped.obj"), HasSubstr("another order")));
+}
+
+TEST_F(MeshFiles, ReplacingGivesTheFilesShapeOnlyToAMeshThatIsNew) {
+  const auto load = [&](const std::string& files, const std::string& weights) {
+    const std::string text = fmt::format(
+        R"(nodes {{ name: "n" shapes {{ mesh {{ file: "straight.obj" examples {{ files: [{}] }} }} }} }}
+           deformations {{ weights: [{}] }})",
+        files, weights);
+    out({"load", folder.write("own.rig", text), "--replace"});
+    return mesh("own").deformation();
+  };
+  load("'bent.obj'", "0.5, 0.5");
+  EXPECT_THAT(load("'bent.obj'", "0, 1").weights(), ElementsAre(0.5, 0.5));
+  EXPECT_THAT(load("'bent.obj', 'bent.obj'", "0, 0, 1").weights(), ElementsAre(0, 0, 1));
+}
+
+TEST_F(MeshFiles, ANameAloneMovesThatHandle) {
+  out({"deform", "bar", "--handle", "root:0-7=0,0,0,0,0,0,1", "--handle", "tip:160=1,0,0",
+       "--apply"});
+  out({"deform", "bar", "--handle", "root=0,0,0.25", "--apply"});
+  const Vertices moved = shape();
+  EXPECT_LT(farthest(moved.leftCols(8),
+                     examples.rest.leftCols(8).colwise() + Eigen::Vector3d(0, 0, 0.25)),
+            1e-6);
+  EXPECT_EQ(moved.col(160), Eigen::Vector3d(1, 0, 0));
+  EXPECT_THAT(failure({"deform", "bar", "--handle", "tipp=0,0,0"}), HasSubstr("mean 'tip'"));
+}
+
 TEST_F(MeshFiles, DeformSaysWhatIsWrong) {
   EXPECT_THAT(failure({"deform", "bar", "--handle", "168=0,0,0"}), HasSubstr("the mesh has 168"));
   EXPECT_THAT(failure({"deform", "bar", "--handle", "-1=0,0,0"}), HasSubstr("from 0 up"));

@@ -129,7 +129,7 @@ TEST(Obj, KeepsEveryVertexInOrderThroughMaterialsSeamsAndPolygons) {
   EXPECT_EQ(file.file_vertex_count, 9);
   ASSERT_THAT(file.file_vertices, ElementsAre(ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 1),
                                               ElementsAre(2, 3, 5, 6, 7, 8, 2)));
-  const std::vector<float> lines = read_obj_vertices(text);
+  const std::vector<float> lines = read_obj_shape(text).positions;
   for (std::size_t i = 0; i < file.mesh.primitives.size(); ++i) {
     std::vector<float> expected;
     for (const std::uint32_t vertex : file.file_vertices[i]) {
@@ -140,9 +140,21 @@ TEST(Obj, KeepsEveryVertexInOrderThroughMaterialsSeamsAndPolygons) {
 }
 
 TEST(Obj, VerticesAloneNeedNoFaces) {
-  EXPECT_THAT(read_obj_vertices("\xEF\xBB\xBFv 1 2 3 1 0 0\r\nvn 0 0 1\r\n\tv\t4 5 6\r\nf 7 8 9"),
+  EXPECT_THAT(read_obj_shape("\xEF\xBB\xBFv 1 2 3 1 0 0\r\nvn 0 0 1\r\n\tv\t4 5 6").positions,
               ElementsAre(1, 2, 3, 4, 5, 6));
-  EXPECT_REFUSED(read_obj_vertices("v 1 2 3\nv 1 2\n"), "line 2");
+  EXPECT_REFUSED(read_obj_shape("v 1 2 3\nv 1 2\n"), "line 2");
+}
+
+TEST(Obj, VerticesAndFacesMayHaveCommentsAndContinue) {
+  const std::string text =
+      "# C:\\models\\\nv 0 0 0# first\nv 1 \\\r\n 0 0\nv 0 1 0\nf 1 2 \\\n -1 # last\n";
+  const Loaded part = load("a.obj", text);
+  EXPECT_THAT(part.primitive("a").positions, ElementsAre(0, 0, 0, 1, 0, 0, 0, 1, 0));
+  EXPECT_THAT(part.primitive("a").indices, ElementsAre(0, 1, 2));
+  const ObjShape shape = read_obj_shape(text);
+  EXPECT_EQ(shape.positions, part.primitive("a").positions);
+  EXPECT_THAT(shape.edges,
+              ElementsAre(testing::Pair(0, 1), testing::Pair(1, 2), testing::Pair(2, 0)));
 }
 
 TEST(Obj, MaterialsWithSpacesAndWindowsPaths) {

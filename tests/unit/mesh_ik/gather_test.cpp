@@ -7,12 +7,9 @@
 namespace rigcast::mesh_ik {
 namespace {
 
-// Two triangles, of which the second has a morph target.
 Mesh two_primitives() {
-  const Primitive plain{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0}, .indices = {0, 1, 2}};
-  Primitive morphing = plain;
-  morphing.morph_targets = {{.positions = {0, 0, 0, 0, 0, 0, 0, 0, 2}}};
-  return {.primitives = {plain, morphing}};
+  const Primitive triangle{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0}, .indices = {0, 1, 2}};
+  return {.primitives = {triangle, triangle}};
 }
 
 // The mesh, with a collision copy, on a slider that a clip moves from 0 to 4 along x.
@@ -34,19 +31,12 @@ Skeleton sliding_mesh() {
   return compile(std::move(rig));
 }
 
-TEST(MeshGathering, MorphTargetsBecomeExamplesAcrossPrimitives) {
-  const Examples examples = examples_from_morph_targets(two_primitives());
-  EXPECT_EQ(examples.triangles.col(1), Eigen::Vector3i(3, 4, 5));
-  ASSERT_EQ(examples.shapes.size(), 1);
-  EXPECT_EQ(examples.shapes[0].leftCols(5), examples.rest.leftCols(5));
-  EXPECT_EQ(examples.shapes[0].col(5), Eigen::Vector3d(0, 1, 2));
-}
-
 TEST(MeshGathering, ClipPosesBecomeExamplesOfTheVisibleMeshesInTheWorld) {
   const Skeleton skeleton = sliding_mesh();
   const Examples examples =
       examples_from_poses(skeleton, poses_through(skeleton, skeleton.clips[0], 4));
   ASSERT_EQ(examples.rest.cols(), 6);
+  EXPECT_EQ(examples.triangles.col(1), Eigen::Vector3i(3, 4, 5));
   EXPECT_EQ(examples.rest.col(4), Eigen::Vector3d(1, 7, 0));
   ASSERT_EQ(examples.shapes.size(), 4);
   for (int i = 0; i < 4; ++i) EXPECT_EQ(examples.shapes[i].col(4), Eigen::Vector3d(1 + i, 7, 0));
