@@ -9,7 +9,7 @@
 
 namespace rigcast::bench {
 
-// A CMU clip, frame by frame, without the T-pose at frame 0.
+// A CMU clip, frame by frame, without frame 0, which in most is a T-pose.
 struct Capture {
   explicit Capture(const std::filesystem::path& file);
 
@@ -25,6 +25,8 @@ struct Capture {
   Skeleton skeleton;
   style::Sequence frames;
   int hips = 0;  // The joint.
+  std::vector<int> goal_nodes;
+  std::vector<int> judged_nodes;
 };
 
 }  // namespace rigcast::bench

@@ -11,7 +11,6 @@
 #include "bench/race.h"
 #include "bench/table.h"
 #include "ik/solve.h"
-#include "style/knob.h"
 #include "support/paths.h"
 
 namespace rigcast::bench {
@@ -21,12 +20,15 @@ constexpr int kTestFrames = 30;
 constexpr std::array kRidges = {1e-5, 1e-4, 1e-3, 1e-2};
 constexpr std::size_t kUsualRidge = 2;
 constexpr std::size_t kTimedFrames = 1700;
-constexpr std::size_t kFramesPerDragStep = 2;
+constexpr std::size_t kFramesPerDragStep = 2;  // The captures have 120 a second.
+constexpr std::size_t kFramesPerColdSolve = 10;
+constexpr double kTargetTrainingS = 20;
+constexpr double kTargetDragStepMs = 4;
 
 using PriorPointer = std::shared_ptr<const style::Prior>;
 
-std::filesystem::path clip_path(const std::string& name) {
-  return test::data_dir() / "bvh/cmu" / (name + ".bvh");
+std::filesystem::path clip_path(const std::string& name, const char* folder = "cmu") {
+  return test::data_dir() / "bvh" / folder / (name + ".bvh");
 }
 
 struct Split {
@@ -44,8 +46,8 @@ Split split_thirds(style::Sequence frames, bool tests_first_third) {
   return split;
 }
 
-std::vector<std::string> compare(const std::string& name, bool tests_first_third) {
-  const Capture capture(clip_path(name));
+std::vector<std::string> compare(const std::filesystem::path& clip, bool tests_first_third) {
+  const Capture capture(clip);
   const Skeleton& skeleton = capture.skeleton;
   const Split split = split_thirds(capture.frames, tests_first_third);
   const style::Style style = style::train(skeleton, {split.training});
@@ -74,56 +76,68 @@ std::vector<std::string> compare(const std::string& name, bool tests_first_third
     reached += answer.outcome == ik::Outcome::kReached ? 1 : 0;
   }
   const auto cell = [](double error) { return fmt::format("{:.3f}", error); };
-  return {"`" + name + "`",
+  return {"`" + clip.stem().string() + "`",
+          tests_first_third ? "first" : "last",
           cell(from_rest),
           cell(from_nearest),
           cell(by_ridge[kUsualRidge]),
           cell(std::ranges::min(by_ridge)),
-          "**" + cell(styled) + "**",
+          "**" + cell(styled) + "**" + (styled < from_nearest ? "" : " (MISSES)"),
           fmt::format("{} of {}", reached, kTestFrames)};
 }
 
-void report_errors(bool tests_first_third) {
-  Table table({tests_first_third ? "First third of" : "Last third of", "Plain IK from rest",
-               "From the nearest pose", "Gaussian prior", "Gaussian, best ridge", "Style",
-               "Style reaches"});
-  for (const char* name :
-       {"104_41_first1200", "120_22", "02_09", "05_20", "02_02", "124_01", "12_01"}) {
-    table.add(compare(name, tests_first_third));
+void report_errors(const char* heading, const char* folder, const std::vector<std::string>& names) {
+  Table table({heading, "Third", "Plain IK from rest", "From the nearest pose", "Gaussian prior",
+               "Gaussian, best ridge", "Style", "Style reaches"});
+  for (const bool tests_first_third : {false, true}) {
+    for (const std::string& name : names) {
+      table.add(compare(clip_path(name, folder), tests_first_third));
+    }
   }
   table.print();
 }
 
-// Follows the goals of `frames`, moved by `offset`, each step from the one before if it drags.
-std::vector<std::string> time_solves(std::string name, const Capture& capture,
-                                     const style::Sequence& frames,
-                                     std::vector<ik::StyleUse> styles, bool drags,
-                                     double lift = 0) {
+std::string against(double value, double target) {
+  if (target == 0) return figure(value);
+  return fmt::format("{} ({}{})", figure(value), value < target ? "" : "MISSES ", target);
+}
+
+struct Trial {
+  std::string name;
+  std::vector<ik::StyleUse> styles;
+  bool drags = true;  // Each solve goes on from the one before, and not from rest.
+  double lift = 0;    // Of the left hand's goal, which then has a lower priority.
+  double target_ms = 0;
+};
+
+std::vector<std::string> time_solves(Trial trial, const Capture& capture,
+                                     const style::Sequence& frames) {
   ik::Workspace workspace;
   ik::Answer answer{.pose = capture.skeleton.rest_pose};
   std::vector<double> times_ms;
   int reached = 0;
-  double its = 0, err = 0;
-  for (std::size_t frame = 0; frame < frames.size(); frame += drags ? kFramesPerDragStep : 10) {
+  const std::size_t stride = trial.drags ? kFramesPerDragStep : kFramesPerColdSolve;
+  for (std::size_t frame = 0; frame < frames.size(); frame += stride) {
     ik::Problem problem = capture.all_goals(frames[frame]);
-    problem.options.styles = styles;
-    if (drags && frame > 0) problem.options.search = ik::Search::kLocal;
-    std::get<ik::PoseGoal>(problem.goals[1].kind).position->y() += lift;
-    problem.goals[1].priority = lift > 0 ? 1 : 0;
-    const Pose seed = drags ? answer.pose : capture.skeleton.rest_pose;
+    problem.options.styles = trial.styles;
+    if (trial.drags && frame > 0) problem.options.search = ik::Search::kLocal;
+    std::get<ik::PoseGoal>(problem.goals[1].kind).position->y() += trial.lift;
+    problem.goals[1].priority = trial.lift > 0 ? 1 : 0;
+    const Pose seed = trial.drags ? answer.pose : capture.skeleton.rest_pose;
     const double start_us = thread_cpu_us();
     ik::solve(capture.skeleton, problem, seed, workspace, answer);
-    if (drags) {
-      for (std::size_t i = 0; i < styles.size(); ++i) styles[i].latent = answer.latents[i];
+    const double taken_ms = (thread_cpu_us() - start_us) / 1000;
+    if (trial.drags) {
+      for (std::size_t i = 0; i < trial.styles.size(); ++i) {
+        trial.styles[i].latent = answer.latents[i];
+      }
       if (frame == 0) continue;
     }
-    times_ms.push_back((thread_cpu_us() - start_us) / 1000);
+    times_ms.push_back(taken_ms);
     reached += answer.outcome == ik::Outcome::kReached ? 1 : 0;
-    its += answer.iterations;
-    err += capture.error(frames[frame], answer.pose);
   }
-  if (KNOB("v", 0)) fmt::print("its {} err {}\n", its / times_ms.size(), err / times_ms.size());
-  return {std::move(name), figure(quantile(times_ms, 0.5)), figure(quantile(times_ms, 0.99)),
+  return {trial.name, against(quantile(times_ms, 0.5), trial.target_ms),
+          against(quantile(times_ms, 0.99), trial.target_ms),
           fmt::format("{} of {}", reached, times_ms.size())};
 }
 
@@ -137,11 +151,12 @@ void report_times() {
   const style::Style both = style::train(skeleton, {zombie.frames, more});
   const double trained_us = thread_cpu_us();
   style::make_prior(skeleton, both);
-  fmt::print(
-      "Training on {} frames takes {} s (target: under 20), and preparing the style for a rig {} "
-      "ms.\n\n",
-      both.trained_poses, figure((trained_us - start_us) / 1e6),
-      figure((thread_cpu_us() - trained_us) / 1e3));
+  const double prepared_us = thread_cpu_us();
+  Table training({"Frames", "Training, s", "Preparing for a rig, ms"});
+  training.add({std::to_string(both.trained_poses),
+                against((trained_us - start_us) / 1e6, kTargetTrainingS),
+                figure((prepared_us - trained_us) / 1e3)});
+  training.print();
 
   const auto cut = zombie.frames.begin() + std::ssize(zombie.frames) * 2 / 3;
   const style::Sequence unseen(cut, zombie.frames.end());
@@ -149,48 +164,15 @@ void report_times() {
       style::make_prior(skeleton, style::train(skeleton, {{zombie.frames.begin(), cut}}))};
   const ik::StyleUse second{style::make_prior(skeleton, style::train(skeleton, {walk.frames}))};
   Table table({"Solve", "Median, ms", "99th percentile, ms", "Reached"});
-  table.add(time_solves("Drag step, no style", zombie, unseen, {}, true));
-  table.add(time_solves("Drag step (target: under 4)", zombie, unseen, {first}, true));
-  table.add(time_solves("Drag step, even blend of two", zombie, unseen, {first, second}, true));
-  table.add(time_solves("Drag step, one hand out of reach", zombie, unseen, {first}, true,
-                        skeleton.size));
-  table.add(time_solves("From rest, with no latent point", zombie, unseen, {first}, false));
+  for (const Trial& trial : std::vector<Trial>{
+           {"Drag step, no style"},
+           {.name = "Drag step", .styles = {first}, .target_ms = kTargetDragStepMs},
+           {"Drag step, even blend of two", {first, second}},
+           {.name = "Drag step, one hand out of reach", .styles = {first}, .lift = skeleton.size},
+           {.name = "From rest, with no latent point", .styles = {first}, .drags = false}}) {
+    table.add(time_solves(trial, zombie, unseen));
+  }
   table.print();
-}
-
-void tune() {
-  const double base[] = {0.157, 0.228, 0.323, 0.856, 0.158, 0.584, 0.115,
-                         0.369, 0.318, 0.273, 0.356, 0.180, 0.326, 0.094};
-  int at = 0, reached = 0;
-  double sum = 0, its = 0, us = 0;
-  for (bool rev : {false, true})
-    for (const char* name :
-         {"104_41_first1200", "120_22", "02_09", "05_20", "02_02", "124_01", "12_01"}) {
-      if (rev && KNOB("tune", 0) < 2) break;
-      const Capture capture(clip_path(name));
-      const Split split = split_thirds(capture.frames, rev);
-      const auto prior =
-          style::make_prior(capture.skeleton, style::train(capture.skeleton, {split.training}));
-      double e = 0;
-      for (const Pose& truth : split.tests) {
-        ik::Problem problem =
-            KNOB("fixed", 0) ? capture.limb_goals(truth) : capture.all_goals(truth);
-        problem.options.styles = {{prior}};
-        us -= thread_cpu_us();
-        const ik::Answer answer =
-            ik::solve(capture.skeleton, problem,
-                      KNOB("fixed", 0) ? capture.with_hips_of(truth, capture.skeleton.rest_pose)
-                                       : capture.skeleton.rest_pose);
-        us += thread_cpu_us();
-        e += capture.error(truth, answer.pose) / 30;
-        its += answer.iterations;
-        reached += answer.outcome == ik::Outcome::kReached;
-      }
-      fmt::print("{:.3f} ", e);
-      sum += std::log(e / base[at++]);
-    }
-  fmt::print("| {:.3f} miss {} its {:.1f} ms {:.2f}\n", std::exp(sum / at), at * 30 - reached,
-             its / at / 30, us / at / 30e3);
 }
 
 }  // namespace
@@ -202,9 +184,8 @@ int main() {
     fmt::print("This needs the CMU clips of the reference data.\n");
     return 0;
   }
-  if (KNOB("tune", 0)) return tune(), 0;
-  if (KNOB("v", 0)) return report_times(), 0;
-  report_errors(false);
-  report_errors(true);
+  report_errors("Clip used for tuning", "cmu",
+                {"104_41_first1200", "120_22", "02_09", "05_20", "02_02", "124_01", "12_01"});
+  report_errors("Clip held out", "cmu_max", {"131_01", "131_02"});
   report_times();
 }
