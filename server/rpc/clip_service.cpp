@@ -28,7 +28,7 @@ void add_clip(state::Registry& registry, const Call& call, const v1::AddClipRequ
           return importer::import_clip(upload, request.file(), *host->skeleton().rig, options);
         });
     if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
-    write_warnings(imported, *response.mutable_warnings());
+    response.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
 
     receipt = registry.change(command, v1::CHANGE_KIND_CLIP, [&](const state::Snapshot& now) {
       state::Draft draft = state::draft_clip(

@@ -3,15 +3,12 @@
 #include <filesystem>
 
 #include "rpc/paging.h"
-#include "rpc/text.h"
 #include "rpc/turn.h"
 
 namespace rigcast::rpc {
 namespace {
 
 constexpr std::size_t kMaxImportBytes = std::size_t{1} << 30;
-constexpr std::size_t kMaxWarnings = 200;
-constexpr std::size_t kMaxWarningBytes = 4'000;
 
 std::string source_bytes(const journal::AssetStore& assets, const v1::SourceFile& file) {
   if (file.has_content()) return file.content();
@@ -57,16 +54,6 @@ void write_needed(const importer::Result& result,
   for (const std::string& name : result.needed) {
     if (!page.admit(name.size())) return;
     *out.Add() = name;
-  }
-}
-
-void write_warnings(const importer::Result& result,
-                    google::protobuf::RepeatedPtrField<std::string>& out) {
-  for (std::size_t i = 0; i < result.warnings.size() && i < kMaxWarnings; ++i) {
-    out.Add(shortened(result.warnings[i], kMaxWarningBytes));
-  }
-  if (result.warnings.size() > kMaxWarnings) {
-    out.Add(fmt::format("and {} more warnings", result.warnings.size() - kMaxWarnings));
   }
 }
 

@@ -18,11 +18,9 @@ using Import = std::function<importer::Result(const files::Upload&, const import
 importer::Result run_import(const journal::AssetStore& assets, const Call& call,
                             const SourceFiles& files, const Import& import);
 
-// Each of these gives no more than suits one reply. Files left out are asked for in the next round.
+// Gives no more than suits one reply. Files left out are asked for in the next round.
 void write_needed(const importer::Result& result,
                   google::protobuf::RepeatedPtrField<std::string>& out);
-void write_warnings(const importer::Result& result,
-                    google::protobuf::RepeatedPtrField<std::string>& out);
 
 // The name that a rig or clip takes from its file: "robots/panda.urdf" gives "panda".
 std::string default_name(const std::string& file);

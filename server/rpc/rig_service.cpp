@@ -55,7 +55,7 @@ void load(state::Registry& registry, const Call& call, const v1::LoadRigRequest&
       });
   if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
 
-  write_warnings(imported, *response.mutable_warnings());
+  response.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
   if (request.has_description()) imported.start_pose = wire::start_pose_of(request.description());
   const auto structure = in_context("rig", command.rig, [&] {
     if (request.floating()) add_floating_base(imported.rig);
@@ -97,7 +97,7 @@ void edit(state::Registry& registry, const Call& call, const v1::EditRigRequest&
           return importer::import_fragment(upload, *fragment, *host->skeleton().rig, options);
         });
     if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
-    write_warnings(imported, *response.mutable_warnings());
+    response.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
     edits = formats::with_files(std::move(edits), std::move(imported.rig));
   }
   answer_with_rig(state::edit_rig(registry, command, edits, std::move(imported.blobs),

@@ -91,6 +91,13 @@ def test_a_missing_mesh_is_a_warning_at_the_callers_line(client, folder):
     assert caught[0].filename == __file__
 
 
+def test_warnings_past_the_limit_are_counted(client):
+    shapes = [{"mesh": {"file": f"gone{i}.stl"}} for i in range(207)]
+    with pytest.warns(rigcast.RigWarning) as caught:
+        client.load(rigcast.message(rigcast.v1.Rig, nodes={"name": "n", "shapes": shapes}), "bare")
+    assert [str(each.message) for each in caught[200:]] == ["and 7 more"]
+
+
 def test_what_cannot_be_loaded_says_why(client, folder):
     with pytest.raises(rigcast.NotFoundError, match="no file"):
         client.load(folder / "absent.urdf")
