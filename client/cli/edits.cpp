@@ -31,6 +31,28 @@ int run_edit(Invocation& in) {
   return send_edits(in, std::move(request), std::filesystem::path(file).parent_path(), what);
 }
 
+Parameters rotation_limit_parameters() {
+  return {{"--swing ANGLE", "Ball, free and character joints: the half-angle of the cone"},
+          {"--twist LOWER,UPPER", "The turn about the twist axis"},
+          {"--twist-axis DIRECTION", "In the node's coordinates. Default: x"}};
+}
+
+bool has_rotation_limits(const Invocation& in) {
+  return in.has("--swing") || in.has("--twist") || in.has("--twist-axis");
+}
+
+v1::RotationLimits read_rotation_limits(const Invocation& in) {
+  v1::RotationLimits limits;
+  if (in.has("--swing")) limits.set_swing(in.number("--swing") * in.angle_unit_rad());
+  if (in.has("--twist")) {
+    *limits.mutable_twist() = parse_range(in.text("--twist"), "--twist", in.angle_unit_rad());
+  }
+  if (in.has("--twist-axis")) {
+    *limits.mutable_twist_axis() = parse_axis(in.text("--twist-axis"), "--twist-axis");
+  }
+  return limits;
+}
+
 int run_limits(Invocation& in) {
   const bool any = in.has("--range") || has_rotation_limits(in);
   if (any == in.has("--none")) refuse("give --range, or --swing and --twist, or else --none");
@@ -145,28 +167,6 @@ v1::Range parse_range(std::string_view text, std::string_view what, double unit)
   if (!lower.empty()) range.set_lower(parse_number(lower, what) * unit);
   if (!upper.empty()) range.set_upper(parse_number(upper, what) * unit);
   return range;
-}
-
-Parameters rotation_limit_parameters() {
-  return {{"--swing ANGLE", "Ball, free and character joints: the half-angle of the cone"},
-          {"--twist LOWER,UPPER", "The turn about the twist axis"},
-          {"--twist-axis DIRECTION", "In the node's coordinates. Default: x"}};
-}
-
-bool has_rotation_limits(const Invocation& in) {
-  return in.has("--swing") || in.has("--twist") || in.has("--twist-axis");
-}
-
-v1::RotationLimits read_rotation_limits(const Invocation& in) {
-  v1::RotationLimits limits;
-  if (in.has("--swing")) limits.set_swing(in.number("--swing") * in.angle_unit_rad());
-  if (in.has("--twist")) {
-    *limits.mutable_twist() = parse_range(in.text("--twist"), "--twist", in.angle_unit_rad());
-  }
-  if (in.has("--twist-axis")) {
-    *limits.mutable_twist_axis() = parse_axis(in.text("--twist-axis"), "--twist-axis");
-  }
-  return limits;
 }
 
 Commands edit_commands() {

@@ -17,9 +17,4 @@ int apply_edit(Invocation& in, v1::Edit edit, std::string_view what);
 // LOWER,UPPER, where an empty side has no bound.
 v1::Range parse_range(std::string_view text, std::string_view what, double unit);
 
-// --swing, --twist and --twist-axis.
-Parameters rotation_limit_parameters();
-bool has_rotation_limits(const Invocation& in);
-v1::RotationLimits read_rotation_limits(const Invocation& in);
-
 }  // namespace rigcast::cli

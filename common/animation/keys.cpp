@@ -221,10 +221,12 @@ void trim(Motion& motion, const Range& kept_s, double shift_s) {
 
 std::vector<double> key_times_s(const Motion& motion, const JointNames& joints) {
   std::vector<double> times_s;
+  const std::vector<double>* previous = nullptr;
   for (const Track& track : motion.tracks) {
-    if (is_chosen(track, joints)) {
-      times_s.insert(times_s.end(), track.times_s.begin(), track.times_s.end());
-    }
+    // A capture's tracks all have the same times, which need not be sorted once for each.
+    if (!is_chosen(track, joints) || (previous != nullptr && *previous == track.times_s)) continue;
+    times_s.insert(times_s.end(), track.times_s.begin(), track.times_s.end());
+    previous = &track.times_s;
   }
   std::ranges::sort(times_s);
   times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());

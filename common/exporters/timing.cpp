@@ -3,22 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/keys.h"
 #include "model/error.h"
 #include "model/limits.h"
 
 namespace rigcast::exporters {
 
 std::vector<double> key_times_s(const Motion& motion) {
-  std::vector<double> times_s;
-  const std::vector<double>* previous = nullptr;
-  for (const Track& track : motion.tracks) {
-    if (previous != nullptr && *previous == track.times_s) continue;
-    times_s.insert(times_s.end(), track.times_s.begin(), track.times_s.end());
-    previous = &track.times_s;
-  }
-  if (times_s.empty()) return {0};
-  std::ranges::sort(times_s);
-  times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
+  std::vector<double> times_s = rigcast::key_times_s(motion, JointNames{});
+  if (times_s.empty()) times_s.push_back(0);
   return times_s;
 }
 

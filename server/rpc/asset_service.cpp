@@ -8,6 +8,7 @@
 #include "rigcast/v1/asset_service.grpc.pb.h"
 #include "rpc/call.h"
 #include "rpc/services.h"
+#include "rpc/share.h"
 #include "wire/assets.h"
 
 namespace rigcast::rpc {
@@ -16,30 +17,19 @@ namespace {
 // Each is held in memory until it is whole, for its hash is its name.
 constexpr std::size_t kMaxUploadingBytes = std::size_t{2} << 30;
 
-// The bytes of one upload, counted against those of all uploads under way.
-class UploadBuffer {
- public:
-  explicit UploadBuffer(std::atomic<std::size_t>& total) : total_(total) {}
-  ~UploadBuffer() { total_ -= bytes_.size(); }
-  UploadBuffer(const UploadBuffer&) = delete;
-  UploadBuffer& operator=(const UploadBuffer&) = delete;
-
-  void append(const std::string& chunk) {
-    if (bytes_.size() + chunk.size() > kMaxFileBytes) {
+std::string receive_upload(grpc::ServerReader<v1::UploadAssetRequest>& reader, Share& memory) {
+  std::string bytes;
+  for (v1::UploadAssetRequest chunk; reader.Read(&chunk);) {
+    if (bytes.size() + chunk.data().size() > kMaxFileBytes) {
       fail(ErrorCode::kResourceExhausted, "a file may have at most {} MiB", kMaxFileBytes >> 20);
     }
-    bytes_ += chunk;
-    if (total_.fetch_add(chunk.size()) + chunk.size() > kMaxUploadingBytes) {
+    if (memory.take(chunk.data().size()) > kMaxUploadingBytes) {
       fail(ErrorCode::kResourceExhausted, "too much is being uploaded at once; try again shortly");
     }
+    bytes += chunk.data();
   }
-
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  std::atomic<std::size_t>& total_;
-  std::string bytes_;
-};
+  return bytes;
+}
 
 class AssetHandlers final : public Handlers<v1::AssetService::Service> {
  public:
@@ -49,11 +39,11 @@ class AssetHandlers final : public Handlers<v1::AssetService::Service> {
                            grpc::ServerReader<v1::UploadAssetRequest>* reader,
                            v1::UploadAssetResponse* response) override {
     return serve(context, __func__, [&](const Call&) {
-      UploadBuffer buffer(uploading_bytes_);
-      for (v1::UploadAssetRequest chunk; reader->Read(&chunk);) buffer.append(chunk.data());
+      Share memory(uploading_bytes_);
+      const std::string bytes = receive_upload(*reader, memory);
       if (context->IsCancelled()) fail(ErrorCode::kCancelled, "the upload was cut off");
-      response->set_hash(wire::content_hash(buffer.bytes()));
-      registry().assets().put_asset(response->hash(), buffer.bytes());
+      response->set_hash(wire::content_hash(bytes));
+      registry().assets().put_asset(response->hash(), bytes);
     });
   }
 

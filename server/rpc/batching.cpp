@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "model/error.h"
+#include "rpc/share.h"
 #include "state/limits.h"
 
 namespace rigcast::rpc {
@@ -24,33 +25,17 @@ constexpr int kBatchNiceness = 5;
 constexpr std::size_t kLeastSliceRows = 8;
 constexpr std::size_t kMostSliceRows = 1024;
 
-// A place among the batches that are running. Each holds one of the server's call threads, so they
-// must be too few to take them all.
-class BatchTicket {
- public:
-  BatchTicket() : rank_(++running()) {
-    if (rank_ <= kMaxRunningBatches) return;
-    --running();
+// Counts a batch in, and returns how many cores it may use. Each batch holds one of the server's
+// call threads, so they must be too few to take them all.
+std::size_t admit_batch(Share& place) {
+  static const std::size_t cores = std::thread::hardware_concurrency();
+  const std::size_t running = place.take(1);
+  if (running > kMaxRunningBatches) {
     fail(ErrorCode::kResourceExhausted, "{} batches are running already; send fewer at a time",
          kMaxRunningBatches);
   }
-  ~BatchTicket() { --running(); }
-  BatchTicket(const BatchTicket&) = delete;
-  BatchTicket& operator=(const BatchTicket&) = delete;
-
-  [[nodiscard]] std::size_t share_of_cores() const {
-    static const std::size_t cores = std::thread::hardware_concurrency();
-    return std::max<std::size_t>(1, cores / rank_);
-  }
-
- private:
-  static std::atomic<int>& running() {
-    static std::atomic<int> count;
-    return count;
-  }
-
-  int rank_;
-};
+  return std::max<std::size_t>(1, cores / running);
+}
 
 // Hands out slices in order, so when one fails all before it are under way, and the error that is
 // reported does not depend on the threads.
@@ -115,8 +100,9 @@ void require_rows_fit(std::size_t rows, std::size_t bytes_per_row, std::size_t o
 void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& cancelled,
                const std::function<RowWorker()>& make_worker) {
   if (rows == 0) return;
-  const BatchTicket ticket;
-  const std::size_t cores = ticket.share_of_cores();
+  static std::atomic<std::size_t> running_batches;
+  Share place(running_batches);
+  const std::size_t cores = admit_batch(place);
   const std::size_t slice = order == RowOrder::kInSequence
                                 ? rows
                                 : std::clamp(rows / (4 * cores), kLeastSliceRows, kMostSliceRows);

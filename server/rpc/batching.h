@@ -7,7 +7,7 @@ namespace rigcast::rpc {
 
 // docs/limits.md lists these for users.
 inline constexpr std::size_t kMaxBatchRows = 100'000;
-inline constexpr int kMaxRunningBatches = 64;
+inline constexpr std::size_t kMaxRunningBatches = 64;
 
 // Throws, saying how many rows would fit, unless the reply does.
 void require_rows_fit(std::size_t rows, std::size_t bytes_per_row, std::size_t other_bytes);

@@ -7,6 +7,7 @@
 #include "rigcast/v1/export_service.grpc.pb.h"
 #include "rpc/call.h"
 #include "rpc/services.h"
+#include "rpc/share.h"
 #include "rpc/text.h"
 #include "rpc/turn.h"
 #include "wire/draping.h"
@@ -72,24 +73,13 @@ exporters::Exported export_snapshot(const state::Snapshot& now, const Call& call
   return exported;
 }
 
-// The bytes of one export, counted against those of all that are being sent.
-class SendingShare {
- public:
-  SendingShare(std::atomic<std::size_t>& total, const exporters::Exported& exported)
-      : total_(total) {
-    for (const exporters::File& file : exported.files) bytes_ += file.bytes.size();
-    if (total_.fetch_add(bytes_) + bytes_ <= kMaxSendingBytes) return;
-    total_ -= bytes_;
+void admit_export(const exporters::Exported& exported, Share& memory) {
+  std::size_t bytes = 0;
+  for (const exporters::File& file : exported.files) bytes += file.bytes.size();
+  if (memory.take(bytes) > kMaxSendingBytes) {
     fail(ErrorCode::kResourceExhausted, "too much is being exported at once; try again shortly");
   }
-  ~SendingShare() { total_ -= bytes_; }
-  SendingShare(const SendingShare&) = delete;
-  SendingShare& operator=(const SendingShare&) = delete;
-
- private:
-  std::atomic<std::size_t>& total_;
-  std::size_t bytes_ = 0;
-};
+}
 
 void send_export(const state::Snapshot& now, const exporters::Exported& exported,
                  grpc::ServerWriter<v1::ExportRigResponse>& writer) {
@@ -120,7 +110,8 @@ class ExportHandlers final : public Handlers<v1::ExportService::Service> {
                 [&](const state::Snapshot& now, const Call& call) {
                   const exporters::Exported exported =
                       export_snapshot(now, call, registry().solvers(), *request);
-                  const SendingShare share(sending_bytes_, exported);
+                  Share memory(sending_bytes_);
+                  admit_export(exported, memory);
                   send_export(now, exported, *writer);
                 });
   }
