@@ -11,6 +11,7 @@ import sys
 import rigcast
 
 rig = rigcast.connect().rig("arm")
+rig.playback.stop()  # A playing clip would take the arm back when the drag ends.
 
 with rig.drag() as drag:
     for line in filter(str.strip, sys.stdin):

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+import rigcast
 from support import EXAMPLES, ROOT, assert_near, python_environment, where
 
 
@@ -35,10 +36,12 @@ def test_reachable_space(arm, tmp_path):
 
 
 def test_follow_targets(arm, tmp_path):
+    arm.clips.create("sway", [rigcast.Track("waist", [0, 1], [-1, -2])])
+    arm.playback.play("sway", loop=True)
     lines = "".join(f"0.4 {y} 0.3\r\n\n" for y in np.linspace(0, 0.2, 50))
     run(EXAMPLES / "python/follow_targets.py", folder=tmp_path, text=lines)
     assert_near(where(arm, "tool"), [0.4, 0.2, 0.3])
-    assert len(arm.history()) == 2
+    assert len(arm.history()) == 3
 
 
 def test_the_manual_runs_from_top_to_bottom(rigcast_server, tmp_path):

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -170,3 +171,16 @@ def test_bad_input_is_named(arm, goals, options, complaint):
 def test_an_unknown_option_is_a_type_error(arm):
     with pytest.raises(TypeError, match="did you mean 'seed'"):
         arm.solve_ik({"tool": [1, 2, 3]}, seeed={})
+
+
+def test_joints_that_are_not_a_dict_are_refused_plainly(arm):
+    with pytest.raises(rigcast.InvalidArgumentError, match="'joints' takes a dict by name"):
+        arm.fk("tool")
+
+
+def test_results_can_be_sent_to_another_process(humanoid):
+    watched = next(humanoid.watch())
+    results = humanoid.pose(), humanoid.fk(), watched
+    pose, frames, seen = pickle.loads(pickle.dumps(results))
+    assert pose["neck"] == seen["neck"] == watched["neck"]
+    assert_near(frames["head"].position, where(humanoid, "head"))

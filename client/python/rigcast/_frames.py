@@ -40,10 +40,10 @@ class Frames(ByName[Frame]):
 
     def __init__(self, reply: v1.ComputeFkResponse) -> None:
         super().__init__(reply, dict.fromkeys(sorted(reply.frames)))
-        self._frames = reply.frames
+        self._reply = reply
 
     def _value_of(self, name: str) -> Frame:
-        frame = self._frames[name]
+        frame = self._reply.frames[name]
         return Frame(
             position=vector(frame.position),
             rotation=quaternion(frame.rotation),

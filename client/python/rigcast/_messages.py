@@ -86,7 +86,9 @@ def _set_field(target: Message, field: Any, value: Any) -> None:
     if isinstance(place, Message):
         _set_message(place, value, f"'{field.name}'")
     elif field.message_type and field.message_type.GetOptions().map_entry:
-        for key, each in dict(value).items():
+        if not hasattr(value, "items"):
+            raise InvalidArgumentError(f"'{field.name}' takes a dict by name, not {value!r:.80}")
+        for key, each in value.items():
             _set_message(place[key], each, f"'{key}'")
     elif field.message_type:
         for each in [value] if isinstance(value, (Mapping, Message)) else value:

@@ -101,10 +101,10 @@ class Pose(ByName[Any]):
 
     def __init__(self, reply: v1.GetPoseResponse) -> None:
         super().__init__(reply, dict.fromkeys(sorted(reply.joints)))
-        self._joints = reply.joints
+        self._reply = reply  # A whole message can be pickled, and its map alone cannot.
 
     def _value_of(self, name: str) -> Any:
-        return _read_joint(self._joints[name])
+        return _read_joint(self._reply.joints[name])
 
 
 def read_joints(joints: Mapping[str, v1.JointValue]) -> dict[str, Any]:
