@@ -23,7 +23,7 @@ VIEWER_BENCH_PACKAGES=(xvfb libxcb-damage0-dev libxcb-xtest0-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
 PACKAGING_PACKAGES=(dpkg-dev file)
 RELEASE_CHECK_PACKAGES=(
-  debootstrap git iproute2 openssl python3-pip python3-setuptools python3-wheel
+  debootstrap git iproute2 openssl python3-pip python3-setuptools python3-wheel systemd-container
 )
 
 # install_packages NAME... installs those that are missing, with sudo when not root.
