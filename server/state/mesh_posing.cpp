@@ -18,8 +18,9 @@ v1::ApplyMeshResponse apply_mesh(Registry& registry, const v1::ApplyMeshRequest&
         solve_mesh(registry.solvers(), mesh, problem, deformation_in(items, mesh), cancelled);
     put_deformation(items, mesh, solved.answer.deformation());
     vertices = std::move(solved.vertices);
+    const bool blends = !problem.weights().empty() && problem.handles().empty();
     return Draft{with_items(now.stored, std::move(items)),
-                 (problem.weights().empty() ? "deform mesh " : "blend mesh ") + *mesh.name, 0,
+                 (blends ? "blend mesh " : "deform mesh ") + *mesh.name, 0,
                  solved.answer.SerializeAsString()};
   };
   const Receipt receipt = registry.change(command_of(request, user), v1::CHANGE_KIND_MESH, compute);

@@ -5,6 +5,7 @@
 
 #include "posing/marks.h"
 #include "posing/picking.h"
+#include "session/styling.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -44,6 +45,7 @@ bool Poser::update() {
     hover({});
   }
   follow_drags();
+  if (meshes_.update(gesture_ ? press_->target.grip : std::nullopt)) hover_stale_ = true;
   act_unless_waiting();
   if (camera_button_ || (press_ && press_->moved)) {
     hover({});
@@ -60,6 +62,8 @@ Sketch Poser::sketch() {
   const Lens lens = viewport_.lens();
   if (session_.can_edit()) sketch_gizmo(now, lens, sketch);
   mark_constraints(now, lens, hovered_.grip ? hovered_.grip->pin : "", sketch);
+  meshes_.sketch(now.scene, lens, gesture_ ? press_->target.grip : hovered_.grip, dragging(),
+                 sketch);
   if (session_.state()->status == client::MirrorStatus::kLive) sketch_others(now, lens, sketch);
   sketch_own(now, lens, sketch);
   return sketch;
@@ -80,7 +84,9 @@ void Poser::sketch_others(const Puppet& now, const Lens& lens, Sketch& sketch) c
   const bool unnamed = (drag_ && !drag_named_) || !ending_.empty();
   for (const v1::DragList::Drag& drag : session_.state()->drags.drags()) {
     const bool own = drag.id() == own_drag_id_ || (unnamed && drag.user() == session_.user());
-    if (!own) mark_drag(now, lens, drag, sketch);
+    if (own) continue;
+    mark_drag(now, lens, drag, sketch);
+    meshes_.sketch_drag(now.scene, lens, drag, sketch);
   }
 }
 
@@ -93,7 +99,7 @@ void Poser::sketch_own(const Puppet& now, const Lens& lens, Sketch& sketch) cons
     }
   } else if (const v1::Goal* goal = gesture_->goal()) {
     mark_goal(now.scene, lens, *goal, shortfall_, sketch);
-  } else {
+  } else if (!gesture_->grip().mesh) {
     mark_caption(*pointer_, gesture_->reading().text, gesture_->reading().at_limit, sketch);
   }
 }
@@ -111,6 +117,8 @@ Poser::Target Poser::target_at(const Eigen::Vector2d& place) {
   const auto hit = pick(now.scene, lens, place);
   if (!session_.can_edit()) return {hit ? hit->node : -1};
 
+  // A mesh is never selected or lit as a whole, so its targets have no node.
+  if (auto handle = meshes_.handle_at(now.scene, lens, place)) return {-1, std::move(handle)};
   const std::vector<Grip> pins = pin_grips(now);
   if (const int i = grip_at(pins, lens, place); i >= 0) return {pins[i].node, pins[i]};
   const int selected = session_.selected_node();
@@ -121,6 +129,7 @@ Poser::Target Poser::target_at(const Eigen::Vector2d& place) {
     return {selected, gizmo[part], part};
   }
   if (!hit) return {};
+  if (auto handle = meshes_.surface_at(now.scene, *hit)) return {-1, std::move(handle)};
   return {hit->node, body_grip(now, lens, *hit)};
 }
 
@@ -146,7 +155,9 @@ bool Poser::on_move(const Eigen::Vector2d& ndc) {
     if (press_->target.grip) begin_drag();
   }
   if (!drag_) return false;
-  drag_->move(gesture_->follow(*pointer_));
+  const v1::DragRequest& step = gesture_->follow(*pointer_);
+  session_.styling().trail().note_step(step);
+  drag_->move(step);
   changed_ = true;
   return true;
 }
@@ -154,7 +165,10 @@ bool Poser::on_move(const Eigen::Vector2d& ndc) {
 void Poser::on_release(Button button) {
   if (button == camera_button_) camera_button_.reset();
   if (button != Button::kLeft || !press_) return;
-  if (!press_->moved) session_.select(press_->target.node);
+  if (!press_->moved) {
+    session_.select(press_->target.node);
+    meshes_.add(press_->target.grip);
+  }
   end_drag(true);
   press_.reset();
 }
@@ -177,7 +191,9 @@ bool Poser::on_key(char32_t key) {
 }
 
 void Poser::on_command(Command command) {
-  if (drag_) {
+  if (command == Command::kDelete) {
+    meshes_.remove(hovered_.grip);
+  } else if (drag_) {
     if (command != Command::kRedo) end_drag(false);
   } else if (command == Command::kCancel) {
     press_.reset();
@@ -202,7 +218,9 @@ void Poser::act_unless_waiting() {
 
 void Poser::begin_drag() {
   session_.select(press_->target.node);
-  gesture_.emplace(puppet(), *press_->target.grip, viewport_.lens(), press_->place);
+  Styling& styling = session_.styling();
+  gesture_.emplace(puppet(), *press_->target.grip, viewport_.lens(), press_->place,
+                   styling.trail().resumed(styling.choice()));
   drag_ = std::make_unique<client::Drag>(session_.client(), session_.rig(), wake_);
   drag_named_ = false;
 }
@@ -225,14 +243,19 @@ void Poser::follow_drags() {
   if (const auto reply = drag_ ? drag_->latest() : std::nullopt) {
     own_drag_id_ = reply->drag_id();
     drag_named_ = true;
+    session_.styling().trail().note_reply(*reply);
     const std::string shortfall = gesture_->shortfall(*reply);
     if (std::exchange(shortfall_, shortfall) != shortfall) changed_ = true;
   }
   std::erase_if(ending_, [this](const std::unique_ptr<client::Drag>& drag) {
     if (!drag->done()) return false;
-    if (const auto reply = drag->latest()) own_drag_id_ = reply->drag_id();
+    StyleTrail& trail = session_.styling().trail();
+    if (const auto reply = drag->latest()) {
+      own_drag_id_ = reply->drag_id();
+      trail.note_reply(*reply);
+    }
     try {
-      drag->finish();
+      trail.note_reply(drag->finish());
     } catch (const client::RpcError& error) {
       session_.say(error.what(), true);
     }
@@ -245,6 +268,8 @@ void Poser::follow_drags() {
 
 void Poser::hover(Target target) {
   const auto pin_of = [](const Target& some) { return some.grip ? some.grip->pin : ""; };
+  const auto on_mesh = [](const Target& some) { return some.grip && some.grip->mesh; };
+  if (on_mesh(target) || on_mesh(hovered_)) changed_ = true;
   const bool on_body = target.gizmo_part < 0 && pin_of(target).empty();
   if (viewport_.set_hovered(on_body ? target.node : -1) ||
       target.gizmo_part != hovered_.gizmo_part || pin_of(target) != pin_of(hovered_)) {

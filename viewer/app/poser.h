@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "app/mesh_poser.h"
 #include "app/viewport.h"
 #include "client/drag.h"
 #include "posing/gesture.h"
@@ -70,6 +71,7 @@ class Poser {
   Session& session_;
   Viewport& viewport_;
   std::function<void()> wake_;
+  MeshPoser meshes_{session_};
 
   std::shared_ptr<const Skeleton> skeleton_;  // Which all indices here are into.
   std::optional<Eigen::Vector2d> pointer_;    // Unset over a panel and outside the window.

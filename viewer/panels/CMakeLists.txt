@@ -1,1 +1,1 @@
-rigcast_library(panels PUBLIC rigcast::session rigcast::ui)
+rigcast_library(panels PUBLIC rigcast::session rigcast::ui rigcast::posing)

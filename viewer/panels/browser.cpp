@@ -58,7 +58,7 @@ void Browser::draw_rigs(Session& session) {
       reveal = shown - rigs.begin();
     }
     const float pitch = ImGui::GetFrameHeight() + 2;
-    const float height = std::min(pitch * std::ssize(rigs), 0.23F * ImGui::GetWindowHeight());
+    const float height = std::min(pitch * std::ssize(rigs), 0.2F * ImGui::GetIO().DisplaySize.y);
     list("rigs", std::ssize(rigs), height, reveal, [&](int i) {
       const int joints = rigs[i].joint_count;
       const std::string note = fmt::format("{} joint{}", joints, joints == 1 ? "" : "s");

@@ -83,6 +83,7 @@ KeyRows posing_keys() {
           {"O", "Add or remove a pole target"},
           {"L", "Lock or unlock its joint"},
           {"R", "Reset it and all below it"},
+          {"Delete", "Remove the mesh handle pointed at"},
           {"Esc", "Cancel the drag"},
           {"Ctrl+Z", "Undo"},
           {"Ctrl+Shift+Z", "Redo"},

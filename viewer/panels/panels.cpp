@@ -6,6 +6,7 @@
 #include "panels/bars.h"
 #include "panels/browser.h"
 #include "panels/cards.h"
+#include "panels/dock.h"
 #include "panels/inspector.h"
 #include "panels/shelves.h"
 #include "panels/sliders.h"
@@ -21,6 +22,7 @@ constexpr ImGuiWindowFlags kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlag
 
 struct Panels::Parts {
   Browser browser;
+  Dock dock;
   Sliders sliders;
   Shelves shelves;
   Timeline timeline;
@@ -68,7 +70,8 @@ void Panels::Parts::draw_sides(Session& session, Eigen::AlignedBox2f& free) {
   // Neighbours share their borders.
   const float top = free.min().y() - 1;
   const float height = free.sizes().y() + 2;
-  begin_panel("browser", {0, top}, {width, height});
+  const float docked = dock.draw(session, {0, top}, {width, height});
+  begin_panel("browser", {0, top}, {width, height - docked});
   browser.draw(session);
   ImGui::End();
   free.min().x() += width;
@@ -96,6 +99,7 @@ Eigen::AlignedBox2f Panels::draw(Session& session, Display& display) {
     parts_->draw_sides(session, free);
   }
   parts_->sliders.settle(session);
+  parts_->dock.settle(session);
   if (parts_->help_shown) {
     parts_->help_shown = draw_help(session.view_only());
   } else {

@@ -8,6 +8,7 @@
 
 #include "ik/goals.h"
 #include "model/rotation.h"
+#include "posing/mesh_grip.h"
 #include "wire/geometry.h"
 #include "wire/pose.h"
 
@@ -93,16 +94,24 @@ void drive_joint(const SkeletonJoint& joint, const Grip& grip,
   rotation = (rotation_from_vector(grip.gain * amount * axis) * rotation).normalized();
 }
 
-Gesture::Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen::Vector2d& pointer)
+Gesture::Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen::Vector2d& pointer,
+                 const v1::StyleChoice& style)
     : skeleton_(puppet.scene.skeleton),
       grip_(std::move(grip)),
       tracker_(grip_.handle, lens, pointer),
       start_pose_(puppet.pose.begin(), puppet.pose.end()) {
+  if (grip_.mesh) return;
   if (grip_.joint >= 0) {
     world_from_frame_ = world_from_joint(puppet.scene, grip_.node).linear();
   } else {
     const Limb limb = find_limb(*skeleton_, grip_.node);
-    restrain(*skeleton_, puppet.pose, limb, start_);
+    // A style knows better how the trunk follows. A body that is merely carried keeps its pose.
+    if (style.name().empty() || (limb.whole_body && puppet.pins.pins().empty())) {
+      restrain(*skeleton_, puppet.pose, limb, start_);
+    } else {
+      start_.mutable_problem()->set_root_motion(limb.whole_body);
+      *start_.mutable_problem()->mutable_style() = style;
+    }
     if (const v1::Pin* pin = pin_to_move(puppet, grip_)) {
       hold_pin(puppet, *pin);
     } else {
@@ -152,7 +161,10 @@ void Gesture::hold_node(const Puppet& puppet, const Limb& limb) {
 
 const v1::DragRequest& Gesture::follow(const Eigen::Vector2d& pointer) {
   const HandleMotion motion = tracker_.follow(pointer);
-  if (grip_.joint >= 0) {
+  if (grip_.mesh) {
+    step_.clear_meshes();
+    *step_.add_meshes() = move_handle(*grip_.mesh, motion.shift);
+  } else if (grip_.joint >= 0) {
     move_joint(motion);
   } else if (start_.pins().empty()) {
     move_goal(start_.problem().goals(leading_goal_), motion,
@@ -202,12 +214,12 @@ void Gesture::move_goal(const v1::Goal& start, const HandleMotion& motion, v1::G
 }
 
 const v1::Goal* Gesture::goal() const {
-  if (grip_.joint >= 0) return nullptr;
+  if (grip_.joint >= 0 || grip_.mesh) return nullptr;
   return step_.pins().empty() ? &step_.problem().goals(leading_goal_) : &step_.pins(0).goal();
 }
 
 std::string Gesture::shortfall(const v1::DragResponse& reply) const {
-  if (grip_.joint >= 0) return "";
+  if (goal() == nullptr) return "";
   int index = leading_goal_;
   if (!step_.pins().empty()) {
     const auto pin = std::find(reply.pins().begin(), reply.pins().end(), step_.pins(0).name());

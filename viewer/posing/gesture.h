@@ -29,14 +29,16 @@ struct Reading {
 // all that a drag asks of the server, and follow() moves one target or joint within that.
 class Gesture {
  public:
-  Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen::Vector2d& pointer);
+  // A `style` without a name is plain IK.
+  Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen::Vector2d& pointer,
+          const v1::StyleChoice& style = {});
 
   const v1::DragRequest& follow(const Eigen::Vector2d& pointer);
 
   [[nodiscard]] const Grip& grip() const { return grip_; }
   [[nodiscard]] const Reading& reading() const { return reading_; }  // Empty if there is a goal.
 
-  // What the last step asked for. Null if it drives a joint.
+  // What the last step asked for. Null if it drives a joint or a mesh.
   [[nodiscard]] const v1::Goal* goal() const;
 
   // Why the server's answer falls short of that, for the user. Empty if it does not.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <span>
@@ -24,6 +25,17 @@ struct Puppet {
   bool forward = false;  // FK: grips drive one joint. Else they set goals for IK.
 };
 
+// A handle of a deformable mesh; see mesh_grip.h.
+struct MeshGrip {
+  std::string node;
+  std::string name;
+  Eigen::Vector3d position = Eigen::Vector3d::Zero();  // In the mesh's coordinates.
+  Eigen::Matrix3d mesh_from_world = Eigen::Matrix3d::Identity();
+  std::optional<std::uint32_t> new_vertex;  // Set if the mesh does not have the handle yet.
+  bool alone = false;                       // No other handle holds the mesh.
+  bool group = false;                       // It holds several vertices.
+};
+
 struct Grip {
   Handle handle;
   int node = -1;
@@ -32,6 +44,7 @@ struct Grip {
   int slot = -1;        // Which of that joint's numbers; -1 for its quaternion.
   double gain = 1;      // Of that number, for each radian or unit that the handle moves.
   std::string pin;      // The pin whose marker it is, if any.
+  std::optional<MeshGrip> mesh;
 };
 
 // The gizmo of a node: for IK a dot, arrows and rings on the world's axes; for FK a handle for

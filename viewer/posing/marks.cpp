@@ -22,6 +22,7 @@ constexpr Color kWhite{255, 255, 255};
 constexpr Color kInk{40, 46, 58};
 constexpr Color kPinColor{150, 70, 210};
 constexpr Color kPoleColor{0, 150, 140};
+constexpr Color kMeshHandleColor{240, 110, 20};
 constexpr Color kMissColor{200, 48, 48};
 
 Color faded(Color color, std::uint8_t alpha) {
@@ -204,6 +205,34 @@ void mark_caption(const Eigen::Vector2d& place, const std::string& text, bool tr
   sketch.labels.push_back({place, text, trouble ? kMissColor : faded(kInk, 215)});
 }
 
+void mark_mesh_handle(const Grip& grip, const Lens& lens, bool lit, Sketch& sketch) {
+  const auto place = lens.project(grip.handle.origin);
+  if (!place) return;
+  const auto at = [&](double x, double y) -> Eigen::Vector2d {
+    return *place + 6.5 * Eigen::Vector2d(x, y);
+  };
+  // A square starts in mid-side, where its stroke needs no corner.
+  const Places outline =
+      grip.mesh->group ? Places{at(0, -1), at(1, -1), at(1, 1), at(-1, 1), at(-1, -1), at(0, -1)}
+                       : polygon(*place, 7);
+  sketch.paths.push_back({outline, faded(kInk, 130), 3.8});
+  if (grip.mesh->new_vertex) {
+    sketch.paths.push_back({outline, kLitColor, 2});
+  } else {
+    add_badge(outline, lit ? kLitColor : kMeshHandleColor, sketch);
+  }
+}
+
+void mark_user(const Lens& lens, const Eigen::Vector3d& point, const std::string& user,
+               Sketch& sketch) {
+  const auto place = lens.project(point);
+  if (!place) return;
+  const Color color = user_color(user);
+  sketch.paths.push_back({polygon(*place, 13), color, 2.5});
+  add_badge(polygon(*place, 6), color, sketch);
+  sketch.labels.push_back({*place, user.empty() ? "someone" : user, color});
+}
+
 void mark_drag(const Puppet& puppet, const Lens& lens, const v1::DragList::Drag& drag,
                Sketch& sketch) {
   const PosedScene& scene = puppet.scene;
@@ -223,13 +252,8 @@ void mark_drag(const Puppet& puppet, const Lens& lens, const v1::DragList::Drag&
   }
   if (!ends) return;
   const Eigen::Vector3d target = ends->target.value_or(ends->point);
-  const auto place = lens.project(target);
-  if (!place) return;
-  const Color color = user_color(drag.user());
-  add_dashes(lens, ends->point, target, color, sketch);
-  sketch.paths.push_back({polygon(*place, 13), color, 2.5});
-  add_badge(polygon(*place, 6), color, sketch);
-  sketch.labels.push_back({*place, drag.user().empty() ? "someone" : drag.user(), color});
+  add_dashes(lens, ends->point, target, user_color(drag.user()), sketch);
+  mark_user(lens, target, drag.user(), sketch);
 }
 
 }  // namespace rigcast::viewer

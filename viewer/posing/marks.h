@@ -28,6 +28,13 @@ void mark_goal(const PosedScene& scene, const Lens& lens, const v1::Goal& goal,
 void mark_caption(const Eigen::Vector2d& place, const std::string& text, bool trouble,
                   Sketch& sketch);
 
+// A grip that has `mesh`: a square for a group of vertices, and hollow if it is yet to be added.
+void mark_mesh_handle(const Grip& grip, const Lens& lens, bool lit, Sketch& sketch);
+
+// Someone else's hold on a place in the world.
+void mark_user(const Lens& lens, const Eigen::Vector3d& point, const std::string& user,
+               Sketch& sketch);
+
 // Someone else's drag.
 void mark_drag(const Puppet& puppet, const Lens& lens, const v1::DragList::Drag& drag,
                Sketch& sketch);

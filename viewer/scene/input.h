@@ -28,7 +28,7 @@ struct Typed {
   char32_t character;  // As the keyboard's layout gives it, with ASCII letters in lower case.
 };
 
-enum class Command { kCancel, kUndo, kRedo };
+enum class Command { kCancel, kUndo, kRedo, kDelete };
 
 using InputEvent =
     std::variant<PointerPress, PointerRelease, PointerMove, PointerLeave, Scroll, Typed, Command>;

@@ -7,6 +7,7 @@
 #include "client/transfer.h"
 #include "session/call_queue.h"
 #include "session/rig_feed.h"
+#include "session/styling.h"
 #include "session/survey.h"
 
 namespace rigcast::viewer {
@@ -37,7 +38,8 @@ Session::Session(client::Client client, const std::string& rig, std::function<vo
       survey_(std::make_shared<Survey>()),
       feed_(std::make_unique<RigFeed>(client_, rig, wake_)),
       surveyor_(std::make_unique<Surveyor>(client_, wake_)),
-      calls_(std::make_unique<CallQueue>(wake_)) {}
+      calls_(std::make_unique<CallQueue>(wake_)),
+      styling_(std::make_unique<Styling>(*this, wake_)) {}
 
 Session::~Session() = default;
 
@@ -60,6 +62,7 @@ bool Session::update() {
     survey_ = std::move(survey);
     changed_ = true;
   }
+  if (styling_->update()) changed_ = true;
   if (!message_.text.empty() && Clock::now() >= message_end_) say("");
   return std::exchange(changed_, false);
 }

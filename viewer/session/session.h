@@ -18,6 +18,7 @@ namespace rigcast::viewer {
 
 class CallQueue;
 class RigFeed;
+class Styling;
 class Surveyor;
 struct Survey;
 
@@ -68,6 +69,8 @@ class Session {
   // The names of the joints that this user's IK drags leave alone. All are in skeleton().
   [[nodiscard]] const std::set<std::string>& locked_joints() const { return locked_joints_; }
   void toggle_lock(int joint);
+
+  [[nodiscard]] Styling& styling() { return *styling_; }  // See session/styling.h.
 
   [[nodiscard]] const Message& message() const { return message_; }
   void say(std::string text, bool trouble = false);
@@ -127,6 +130,7 @@ class Session {
   std::unique_ptr<RigFeed> feed_;
   std::unique_ptr<Surveyor> surveyor_;
   std::unique_ptr<CallQueue> calls_;
+  std::unique_ptr<Styling> styling_;
 };
 
 }  // namespace rigcast::viewer

@@ -7,6 +7,7 @@
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
 #include "rigcast/v1/rig_service.pb.h"
+#include "rigcast/v1/style_service.pb.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -31,11 +32,15 @@ void survey_server(const client::Client& client, const client::CallOptions& opti
 void survey_rig(const client::Client& client, const client::CallOptions& options,
                 const RigRevision& subject, Survey& survey) {
   v1::ListNamedPosesResponse poses;
+  v1::ListStylesResponse styles;
   v1::ListHistoryResponse history;
   if (!subject.rig.empty()) {
     v1::ListNamedPosesRequest list_poses;
     list_poses.set_rig(subject.rig);
     client.call_paged(list_poses, poses, options);
+    v1::ListStylesRequest list_styles;
+    list_styles.set_rig(subject.rig);
+    client.call_paged(list_styles, styles, options);
     v1::ListHistoryRequest list_history;
     list_history.set_rig(subject.rig);
     list_history.set_page_size(Survey::kMaxChanges);
@@ -45,6 +50,10 @@ void survey_rig(const client::Client& client, const client::CallOptions& options
   survey.poses.clear();
   for (const v1::NamedPoseInfo& pose : poses.poses()) {
     survey.poses.push_back({pose.name(), pose.user()});
+  }
+  survey.styles.clear();
+  for (const v1::StyleInfo& style : styles.styles()) {
+    survey.styles.push_back({style.name(), style.hash()});
   }
   survey.history.clear();
   for (const v1::Change& change : history.changes()) {

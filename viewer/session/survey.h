@@ -34,6 +34,11 @@ struct Survey {
     std::string user;
     bool operator==(const NamedPose&) const = default;
   };
+  struct Style {
+    std::string name;
+    std::string hash;
+    bool operator==(const Style&) const = default;
+  };
   struct Change {
     std::uint64_t revision = 0;
     std::string user;
@@ -49,6 +54,7 @@ struct Survey {
 
   RigRevision subject;  // What the rest is about.
   std::vector<NamedPose> poses;
+  std::vector<Style> styles;
   std::vector<Change> history;  // Newest first.
 
   bool operator==(const Survey&) const = default;

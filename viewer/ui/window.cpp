@@ -31,6 +31,7 @@ std::optional<Button> known_button(int button) {
 
 std::optional<Command> known_command(int key, int scancode, int modifiers) {
   if (key == GLFW_KEY_ESCAPE) return Command::kCancel;
+  if (key == GLFW_KEY_DELETE || key == GLFW_KEY_BACKSPACE) return Command::kDelete;
   if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;
   // GLFW's keys are places on a US keyboard, which serve where the layout has no Latin letters.
   const char* name = glfwGetKeyName(key, scancode);
