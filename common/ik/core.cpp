@@ -22,7 +22,7 @@ constexpr int kNearestCandidates = 6;
 
 // Iterations for the styles, by default. A drag goes on where its last step left off.
 constexpr int kStyleIterations = 90;
-constexpr int kStyleIterationsAfterLatent = 16;
+constexpr int kStyleIterationsAfterLatent = 6;
 
 // Runs `work` on no more than `share` of the budget.
 template <class Work>

@@ -36,6 +36,19 @@ void StyleTerm::build(const Options& options, const Variables& variables,
       part.variables.push_back(moves ? &*found : nullptr);
     }
   }
+  align_parts();
+}
+
+// By weights alone, the narrower style would have its way until its share was almost gone. So each
+// is first moved toward the other by the other's share, which gives them one average pose.
+void StyleTerm::align_parts() {
+  for (Part& part : parts_) {
+    part.fit.shift.setZero(part.prior().precision().rows());
+    for (const Part& other : parts_) {
+      if (&other != &part)
+        part.fit.shift += other.share * part.prior().way_to(other.prior(), pose_);
+    }
+  }
 }
 
 double StyleTerm::evaluate(style::Model model, const Values& values,

@@ -38,6 +38,7 @@ class StyleTerm {
   [[nodiscard]] const Eigen::MatrixXd& hessian() const { return hessian_; }  // The lower triangle.
 
  private:
+  void align_parts();
   void add_part(Part& part);
   void add_posture(const Values& values);
   void find_gains(const Part& part);

@@ -24,9 +24,13 @@ constexpr double kApproachProgress = 0.8;
 constexpr double kArrived = 1e-2;
 constexpr int kStyleCorrections = 10;
 
-// A step that promises less, in log-likelihood, ends the descent.
+// A step that promises less, in log-likelihood, is the last of a descent. A drag can afford to stop
+// early, for its next step goes on.
 constexpr double kLeastSmoothedGain = 0.1;
 constexpr double kLeastFinalGain = 1e-3;
+constexpr double kLeastDraggedGain = 0.02;
+// One that promises less than this is not taken, so that a pose comes to rest.
+constexpr double kNoStyleGain = 1e-4;
 
 // How much an example's squared distance from the seed counts against it, beside the goals'
 // squared error. A local search is to carry on from the seed; others only break ties so.
@@ -60,7 +64,7 @@ void Styling::start(Values& values, int& budget) {
   const bool keeps_seed = continues_ || search_ == Search::kLocal;
   if (!keeps_seed && std::ranges::any_of(objective_->variables().all(), &Variable::carries_body)) {
     // Examples cannot be compared with the goals until the body stands in about the right place.
-    take_pose(heaviest.prior(), heaviest.prior().examples().col(0), values, values);
+    take_example(heaviest, 0, values, values);
     approach(style::Model::kSmoothed, values, budget);
   }
   for (const StyleTerm::Part& part : parts) {
@@ -97,7 +101,8 @@ void Styling::settle(const Stage& stage, Values& values, int& budget) {
     descend(style::Model::kSmoothed, stage, kLeastSmoothedGain, values, share);
     budget += share;
   }
-  descend(style::Model::kFinal, stage, kLeastFinalGain, values, budget);
+  const bool drags = continues_ && search_ == Search::kLocal;
+  descend(style::Model::kFinal, stage, drags ? kLeastDraggedGain : kLeastFinalGain, values, budget);
 }
 
 void Styling::report(std::vector<std::vector<double>>& latents) const {
@@ -122,21 +127,21 @@ Eigen::VectorBlock<Eigen::VectorXd> Styling::latent_of(const StyleTerm::Part& pa
   return latents_.segment(part.first_latent, part.prior().latent_dimensions());
 }
 
-void Styling::take_pose(const style::Prior& prior, const Eigen::VectorXd& features,
-                        const Values& base, Values& values) {
+void Styling::take_example(const StyleTerm::Part& part, Eigen::Index example, const Values& base,
+                           Values& values) {
+  const style::Prior& prior = part.prior();
   objective_->variables().store(base, pose_);
-  style::place_features(prior.coordinates(), features, pose_);
+  style::place_features(prior.coordinates(), prior.examples().col(example) + part.fit.shift, pose_);
   objective_->variables().load_nearest(pose_, values);
 }
 
 void Styling::start_from_example(const StyleTerm::Part& part, bool takes_pose, Values& values) {
   const Variables& variables = objective_->variables();
-  const Eigen::MatrixXd& examples = part.prior().examples();
   const double likeness = continues_ || search_ == Search::kLocal ? kLocalLikeness : kTieLikeness;
   Eigen::Index best = 0;
   double best_score = kUnbounded;
-  for (Eigen::Index index = 0; index < examples.cols(); ++index) {
-    take_pose(part.prior(), examples.col(index), values, trial_);
+  for (Eigen::Index index = 0; index < part.prior().examples().cols(); ++index) {
+    take_example(part, index, values, trial_);
     objective_->evaluate(trial_, block_count());
     const double score = goal_cost() + likeness * variables.squared_distance(trial_, values);
     if (score < best_score) {
@@ -145,7 +150,7 @@ void Styling::start_from_example(const StyleTerm::Part& part, bool takes_pose, V
     }
   }
   latent_of(part) = part.prior().latents().col(best);
-  if (takes_pose) take_pose(part.prior(), examples.col(best), values, values);
+  if (takes_pose) take_example(part, best, values, values);
 }
 
 // All the goals are one level here. Steps are taken while they bring the goals nearer.
@@ -177,7 +182,7 @@ void Styling::descend(style::Model model, const Stage& stage, double least_gain,
     objective_->evaluate(values, block_count());
     if (!find_step(stage, values, caution)) return;
     const double predicted = predicted_gain();
-    if (std::abs(predicted) < least_gain) return;
+    if (std::abs(predicted) < kNoStyleGain) return;
     take_step(values);
     const bool holds = descent_->restore_holds(stage, trial_);
     const double gain = holds ? current - term_.evaluate(model, trial_, trial_latents_) : 0;
@@ -194,6 +199,7 @@ void Styling::descend(style::Model model, const Stage& stage, double least_gain,
       caution *= growth;
       growth *= 2;
     }
+    if (std::abs(predicted) < least_gain) return;
   }
 }
 

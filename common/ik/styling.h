@@ -31,8 +31,8 @@ class Styling {
   [[nodiscard]] int block_count() const { return static_cast<int>(objective_->blocks().size()); }
   [[nodiscard]] double goal_cost() const;
   Eigen::VectorBlock<Eigen::VectorXd> latent_of(const StyleTerm::Part& part);
-  void take_pose(const style::Prior& prior, const Eigen::VectorXd& features, const Values& base,
-                 Values& values);
+  void take_example(const StyleTerm::Part& part, Eigen::Index example, const Values& base,
+                    Values& values);
   void start_from_example(const StyleTerm::Part& part, bool takes_pose, Values& values);
   void approach(style::Model model, Values& values, int& budget);
   void descend(style::Model model, const Stage& stage, double least_gain, Values& values,

@@ -25,6 +25,12 @@ constexpr std::size_t kShortestWithLeap = 8;
 
 double gap_in(const Coordinate& coordinate, const Pose& a, const Pose& b) {
   const int at = coordinate.pose_offset;
+  if (coordinate.kind == Coordinate::Kind::kTilt) {
+    const auto up_in = [&](const Pose& pose) -> Eigen::Vector3d {
+      return Eigen::Quaterniond(&pose[at]).conjugate() * coordinate.up_in_parent;
+    };
+    return std::atan2(up_in(a).cross(up_in(b)).norm(), up_in(a).dot(up_in(b)));
+  }
   if (coordinate.turns()) {
     return Eigen::Quaterniond(&a[at]).angularDistance(Eigen::Quaterniond(&b[at]));
   }

@@ -11,15 +11,20 @@
 namespace rigcast::style {
 namespace {
 
-// Added to the kernel's noise, as shares of its signal.
-constexpr double kFinalSmoothing = 0.05;
-constexpr double kFirstSmoothing = 0.3;
+// Added to the kernel's noise, as shares of its signal. Many active poses bear more smoothing than
+// a few, which it would only draw toward their mean.
+constexpr double kSmoothingPerPose = 0.0025;
+constexpr Range kFinalSmoothing = {0.05, 0.3};
+constexpr double kFurtherFirstSmoothing = 0.3;
+// Features are far from independent. Counting them all, ln s2 would hold x to the examples.
 constexpr double kMostFreedoms = 12;
 
-// The covariance of a pose about f(x) is a mixture of three, each of which alone overfits.
-constexpr double kScalesShare = 0.0;
+// The covariance of a pose about f(x) is a mixture of four, each of which alone overfits. These are
+// their traces, as shares of the examples' own.
+constexpr double kScalesShare = 0.1;
 constexpr double kLimbsShare = 0.5;
 constexpr double kBodyShare = 0.3;
+constexpr double kExamplesShare = 0.15;
 // Every feature may stray by this share of the mean variance, even one that never varied.
 constexpr double kStrayShare = 0.005;
 constexpr double kLeastVariance = 1e-6;
@@ -76,24 +81,25 @@ std::vector<int> find_limbs(const Skeleton& skeleton, std::span<const int> joint
 Eigen::MatrixXd pose_covariance(const Process& process, const Eigen::MatrixXd& examples,
                                 const Eigen::VectorXd& scales, std::span<const int> limbs) {
   const Eigen::MatrixXd centred = examples.colwise() - process.mean();
-  const Eigen::MatrixXd body = centred * centred.transpose() / static_cast<double>(examples.cols());
-  const double spread = body.diagonal().cwiseMin(kMostCountedVariance).mean();
+  const Eigen::MatrixXd plain =
+      centred * centred.transpose() / static_cast<double>(examples.cols());
+  const double spread = plain.diagonal().cwiseMin(kMostCountedVariance).mean();
 
   // Y K^-1 Y' is the whole matrix of which the paper's 1 / w^2 is the diagonal.
-  Eigen::MatrixXd within_limbs = process.weights() * centred.transpose();
-  for (Eigen::Index i = 0; i < within_limbs.cols(); ++i) {
-    for (Eigen::Index j = 0; j < within_limbs.rows(); ++j) {
+  const Eigen::MatrixXd body = process.weights() * centred.transpose();
+  Eigen::MatrixXd within_limbs = body;
+  for (Eigen::Index i = 0; i < body.cols(); ++i) {
+    for (Eigen::Index j = 0; j < body.rows(); ++j) {
       if (limbs[i] != limbs[j]) within_limbs(j, i) = 0;
     }
   }
   const Eigen::VectorXd variances = scales.array().square().inverse();
   const auto share = [&](double part, double trace) {
-    return trace > 0 ? part * body.trace() / trace : 0;
+    return trace > 0 ? part * plain.trace() / trace : 0;
   };
-  Eigen::MatrixXd covariance =
-      kBodyShare * body + share(kLimbsShare, within_limbs.trace()) * within_limbs;
+  Eigen::MatrixXd covariance = kExamplesShare * plain + share(kBodyShare, body.trace()) * body +
+                               share(kLimbsShare, body.trace()) * within_limbs;
   covariance.diagonal() += share(kScalesShare, variances.sum()) * variances;
-  covariance.diagonal() += share(0.2, within_limbs.trace()) * within_limbs.diagonal();
   covariance.diagonal().array() += kStrayShare * spread + kLeastVariance;
   return covariance;
 }
@@ -114,9 +120,12 @@ Prior::Prior(const Skeleton& skeleton, const Style& style) : rig_(skeleton.rig) 
   latents_ = Eigen::MatrixXd::Map(style.latents.data(), style.latent_dimensions,
                                   std::ssize(style.latents) / style.latent_dimensions);
 
-  const double noise = 1 / (style.signal * style.precision);
-  smoothed_ = {{style.falloff, noise + kFirstSmoothing}, latents_.leftCols(active), examples_};
-  final_ = {{style.falloff, noise + kFinalSmoothing}, latents_.leftCols(active), examples_};
+  const double noise =
+      1 / (style.signal * style.precision) +
+      std::clamp(kSmoothingPerPose * active, kFinalSmoothing.lower, kFinalSmoothing.upper);
+  final_ = {{style.falloff, noise}, latents_.leftCols(active), examples_};
+  smoothed_ = {
+      {style.falloff, noise + kFurtherFirstSmoothing}, latents_.leftCols(active), examples_};
   const Eigen::VectorXd scales = Eigen::VectorXd::Map(style.scales.data(), features)(rows);
   precision_ = inverse_of(
       pose_covariance(final_, examples_, scales, find_limbs(skeleton, joints_, coordinates_)));
@@ -177,6 +186,7 @@ void Prior::evaluate(Model model, std::span<const double> pose, Fit& fit) const 
   fit.model = model;
   process(model).find_variance(fit.latent, prediction);
   process(model).find_mean(prediction);
+  if (fit.shift.size() > 0) prediction.mean += fit.shift;
   fit.features = prediction.mean;
   measure_features(coordinates_, pose, fit.features);
   fit.miss = fit.features - prediction.mean;
@@ -206,6 +216,14 @@ void Prior::differentiate(Fit& fit) const {
   const Eigen::MatrixXd upward = bend.vectors * bend.values.cwiseMax(0).asDiagonal();
   fit.by_latent_twice.noalias() += upward * bend.vectors.transpose();
   fit.by_latent_twice.diagonal().array() += 1;
+}
+
+Eigen::VectorXd Prior::way_to(const Prior& other, Pose pose) const {
+  place_features(coordinates_, final_.mean(), pose);
+  place_features(other.coordinates_, other.final_.mean(), pose);
+  Eigen::VectorXd features = final_.mean();
+  measure_features(coordinates_, pose, features);
+  return features - final_.mean();
 }
 
 void Prior::place_mean(const Eigen::VectorXd& latent, std::span<double> pose) const {

@@ -19,6 +19,7 @@ struct Fit {
   double cost = 0;
   Model model = Model::kFinal;
   Eigen::VectorXd latent;
+  Eigen::VectorXd shift;  // Added to f(x), unless it is empty.
   Eigen::VectorXd features;
   Eigen::VectorXd miss;  // r = y - f(x)
   Eigen::VectorXd by_features;
@@ -56,13 +57,16 @@ class Prior {
   // Throws unless it has the right size and is finite.
   void require_latent(std::span<const double> latent) const;
 
-  // Finds the cost at `fit.latent`, and its gradient by the features.
+  // Finds the cost at `fit.latent` and `fit.shift`, and its gradient by the features.
   void evaluate(Model model, std::span<const double> pose, Fit& fit) const;
   // Then finds the other derivatives.
   void differentiate(Fit& fit) const;
 
   // The terms that do not depend on the pose, and so the least cost that any has at this point.
   [[nodiscard]] double latent_cost(const Eigen::VectorXd& latent, double variance) const;
+  // From this prior's average pose to the other's, in this one's features. It is zero for joints
+  // that the other lacks. `pose` is any pose of the skeleton.
+  [[nodiscard]] Eigen::VectorXd way_to(const Prior& other, Pose pose) const;
   // Gives a pose the features f(x), regardless of limits.
   void place_mean(const Eigen::VectorXd& latent, std::span<double> pose) const;
 
