@@ -246,7 +246,8 @@ TEST_F(Styles, MistakesAreNamed) {
   EXPECT_THAT(training({"stiff", "--to", "0.04"}), HasSubstr("at least 3"));
   EXPECT_THAT(training({"stiff", "--from", "5"}), HasSubstr("runs from 0 to 2 s"));
   EXPECT_THAT(training({"stiff", "--from", "1", "--to", "0.5"}), HasSubstr("after the end"));
-  EXPECT_THAT(training({"stiff", "--dimensions", "4000000000"}), HasSubstr("16"));
+  EXPECT_THAT(training({"stiff", "--dimensions", "17"}), HasSubstr("from 2 to 16"));
+  EXPECT_THAT(training({"stiff", "--dimensions", "4000000000"}), HasSubstr("too large"));
   EXPECT_THAT(failure({"style", "train", "finger", "--clip", "stiff", "--name", "hooked"}),
               HasSubstr("already a style 'hooked'"));
   EXPECT_THAT(style_names(), ElementsAre("hooked"));

@@ -1,0 +1,2 @@
+rigcast_test(style rigcast::ik)
+target_sources(test-style PRIVATE ../ik/fixtures.cpp)
