@@ -23,6 +23,14 @@ _INTRODUCTION = """\
 Every call, message and enum of package `rigcast.v1`. [api.md](api.md) shows how they work together.
 """
 
+# Fields that mean the same in dozens of messages, by name and type. A comment overrides these.
+_USUAL_MEANINGS = {
+    ("rig", "string"): "The rig's name.",
+    ("clip", "string"): "The clip's name.",
+    ("rig_id", "string"): "As in [RigInfo](#riginfo).",
+    ("sequence", "uint64"): "As in [RigInfo](#riginfo).",
+}
+
 Place = tuple[int, ...]
 
 
@@ -89,7 +97,8 @@ class _Section:
                 f"`{field.name}`",
                 str(field.number),
                 self._field_type(message, field),
-                self._comment((*place, message.FIELD_FIELD_NUMBER, i)),
+                self._comment((*place, message.FIELD_FIELD_NUMBER, i))
+                or _USUAL_MEANINGS.get((field.name, type_of(field)), ""),
             ]
             for i, field in enumerate(message.field)
         ]
