@@ -44,7 +44,20 @@ struct ExamplePoses {
   }
 };
 
-std::vector<Pose> clip_poses(const Skeleton& skeleton, const ExampleSources::ClipPoses& wanted) {
+// Frame numbers given for seconds would otherwise all be the clip's last pose, without a word.
+void warn_if_past_end(const SkeletonClip& clip, double time_s, Sources& sources) {
+  constexpr double kRoundingS = 0.01;
+  if (!clip.source->motion.data) return;
+  const double end_s = time_span_s(*clip.source->motion.data).upper;
+  if (time_s > end_s + kRoundingS) {
+    sources.warn(
+        fmt::format("clip '{}' ends at {:.3g} s, so the example at {:g} s is its last pose",
+                    clip.name, end_s, time_s));
+  }
+}
+
+std::vector<Pose> clip_poses(const Skeleton& skeleton, const ExampleSources::ClipPoses& wanted,
+                             Sources& sources) {
   const SkeletonClip& clip = skeleton.clips[skeleton.clip_index.at(wanted.name)];
   if (wanted.times_s.empty()) {
     return mesh_ik::poses_through(skeleton, clip, static_cast<int>(pose_count(wanted)));
@@ -52,6 +65,7 @@ std::vector<Pose> clip_poses(const Skeleton& skeleton, const ExampleSources::Cli
   std::vector<Pose> poses;
   poses.reserve(wanted.times_s.size());
   for (const double time_s : wanted.times_s) {
+    warn_if_past_end(clip, time_s, sources);
     poses.push_back(mesh_ik::pose_at(skeleton, clip, time_s));
   }
   return poses;
@@ -92,12 +106,12 @@ void add_loose_surfaces(const Skeleton& skeleton, MeshFile& file) {
   }
 }
 
-MeshFile deformable_model(Rig rig, const ExampleSources& wanted) {
+MeshFile deformable_model(Rig rig, const ExampleSources& wanted, Sources& sources) {
   MeshFile file{
       .materials = rig.materials, .up_axis = rig.up_axis, .metres_per_unit = rig.metres_per_unit};
   const Skeleton skeleton = compile(std::move(rig));
   ExamplePoses chosen;
-  for (const auto& clip : wanted.clips) chosen.add(clip.name, clip_poses(skeleton, clip));
+  for (const auto& clip : wanted.clips) chosen.add(clip.name, clip_poses(skeleton, clip, sources));
   if (wanted.morph_targets) chosen.add("morph", morph_poses(skeleton));
   const mesh_ik::Examples examples = mesh_ik::examples_from_poses(skeleton, chosen.poses);
 
@@ -134,7 +148,7 @@ MeshFile read_rest_shape(const std::string& name, std::string_view bytes,
         "vertices; 'rigcast export' writes any rig as a .glb");
   }
   std::optional<Rig> rig = read_gltf(name, bytes, sources);
-  return rig ? deformable_model(std::move(*rig), wanted) : MeshFile{};
+  return rig ? deformable_model(std::move(*rig), wanted, sources) : MeshFile{};
 }
 
 // Exporters renumber vertices unless told not to, and the count does not show it. However polygons

@@ -19,28 +19,54 @@ class Blend {
 
   // dM/dw for the example with this feature.
   [[nodiscard]] Matrix32 derivative(const Feature& feature) const {
-    const Eigen::Vector3d turn = jacobian_ * feature.head<3>();
-    Matrix32 change;
-    change.col(0) = turn.cross(gradient_.col(0)) + rotation_ * feature.segment<3>(3);
-    change.col(1) = turn.cross(gradient_.col(1)) + rotation_ * feature.segment<3>(6);
-    return change;
+    return crossed(jacobian_.times(r_, feature.logarithm), gradient_) +
+           rotation_.times(r_, feature.stretch);
   }
 
   // Its transpose: the dot product with a feature is that of `error` with the feature's derivative.
   [[nodiscard]] Feature pull_back(const Matrix32& error) const {
-    const Eigen::Vector3d torque =
-        gradient_.col(0).cross(error.col(0)) + gradient_.col(1).cross(error.col(1));
-    Feature pull;
-    pull.head<3>() = jacobian_.transpose() * torque;
-    pull.segment<3>(3) = rotation_.transpose() * error.col(0);
-    pull.segment<3>(6) = rotation_.transpose() * error.col(1);
-    return pull;
+    const auto moment = [&](int i, int j) {
+      return gradient_.row(i).dot(error.row(j)) - gradient_.row(j).dot(error.row(i));
+    };
+    const Eigen::Vector3d torque(moment(1, 2), moment(2, 0), moment(0, 1));
+    return {rotation_.transposed().times(r_, error), jacobian_.transposed().times(r_, torque)};
   }
 
  private:
-  Eigen::Matrix3d rotation_;
-  Eigen::Matrix3d jacobian_;
+  // r x each column.
+  template <class Columns>
+  static Columns crossed(const Eigen::Vector3d& r, const Columns& columns) {
+    Columns result;
+    result.row(0) = r.y() * columns.row(2) - r.z() * columns.row(1);
+    result.row(1) = r.z() * columns.row(0) - r.x() * columns.row(2);
+    result.row(2) = r.x() * columns.row(1) - r.y() * columns.row(0);
+    return result;
+  }
+
+  // a I + b [r]x + c r r^T, the form of every power series in [r]x.
+  struct Series {
+    double a = 0;
+    double b = 0;
+    double c = 0;
+
+    [[nodiscard]] Series transposed() const { return {a, -b, c}; }
+
+    template <class Columns>
+    [[nodiscard]] Columns times(const Eigen::Vector3d& r, const Columns& columns) const {
+      const auto along =
+          (c * (r.x() * columns.row(0) + r.y() * columns.row(1) + r.z() * columns.row(2))).eval();
+      Columns result = crossed(r, columns);
+      for (int i = 0; i < 3; ++i) {
+        result.row(i) = a * columns.row(i) + b * result.row(i) + r[i] * along;
+      }
+      return result;
+    }
+  };
+
   Matrix32 gradient_;
+  Eigen::Vector3d r_;
+  Series rotation_;
+  Series jacobian_;
 };
 
 }  // namespace rigcast::mesh_ik

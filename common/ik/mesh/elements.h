@@ -8,7 +8,9 @@
 
 namespace rigcast::mesh_ik {
 
-using Matrix32 = Eigen::Matrix<double, 3, 2>;
+// A row fills one SIMD register, so the passes over the mesh work by rows. Columns of three
+// straddle registers, and stall on each store.
+using Matrix32 = Eigen::Matrix<double, 3, 2, Eigen::RowMajor>;
 
 // A term of the energy |G x - M(w)|^2: a triangle, or a tie between pieces of the mesh.
 //
@@ -23,8 +25,13 @@ struct Element {
   double area = 0;  // 0 for a tie or a degenerate triangle, which have no rotation of their own.
 
   [[nodiscard]] Matrix32 gradient(const Vertices& points) const {
-    return (points.col(corners[1]) - points.col(corners[0])) * from_corners.row(1) +
-           (points.col(corners[2]) - points.col(corners[0])) * from_corners.row(2);
+    Matrix32 result;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double origin = points(axis, corners[0]);
+      result.row(axis) = (points(axis, corners[1]) - origin) * from_corners.row(1) +
+                         (points(axis, corners[2]) - origin) * from_corners.row(2);
+    }
+    return result;
   }
 };
 

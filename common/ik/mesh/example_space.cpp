@@ -48,8 +48,8 @@ void set_features(int example, const Vertices& points, const Neighbours& neighbo
     const Eigen::Matrix3d rotation = rotation_from_vector(logarithms[i]).toRotationMatrix();
     const Matrix32 stretch =
         rotation.transpose() * element.gradient(points) - element.gradient(space.rest_points);
-    space.features.col(i * space.examples + example) << logarithms[i].cast<float>(),
-        stretch.reshaped().cast<float>();
+    space.features[i * space.examples + example] = {stretch.cast<float>(),
+                                                    logarithms[i].cast<float>()};
   }
 }
 
@@ -91,7 +91,7 @@ std::shared_ptr<const ExampleSpace> make_example_space(const Examples& examples,
   space->rest_points = points_of(examples.rest, welding);
 
   space->examples = static_cast<int>(examples.shapes.size());
-  space->features.resize(9, std::ssize(space->elements) * space->examples);
+  space->features.resize(space->elements.size() * space->examples);
   const Neighbours neighbours = find_neighbours(space->elements, points);
   for (int i = 0; i < space->examples; ++i) {
     throw_if_cancelled(cancelled);
@@ -103,7 +103,7 @@ std::shared_ptr<const ExampleSpace> make_example_space(const Examples& examples,
 
 std::size_t byte_size(const ExampleSpace& space) {
   return sizeof(int) * space.point_of_vertex.size() + sizeof(double) * space.rest_points.size() +
-         sizeof(Element) * space.elements.size() + sizeof(float) * space.features.size() +
+         sizeof(Element) * space.elements.size() + sizeof(StoredFeature) * space.features.size() +
          (sizeof(double) + sizeof(int)) * space.stiffness.nonZeros();
 }
 

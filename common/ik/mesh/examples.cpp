@@ -19,8 +19,10 @@ void check_size(std::size_t vertices, std::size_t triangles, std::size_t example
     refuse("a deformable mesh has {} vertices and {} triangles; the limits are {} and {}", vertices,
            triangles, kMaxVertices, kMaxTriangles);
   }
-  const std::size_t room =
-      std::min(kMaxExamples, kMaxExampleSize / std::max({vertices, triangles, std::size_t{1}}));
+  if (examples > kMaxExamples) {
+    refuse("a deformable mesh has {} examples; the limit is {}", examples, kMaxExamples);
+  }
+  const std::size_t room = kMaxExampleSize / std::max({vertices, triangles, std::size_t{1}});
   if (examples > room) {
     refuse("a mesh of {} vertices and {} triangles has {} examples; the limit at that size is {}",
            vertices, triangles, examples, room);

@@ -8,8 +8,22 @@ namespace {
 // Elements whose derivatives are multiplied out together, while they are in the cache.
 constexpr int kElementsAtOnce = 64;
 
-Matrix32 error_of(const ExampleSpace& space, const Fit& fit, int element) {
+[[gnu::flatten]] Matrix32 error_of(const ExampleSpace& space, const Fit& fit, int element) {
   return space.elements[element].gradient(fit.points) - fit.blends[element].gradient();
+}
+
+// Each example's number for x, then y, then z, along one tangent and then the other.
+[[gnu::flatten]] void write_derivatives(const ExampleSpace& space, const Fit& fit, int element,
+                                        double* out) {
+  const Blend blend = fit.blends[element];
+  const int count = space.examples;
+  for (int k = 0; k < count; ++k) {
+    const Matrix32 derivative = blend.derivative(space.feature(element, k));
+    for (int axis = 0; axis < 3; ++axis) {
+      out[axis * count + k] = derivative(axis, 0);
+      out[(3 + axis) * count + k] = derivative(axis, 1);
+    }
+  }
 }
 
 }  // namespace
@@ -23,7 +37,9 @@ Fit fit_points(const HeldMesh& mesh, const Targets& targets, const Eigen::Vector
     const Element& element = space.elements[i];
     const Matrix32& wanted = fit.blends.emplace_back(space, i, weights).gradient();
     for (int k = 0; k < 3; ++k) {
-      load.col(element.corners[k]) += wanted * element.from_corners.row(k).transpose();
+      for (int axis = 0; axis < 3; ++axis) {
+        load(axis, element.corners[k]) += wanted.row(axis).dot(element.from_corners.row(k));
+      }
     }
   }
   fit.points = mesh.place(targets, std::move(load));
@@ -34,7 +50,7 @@ Fit fit_points(const HeldMesh& mesh, const Targets& targets, const Eigen::Vector
 }
 
 // The points are at a minimum, so their own change adds nothing.
-Eigen::VectorXd energy_slope(const ExampleSpace& space, const Fit& fit) {
+[[gnu::flatten]] Eigen::VectorXd energy_slope(const ExampleSpace& space, const Fit& fit) {
   Eigen::VectorXd slope = Eigen::VectorXd::Zero(space.examples);
   for (int i = 0; i < std::ssize(space.elements); ++i) {
     const Feature pull = fit.blends[i].pull_back(error_of(space, fit, i));
@@ -55,10 +71,7 @@ Eigen::MatrixXd energy_curvature(const HeldMesh& mesh, const Fit& fit) {
     derivatives.resize(count, 6 * (end - first));
     for (int i = first; i < end; ++i) {
       auto own = derivatives.middleCols<6>(6 * (i - first));
-      for (int k = 0; k < count; ++k) {
-        const Matrix32 derivative = fit.blends[i].derivative(space.feature(i, k));
-        own.row(k) = Eigen::Matrix<double, 1, 6>::Map(derivative.data());
-      }
+      write_derivatives(space, fit, i, own.data());
       const Element& element = space.elements[i];
       const auto by_tangent = Eigen::MatrixX2d::Map(own.data(), 3 * count, 2);
       for (int k = 0; k < 3; ++k) {

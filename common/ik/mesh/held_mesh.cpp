@@ -25,9 +25,15 @@ Eigen::MatrixXd means_over(const std::vector<std::vector<int>>& groups, const Ro
 template <class Rows>
 void HeldMesh::substitute_forward(Rows& rows) const {
   const Eigen::SparseMatrix<double>& lower = ldlt_.matrixL().nestedExpression();
+  Eigen::Matrix<double, Rows::RowsAtCompileTime, 1> known(rows.rows());
   for (int point = 0; point < lower.cols(); ++point) {
-    for (SparseEntry it(lower, point); it; ++it)
-      rows.col(it.index()) -= it.value() * rows.col(point);
+    known = rows.col(point);
+    for (SparseEntry it(lower, point); it; ++it) {
+      // Eigen's own loop spends longer on alignment than on columns this short.
+      double* column = &rows(0, it.index());
+      const double factor = it.value();
+      for (int i = 0; i < known.size(); ++i) column[i] -= factor * known[i];
+    }
   }
 }
 

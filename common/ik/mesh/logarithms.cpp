@@ -18,8 +18,9 @@ using OwnRotation = std::optional<Eigen::Quaterniond>;
 
 constexpr double kWholeTurnRad = 2 * std::numbers::pi;
 
-// This near to a whole turn, a little swing throws a rotation's axis anywhere.
-constexpr double kUnsteadyAxisRad = 1;
+// This near to a whole turn, a little swing throws a rotation's axis far off.
+constexpr double kUnsteadyAxisRad = 2;
+constexpr int kSteadyingSweeps = 20;
 
 // A triangle that an example shrinks to less than this share of its area has no rotation.
 constexpr double kCollapsedArea = 1e-6;
@@ -42,14 +43,59 @@ OwnRotation own_rotation(const Element& element, const Vertices& rest, const Ver
   return Eigen::Quaterniond(rotation).normalized();
 }
 
-Eigen::Vector3d logarithm_near(const Eigen::Quaterniond& rotation, const Eigen::Vector3d& near) {
-  const Eigen::Vector3d shortest = rotation_vector(rotation);
-  const bool unsteady = shortest.norm() < kUnsteadyAxisRad && near.norm() > kWholeTurnRad / 2;
-  // Then only the twist about the neighbour's axis is kept, and the swing is left to the stretch.
-  const Eigen::Vector3d axis = (unsteady ? near : shortest).normalized();
+bool is_unsteady(const Eigen::Vector3d& shortest, const Eigen::Vector3d& near) {
+  return shortest.norm() < kUnsteadyAxisRad && near.norm() > kWholeTurnRad / 2;
+}
+
+Eigen::Vector3d logarithm_near(const Eigen::Vector3d& shortest, const Eigen::Vector3d& near) {
+  // If it is unsteady, only the twist about the neighbour's axis is kept, and the swing is left to
+  // the stretch.
+  const Eigen::Vector3d axis = (is_unsteady(shortest, near) ? near : shortest).normalized();
   const double angle_rad = shortest.dot(axis);
   const double turns = std::round((near.dot(axis) - angle_rad) / kWholeTurnRad);
   return (angle_rad + turns * kWholeTurnRad) * axis;
+}
+
+// The elements that are not `known`, those nearest to one that is coming first.
+std::vector<int> inward_order(const Neighbours& neighbours, std::vector<bool> known) {
+  std::vector<int> order;
+  const auto add_neighbours = [&](int element) {
+    for (const int next : neighbours[element]) {
+      if (!known[next]) order.push_back(next);
+      known[next] = true;
+    }
+  };
+  const std::vector<bool> shore = known;
+  for (int i = 0; i < std::ssize(shore); ++i) {
+    if (shore[i]) add_neighbours(i);
+  }
+  for (std::size_t done = 0; done < order.size();) add_neighbours(order[done++]);
+  return order;
+}
+
+// An unsteady axis is whichever the spanning tree brought, with the tilt of one far element. This
+// fills them in again from all sides, and relaxes each toward the mean of its neighbours'.
+void steady_axes(const std::vector<OwnRotation>& own, const Neighbours& neighbours,
+                 std::vector<Eigen::Vector3d>& logarithms) {
+  std::vector<Eigen::Vector3d> shortest(own.size());
+  std::vector<bool> known(own.size());
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    shortest[i] = rotation_vector(own[i] ? *own[i] : rotation_from_vector(logarithms[i]));
+    known[i] = !is_unsteady(shortest[i], logarithms[i]);
+  }
+  const std::vector<int> order = inward_order(neighbours, known);
+  for (int sweep = 0; sweep < kSteadyingSweeps; ++sweep) {
+    for (const int element : order) {
+      Eigen::Vector3d& logarithm = logarithms[element];
+      Eigen::Vector3d sum = Eigen::Vector3d::Zero();
+      for (const int next : neighbours[element]) {
+        if (known[next] && logarithms[next].dot(logarithm) > 0) sum += logarithms[next];
+      }
+      known[element] = true;
+      if (sum.isZero()) continue;
+      logarithm = logarithm_near(shortest[element], logarithm.norm() * sum.normalized());
+    }
+  }
 }
 
 // Turning counts as well as moving, since the tip of a full curl comes back to where it began.
@@ -126,13 +172,15 @@ std::vector<Eigen::Vector3d> consistent_logarithms(const std::vector<Element>& e
     frontier.pop();
     if (settled[to]) continue;
     settled[to] = true;
-    logarithms[to] = own[to] ? logarithm_near(*own[to], logarithms[from]) : logarithms[from];
+    logarithms[to] =
+        own[to] ? logarithm_near(rotation_vector(*own[to]), logarithms[from]) : logarithms[from];
     const Eigen::Quaterniond rotation = own[to] ? *own[to] : rotation_from_vector(logarithms[to]);
     for (const int next : neighbours[to]) {
       if (settled[next]) continue;
       frontier.emplace(own[next] ? std::abs(own[next]->dot(rotation)) : 0, next, to);
     }
   }
+  steady_axes(own, neighbours, logarithms);
   return logarithms;
 }
 

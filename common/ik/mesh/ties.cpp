@@ -12,8 +12,10 @@
 namespace rigcast::mesh_ik {
 namespace {
 
-// Beside about 1 for an edge of the mesh: handles that pull two pieces apart dent neither.
-constexpr double kTieStiffness = 1e-3;
+// Beside about 1 for an edge of the mesh. Stiffer, and handles that pull two pieces apart would
+// dent them; weaker, and they would stretch the tie instead of finding the example that explains
+// them.
+constexpr double kTieStiffness = 1e-2;
 
 // A gap may be this much wider, squared, than the narrowest. An exact search from the middle of a
 // sphere would visit every point.

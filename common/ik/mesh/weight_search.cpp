@@ -20,36 +20,104 @@ constexpr double kNegligibleEnergy = 1e-10;
 constexpr double kSmallestGain = 1e-4;  // Of the cost, for a step to be worth taking.
 constexpr double kLongestStep = 1;      // In any weight.
 constexpr int kStepHalvings = 8;
-// The curvature costs several times what the slope does, and changes slowly. It is kept until a
-// weight has moved this far.
-constexpr double kCurvatureReach = 0.05;
+// The curvature costs several times what the slope does. Until a weight has moved this far, it is
+// corrected from the slopes instead.
+constexpr double kCurvatureReach = 0.15;
+// In any weight: how far off the energy's quadratic model is believed about the cost.
+constexpr double kModelReach = 0.3;
+constexpr int kModelRounds = 8;
 constexpr int kColdStarts = 3;
 
-double restraint_factor(const Fit& fit) { return 1 + kRestraint * fit.weights.squaredNorm(); }
+double restraint_factor(const Eigen::VectorXd& weights) {
+  return 1 + kRestraint * weights.squaredNorm();
+}
 
-double floored_energy(const ExampleSpace& space, const Fit& fit) {
-  return fit.energy + kNegligibleEnergy * space.area;
+double floored(const ExampleSpace& space, double energy) {
+  return std::max(energy, 0.0) + kNegligibleEnergy * space.area;
 }
 
 double cost_of(const ExampleSpace& space, const Fit& fit) {
-  return floored_energy(space, fit) * restraint_factor(fit);
+  return floored(space, fit.energy) * restraint_factor(fit.weights);
 }
 
 bool is_exact(const ExampleSpace& space, const Fit& fit) {
   return fit.energy <= kNegligibleEnergy * space.area;
 }
 
-// Nothing if it promises too little.
-std::optional<Eigen::VectorXd> newton_step(const ExampleSpace& space, const Fit& fit,
-                                           Eigen::MatrixXd curvature) {
-  const double energy = floored_energy(space, fit);
-  const double pull_to_rest = kRestraint * energy / restraint_factor(fit);
-  const Eigen::VectorXd slope = energy_slope(space, fit) + pull_to_rest * fit.weights;
-  curvature.diagonal().array() += pull_to_rest + kNegligibleEnergy * space.area;
-  const Eigen::VectorXd step = -curvature.ldlt().solve(slope);
-  if (!(-slope.dot(step) > kSmallestGain * energy)) return std::nullopt;
-  return step * std::min(1.0, kLongestStep / step.lpNorm<Eigen::Infinity>());
-}
+// The energy near some weights: E(w + s) = E + 2 slope.s + s.curvature s.
+class EnergyModel {
+ public:
+  void move_to(const HeldMesh& mesh, const Fit& fit) {
+    Eigen::VectorXd slope = energy_slope(mesh.space(), fit);
+    if (curved_at_.size() == 0 ||
+        (fit.weights - curved_at_).lpNorm<Eigen::Infinity>() > kCurvatureReach) {
+      curvature_ = energy_curvature(mesh, fit);
+      curvature_.diagonal().array() += kNegligibleEnergy * mesh.space().area;
+      curved_at_ = fit.weights;
+    } else {
+      correct_curvature(fit.weights - weights_, slope - slope_);
+    }
+    weights_ = fit.weights;
+    energy_ = fit.energy;
+    slope_ = std::move(slope);
+  }
+
+  // Toward the least cost, or nothing if that promises too little.
+  //
+  // The pull toward rest is in proportion to the energy. A handle that has just moved raises that
+  // for one step only, and a pull to match would throw the weights off and back again. So the pull
+  // is taken from the energy that the step will leave, where the step is short enough to tell.
+  [[nodiscard]] std::optional<Eigen::VectorXd> step(const ExampleSpace& space) const {
+    const Eigen::VectorXd none = Eigen::VectorXd::Zero(weights_.size());
+    const Eigen::VectorXd cautious = step_with_pull_after(space, none);
+    Eigen::VectorXd step = cautious;
+    for (int i = 0; i < kModelRounds; ++i) step = step_with_pull_after(space, step);
+    if (step.lpNorm<Eigen::Infinity>() > kModelReach) step = cautious;
+    if (!(cost_after(space, step) < (1 - kSmallestGain) * cost_after(space, none))) {
+      return std::nullopt;
+    }
+    return step * std::min(1.0, kLongestStep / step.lpNorm<Eigen::Infinity>());
+  }
+
+ private:
+  // BFGS, with Powell's damping to keep the curvature positive.
+  void correct_curvature(const Eigen::VectorXd& step, Eigen::VectorXd rise) {
+    constexpr double kLeastShare = 0.2;
+    const Eigen::VectorXd foreseen_rise = curvature_ * step;
+    const double foreseen = step.dot(foreseen_rise);
+    if (!(foreseen > 0)) return;
+    if (const double found = step.dot(rise); found < kLeastShare * foreseen) {
+      const double trust = (1 - kLeastShare) * foreseen / (foreseen - found);
+      rise = trust * rise + (1 - trust) * foreseen_rise;
+    }
+    curvature_ += rise.lazyProduct(rise.transpose()) / step.dot(rise) -
+                  foreseen_rise.lazyProduct(foreseen_rise.transpose()) / foreseen;
+  }
+
+  [[nodiscard]] double energy_after(const ExampleSpace& space, const Eigen::VectorXd& step) const {
+    return floored(space, energy_ + step.dot(2 * slope_ + curvature_ * step));
+  }
+
+  [[nodiscard]] double cost_after(const ExampleSpace& space, const Eigen::VectorXd& step) const {
+    return energy_after(space, step) * restraint_factor(weights_ + step);
+  }
+
+  // Its cost in the model is no more than that of `earlier`.
+  [[nodiscard]] Eigen::VectorXd step_with_pull_after(const ExampleSpace& space,
+                                                     const Eigen::VectorXd& earlier) const {
+    const double pull =
+        kRestraint * energy_after(space, earlier) / restraint_factor(weights_ + earlier);
+    Eigen::MatrixXd system = curvature_;
+    system.diagonal().array() += pull;
+    return -system.ldlt().solve(slope_ + pull * weights_);
+  }
+
+  Eigen::VectorXd weights_;
+  double energy_ = 0;
+  Eigen::VectorXd slope_;
+  Eigen::MatrixXd curvature_;
+  Eigen::VectorXd curved_at_;  // Where the curvature was last worked out in full.
+};
 
 // Moves `fit` along as much of the step as lowers the cost. False if none does.
 bool take_step(const HeldMesh& mesh, const Targets& targets, Eigen::VectorXd step,
@@ -83,15 +151,10 @@ Found improve_weights(const HeldMesh& mesh, const Targets& targets, const Eigen:
   throw_if_cancelled(options.cancelled);
   Found found{.fit = fit_points(mesh, targets, start)};
   Fit& fit = found.fit;
-  Eigen::MatrixXd curvature;
-  Eigen::VectorXd curved_at;
+  EnergyModel model;
   while (start.size() > 0 && !is_exact(mesh.space(), fit)) {
-    if (found.iterations == 0 ||
-        (fit.weights - curved_at).lpNorm<Eigen::Infinity>() > kCurvatureReach) {
-      curvature = energy_curvature(mesh, fit);
-      curved_at = fit.weights;
-    }
-    const std::optional<Eigen::VectorXd> step = newton_step(mesh.space(), fit, curvature);
+    model.move_to(mesh, fit);
+    const std::optional<Eigen::VectorXd> step = model.step(mesh.space());
     if (!step) break;
     if (found.iterations == options.max_iterations) {
       found.converged = false;

@@ -189,6 +189,15 @@ TEST_F(MeshFiles, MorphTargetsAreExamples) {
   EXPECT_LT(farthest(shape("cube"), drawn("morphed")), 1e-6);
 }
 
+TEST_F(MeshFiles, ATimePastTheEndOfAClipGetsAWarning) {
+  SKIP_WITHOUT_DATA();
+  const Finished load =
+      server.cli({"load", data_dir() / "gltf/Fox.glb", "--example-at", "Walk=0.71,12"});
+  EXPECT_EQ(load.status, 0);
+  EXPECT_THAT(load.err, AllOf(HasSubstr("example at 12 s is its last pose"),
+                              ::testing::Not(HasSubstr("at 0.71 s"))));
+}
+
 TEST_F(MeshFiles, TheFoxIsPosedWithoutItsSkeleton) {
   SKIP_WITHOUT_DATA();
   const std::string file = data_dir() / "gltf/Fox.glb";

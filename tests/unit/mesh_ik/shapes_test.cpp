@@ -43,8 +43,17 @@ TEST(MeshRotations, HalfOfACurlPastHalfATurnIsHalfTheCurl) {
 }
 
 TEST(MeshRotations, TwistPastAWholeTurnDoesNotTear) {
-  const Examples examples = Tube{.rings = 81}.examples({{8, 0, 0}});
-  EXPECT_LT(farthest(blended(examples, {0.5, 0.5}), bent(examples.rest, {4, 0, 0})), 0.01);
+  for (const double radius : {0.05, 0.01}) {
+    const Examples examples = Tube{.rings = 81, .radius = radius}.examples({{8, 0, 0}});
+    EXPECT_LT(farthest(blended(examples, {0.5, 0.5}), bent(examples.rest, {4, 0, 0})), radius / 5);
+  }
+}
+
+TEST(MeshRotations, CurlThatLeavesItsPlaneBlendsWithLittleStrain) {
+  Examples examples = Tube{.rings = 161, .radius = 0.01}.examples({});
+  examples.shapes = {bent(bent(examples.rest, {0, 1, 0}), {0, 0, 9})};
+  const Solver solver(make_example_space(examples), {});
+  EXPECT_LT(solver.blend({}, std::vector{0.5, 0.5}).residual, 0.02);
 }
 
 TEST(MeshRotations, CurlIsCountedFromItsStillEndWhateverTheNumbering) {
@@ -62,13 +71,17 @@ TEST(MeshRotations, RigidHalfTurnHasOneDirectionThroughout) {
 
 TEST(MeshExamples, DependentOnesGiveTheSameShapeWithSmallWeights) {
   const Tube tube;
-  const Examples examples =
-      tube.examples({bend_of(90), bend_of(90), bend_of(45), bend_of(0), bend_of(90.0001)});
+  const Examples examples = tube.examples({bend_of(90), bend_of(90), bend_of(0), bend_of(90.0001)});
   const Vertices wanted = bent(examples.rest, bend_of(150));
   const Deformation answer = solve_for(examples, tube.ends(), wanted);
   EXPECT_LT(farthest(answer.vertices, wanted), 0.005);
   EXPECT_TRUE(answer.converged);
   for (const double weight : answer.weights) EXPECT_LT(std::abs(weight), 3);
+}
+
+TEST(MeshExamples, NearlyDependentOnesGiveTheSameShape) {
+  const Examples bar = Tube().examples({bend_of(90), bend_of(45), bend_of(30), bend_of(89)});
+  EXPECT_LT(error_at_150_degrees(bar), 0.005);
 }
 
 TEST(MeshExamples, CollapsedAndMirroredOnesAreReproduced) {

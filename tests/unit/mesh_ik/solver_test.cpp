@@ -82,13 +82,15 @@ TEST_F(MeshSolver, ResidualIsTheStrain) {
   EXPECT_NEAR(solve_for(alone, all, longer).residual, 0.1, 1e-9);
 }
 
+// It has one example, since the ends of a closed loop do not say in which plane it lies.
 TEST_F(MeshSolver, DragFollowsACurlRoundOnOneFactoring) {
-  const Solver solver(space, handles_at(tube.ends(), examples.rest));
-  std::vector<double> weights = {1, 0, 0};
+  const Solver solver(make_example_space(tube.examples({bend_of(90)})),
+                      handles_at(tube.ends(), examples.rest));
+  std::vector<double> weights = {1, 0};
   for (int degrees = 5; degrees <= 360; degrees += 5) {
     const Vertices wanted = bent(examples.rest, bend_of(degrees));
     const Deformation step = solver.solve(handles_at(tube.ends(), wanted), {.start = weights});
-    ASSERT_LT(farthest(step.vertices, wanted), 0.02) << degrees;
+    ASSERT_LT(farthest(step.vertices, wanted), 0.005) << degrees;
     EXPECT_LE(step.iterations, 4) << degrees;
     weights = step.weights;
   }
@@ -172,7 +174,8 @@ TEST_F(MeshSolver, RefusesBadMeshes) {
   EXPECT_REFUSED(changed([](Examples& e) { e.triangles(0, 0) = 168; }), "vertex 168");
   EXPECT_REFUSED(changed([](Examples& e) { e.triangles.resize(3, 0); }), "no triangles");
   EXPECT_REFUSED(changed([](Examples& e) { e.rest.setZero(); }), "any area");
-  EXPECT_REFUSED(changed([](Examples& e) { e.shapes.assign(65, e.rest); }), "at that size is 64");
+  EXPECT_REFUSED(changed([](Examples& e) { e.shapes.assign(65, e.rest); }),
+                 "65 examples; the limit is 64");
   EXPECT_REFUSED(check_size(200'001, 1, 0), "the limits are 200000 and 400000");
   EXPECT_REFUSED(check_size(200'000, 400'000, 11), "at that size is 10");
 }
