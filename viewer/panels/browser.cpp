@@ -58,7 +58,8 @@ void Browser::draw_rigs(Session& session) {
       reveal = shown - rigs.begin();
     }
     const float pitch = ImGui::GetFrameHeight() + 2;
-    const float height = std::min(pitch * std::ssize(rigs), 0.2F * ImGui::GetIO().DisplaySize.y);
+    const float height = std::min({pitch * std::ssize(rigs), 0.3F * ImGui::GetWindowHeight(),
+                                   0.2F * ImGui::GetIO().DisplaySize.y});
     list("rigs", std::ssize(rigs), height, reveal, [&](int i) {
       const int joints = rigs[i].joint_count;
       const std::string note = fmt::format("{} joint{}", joints, joints == 1 ? "" : "s");

@@ -88,7 +88,7 @@ void draw_training(StyleTrainer& trainer) {
   ImGui::PopStyleColor();
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   draw_fitted({corner.x + padding.x, corner.y + padding.y}, width - 2 * padding.x,
-              fmt::format("Training {}: {:.0f}%", trainer.name(), 100 * trainer.progress()));
+              fmt::format("Training: {:.0f}%", 100 * trainer.progress()));
   ImGui::SameLine();
   if (button("Cancel", "")) trainer.cancel();
 }

@@ -39,7 +39,7 @@ CallResult StyleTrainer::train(const v1::TrainStyleRequest& request, const std::
   try {
     const v1::StyleInfo style =
         client::train_style(client_, request, on_progress, {.stop = stop}).style();
-    return {.text = fmt::format("Trained {} on {} poses. Drag a part, or drag in the map.",
+    return {.text = fmt::format("Trained '{}' on {} poses. Drag a part, or drag in the map.",
                                 style.name(), style.pose_count())};
   } catch (const client::RpcError&) {
     if (!stop.stop_requested()) throw;

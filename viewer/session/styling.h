@@ -47,7 +47,6 @@ class Styling {
   void pose_at(const v1::MapPoint& place);
   void set_share(double share);
   void end_drag(bool keep);
-  [[nodiscard]] bool dragging() const { return drag_.held(); }
 
   [[nodiscard]] StyleTrail& trail() { return trail_; }
 

@@ -69,6 +69,9 @@ TEST_F(ViewerMesh, AHandleIsAddedDraggedSeenByOthersAndRemoved) {
 
   const Desktop other(server, beside_it("second"));
   ASSERT_TRUE(shows_handles(other));
+  const auto lit_handle = [&] { return patch_of_color(desktop, {255, 208, 40}); };
+  ASSERT_TRUE(wait_until([&] { return lit_handle().pixels > 90; }));
+  const Patch start = lit_handle();
   const double start_x = first_handle_x();
   const auto pull = [&] {
     desktop.xdotool({"mousemove", "200", "150", "mousedown", "1", "mousemove", "240", "150"});
@@ -82,7 +85,7 @@ TEST_F(ViewerMesh, AHandleIsAddedDraggedSeenByOthersAndRemoved) {
   // The next press needs the picture to be back, too.
   ASSERT_TRUE(wait_until([&] {
     desktop.xdotool({"mousemove", "200", "150"});
-    return patch_of_color(desktop, {255, 208, 40}).pixels > 60;
+    return lit_handle().is_near(start.center_ndc.x(), start.center_ndc.y());
   }));
 
   ASSERT_TRUE(pull());

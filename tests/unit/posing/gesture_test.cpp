@@ -25,12 +25,13 @@ constexpr std::string_view kStickFigure = R"(
   nodes { name: "hand" parent: "arm" transform { translation { y: 0.6 } } })";
 
 // Pulls the middle of a node's gizmo to a point.
-v1::DragRequest pull(PosingBench& bench, const char* node, const Eigen::Vector3d& to) {
+v1::DragRequest pull(PosingBench& bench, const char* node, const Eigen::Vector3d& to,
+                     const v1::StyleChoice& style = {}) {
   const Lens lens = lens_from({6, 0, 0});
   const Puppet puppet = bench.puppet();
   const std::vector<Grip> grips = gizmo_grips(puppet, bench.node(node));
   const auto from = *lens.project(bench.posed.world_from_node[bench.node(node)].translation());
-  return Gesture(puppet, grips.at(grip_at(grips, lens, from)), lens, from)
+  return Gesture(puppet, grips.at(grip_at(grips, lens, from)), lens, from, style)
       .follow(*lens.project(to));
 }
 
@@ -55,6 +56,23 @@ TEST(Gestures, TheRootCarriesTheBodyAndKeepsItUpright) {
   ASSERT_EQ(problem.goals_size(), 2);
   EXPECT_TRUE(problem.goals(1).pose().has_rotation());
   EXPECT_LT(problem.goals(1).priority(), problem.goals(0).priority());
+}
+
+TEST(Gestures, AStyleFreesTheTrunkButNotTheLocksAndLeavesACarriedBodyAlone) {
+  PosingBench bench(kStickFigure);
+  bench.locked = {"arm"};
+  v1::StyleChoice style;
+  style.set_name("walk");
+  const v1::SolveIkRequest problem = pull(bench, "hand", {0, 0.5, 1}, style).problem();
+  EXPECT_EQ(problem.style().name(), "walk");
+  EXPECT_FALSE(problem.root_motion());
+  EXPECT_TRUE(problem.posture().empty());
+  EXPECT_EQ(problem.joint_settings().size(), 1U);
+  EXPECT_TRUE(problem.joint_settings().at("arm").locked());
+
+  EXPECT_FALSE(pull(bench, "root", {0, 1, 0}, style).problem().has_style());
+  bench.pins.add_pins()->mutable_goal()->set_node("foot");
+  EXPECT_TRUE(pull(bench, "root", {0, 1, 0}, style).problem().has_style());
 }
 
 TEST(Gestures, APinnedNodeTakesItsPinAlong) {
