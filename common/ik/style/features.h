@@ -37,8 +37,8 @@ struct Coordinate {
 int feature_count(JointKind kind, bool motion_root);
 int centre_size(JointKind kind, bool motion_root);
 
-// Appends a joint's coordinates, with their features after those already there.
-void add_coordinates(const Skeleton& skeleton, int joint, std::vector<Coordinate>& coordinates);
+// Appends the coordinates of the joint at `index`, with their features after those already there.
+void add_coordinates(const Skeleton& skeleton, int index, std::vector<Coordinate>& coordinates);
 int feature_count(std::span<const Coordinate> coordinates);
 
 // StyleJoint::centre to and from the coordinates of one joint.

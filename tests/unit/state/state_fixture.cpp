@@ -72,7 +72,8 @@ void StateTest::restart(RegistryOptions options) {
   registry.reset();
   store.reset();
   store::Options store_options;
-  store_options.asset_grace = {};
+  // The store counts whole seconds, so a grace of 0 would spare what was put in this one.
+  store_options.asset_grace = std::chrono::seconds(-1);
   store_options.collect_every = {};
   store = store::open(folder.path(), store_options);
   journal = std::make_unique<ObservedJournal>(*store);
