@@ -3,7 +3,7 @@ import pytest
 
 import rigcast
 from rigcast import Style, Track
-from support import assert_near, where
+from support import assert_near, real_model, where
 
 GOALS = {"tool": [0.4, 0.1, 0.35]}
 
@@ -83,3 +83,11 @@ def test_each_place_on_the_map_is_a_pose(styled):
     answer = styled.solve_ik({}, style=Style("left", map_point=drawn.examples[0]))
     assert_near(answer.map_point, drawn.examples[0], 1e-3)
     assert answer.joints["wrist_roll"] == pytest.approx(1, abs=0.1)
+
+
+def test_the_t_pose_of_a_real_capture_is_left_out(client):
+    man = client.load(real_model("bvh/cmu/02_02.bvh"))
+    assert man.styles.train("walk", "0").pose_count == 299
+    whole = man.styles.map("walk")
+    assert man.styles.train("cut", {"0": (0.004, None)}).pose_count == 298
+    assert np.array_equal(whole.examples, man.styles.map("cut").examples)
