@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "client/transfer.h"
+#include "files/examples.h"
 #include "files/locate.h"
 
 namespace rigcast::viewer {
@@ -53,7 +54,7 @@ void load_model(const client::Client& client, const std::filesystem::path& file,
 }  // namespace
 
 Launch launch(const std::string& rig_or_file, const client::ConnectOptions& connection) {
-  const std::filesystem::path file = rig_or_file;
+  const std::filesystem::path file = files::or_installed_example(rig_or_file);
   if (!names_a_file(file)) return {rig_or_file, connection};
 
   const client::Client client(connection);

@@ -54,11 +54,11 @@ TEST_F(Installed, ExamplesAreFoundUnlessTheUserHasTheFile) {
   EXPECT_EQ(load("examples/arm.rig").status, 1);
 }
 
-TEST_F(Installed, TheViewerDraws) {
+TEST_F(Installed, TheViewerOpensAnExampleWithNoServerRunning) {
   if (!fs::exists(bin / "rigcast-viewer")) GTEST_SKIP() << "the viewer was not built";
-  const client::PrivateServer server(bin / "rigcast-server", {source_dir() / "examples/arm.rig"});
-  succeed({bin / "rigcast-viewer", "--server", server.address(), "--screenshot", "arm.png",
-           "--size", "64x64"});
+  const ReservedPort nobody;
+  succeed({bin / "rigcast-viewer", "examples/arm.rig", "--server", nobody.address(), "--screenshot",
+           "arm.png", "--size", "64x64"});
   EXPECT_THAT(read_file(folder.path() / "arm.png"), ::testing::StartsWith("\x89PNG"));
 }
 
