@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <variant>
 
 #include "scene/draping.h"
@@ -12,6 +13,10 @@ namespace {
 // Whether a camera that suited one stage still suits the other.
 bool alike(const Stage& a, const Stage& b) {
   return a.world_from_stage == b.world_from_stage && std::abs(std::log2(a.size / b.size)) < 2;
+}
+
+std::optional<double> playback_time_s(const client::MirrorState& state) {
+  return state.playback ? std::optional(state.playback->time()) : std::nullopt;
 }
 
 }  // namespace
@@ -27,11 +32,17 @@ bool Viewport::follow(const std::shared_ptr<const client::MirrorState>& state, i
       state->skeleton != state_->skeleton || (state->skeleton && state->rig_id != state_->rig_id);
   const bool moved = restructured || state->pose != state_->pose || state->draped != state_->draped;
   const bool changed = moved || selected_node != display_.selected_node;
+  const bool played = !restructured && state->drags.drags().empty() &&
+                      playback_time_s(*state) != playback_time_s(*state_);
   if (moved) ++motions_;
   display_.selected_node = selected_node;
   state_ = state;
   if (changed) posed_.reset();
   if (restructured) change_structure();
+  // A camera that flags have placed stays there.
+  if (moved && has_rig() && !viewpoint_.eye && !viewpoint_.target) {
+    leash_.follow(*state_->skeleton, state_->pose, played, camera_);
+  }
   return changed;
 }
 

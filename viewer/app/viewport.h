@@ -57,6 +57,7 @@ class Viewport {
   std::string framed_rig_id_;
   Stage framed_stage_;
   Navigation navigation_;
+  Leash leash_;
 };
 
 }  // namespace rigcast::viewer

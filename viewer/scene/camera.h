@@ -39,6 +39,7 @@ class OrbitCamera {
   void orbit(double azimuth_rad, double elevation_rad);
   // Carries what is at the target's depth across the picture by this much.
   void pan(const Eigen::Vector2d& ndc_shift);
+  void carry(const Eigen::Vector3d& world_shift) { target_ += world_shift; }
   // Multiplies the distance, keeping what is at `ndc` where it is.
   void zoom(double factor, const Eigen::Vector2d& ndc);
 

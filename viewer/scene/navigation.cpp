@@ -5,6 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "kinematics/fk.h"
+
 namespace rigcast::viewer {
 namespace {
 
@@ -78,7 +80,8 @@ OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, do
     camera.frame_around(*viewpoint.target, scene.hull, fill);
   } else if (selected >= 0) {
     // The rig lies off centre, so its far side may come nearer the edge.
-    camera.frame_around(scene.world_from_node[selected].translation(), scene.hull, 0.92);
+    camera.frame_around(scene.world_from_node[selected].translation(), scene.hull,
+                        std::min(fill + 0.12, 0.92));
   } else {
     camera.frame(outline(scene), fill);
   }
@@ -93,6 +96,22 @@ OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, do
     if (*viewpoint.eye != target) camera.look_at(*viewpoint.eye, target);
   }
   return camera;
+}
+
+void Leash::follow(const Skeleton& skeleton, std::span<const double> pose, bool played,
+                   OrbitCamera& camera) {
+  constexpr double kSlack = 0.1;  // Of the rig's size.
+  if (std::ranges::count_if(skeleton.joints, &Joint::motion_root) != 1) return;
+  const int root = std::ranges::find_if(skeleton.joints, &Joint::motion_root)->node;
+  const Eigen::Vector3d away = world_from_node(skeleton, pose, root).translation() - anchor_;
+  if (!played) {
+    anchor_ += away;
+    return;
+  }
+  const Eigen::Vector3d pull =
+      std::max(away.norm() - kSlack * skeleton.size, 0.0) * away.normalized();
+  anchor_ += pull;
+  camera.carry(pull);
 }
 
 bool Navigation::handle(const InputEvent& event, const PosedScene& scene, OrbitCamera& camera) {

@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <array>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "scene/camera.h"
@@ -42,6 +43,18 @@ struct Viewpoint {
 
 OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, double aspect,
                          double fill, double free_width = 1);
+
+// Takes a camera along with a body that a clip carries away, as motion capture does. The leash is
+// slack, so that a body which sways on the spot leaves the camera still.
+class Leash {
+ public:
+  // Call for each new pose. Only one that was `played` pulls, and only if the rig has one body.
+  void follow(const Skeleton& skeleton, std::span<const double> pose, bool played,
+              OrbitCamera& camera);
+
+ private:
+  Eigen::Vector3d anchor_ = Eigen::Vector3d::Zero();
+};
 
 // Moves a camera by the pointer and keys.
 class Navigation {

@@ -16,8 +16,8 @@ struct Palette {
   Material bone{.color_srgb = {0.27, 0.47, 0.74, 1}};
   Material joint{.color_srgb = {0.96, 0.93, 0.86, 1}, .roughness = 0.4};
   Material collision{.color_srgb = {0.15, 0.75, 0.45, 0.4}, .cull_back_faces = true};
-  Tint selected{1, 0.3, 0.01, 0.88};
-  Tint hovered{1, 0.66, 0.05, 0.7};
+  Tint selected{1, 0.56, 0.005, 0.92};
+  Tint hovered{1, 0.7, 0.1, 0.5};
   Tint joint_axis{0.9, 0.6, 0.01, 1};
   std::array<Tint, 3> axes{{{0.8, 0.03, 0.03, 1}, {0.05, 0.55, 0.04, 1}, {0.03, 0.13, 0.9, 1}}};
 };

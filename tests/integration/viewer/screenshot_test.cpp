@@ -50,11 +50,11 @@ TEST_F(Screenshot, FramesTheFirstRigAndRepeatsExactly) {
   EXPECT_TRUE(shoot({"box"}) == first);
 }
 
-TEST_F(Screenshot, CentresTheSelectedNode) {
+TEST_F(Screenshot, HighlightsAndCentresTheSelectedNode) {
   server.load("robot", kRedTippedArm);
   EXPECT_FALSE(red_patch(shoot({"robot"})).is_near(0, 0));
-  EXPECT_TRUE(
-      red_patch(shoot({"--select", "tool", "--hide", "grid,shadows", "robot"})).is_near(0, 0));
+  const auto is_golden = [](int r, int g, int b) { return std::min(r, g) > 50 + b; };
+  EXPECT_TRUE(find_patch(shoot({"--select", "tool", "robot"}), is_golden).is_near(0, 0));
 }
 
 TEST_F(Screenshot, TakesItsCameraFromFlags) {

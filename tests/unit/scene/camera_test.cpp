@@ -107,6 +107,25 @@ TEST(PlaceCamera, PutsTheSelectedNodeInTheMiddleAndKeepsTheRigInView) {
   }
 }
 
+TEST(Leash, TakesTheCameraAlongWithAClipButNotWithASwayOrADrag) {
+  Rig rig;
+  rig.graph.nodes = {{.name = "hips", .joint = Joint{.kind = JointKind::kFree}},
+                     node_at("foot", "hips", {0, 0, -1})};
+  const Skeleton skeleton = compile(rig);
+  OrbitCamera camera;
+  Leash leash;
+  const auto camera_x_with_hips_at = [&](double x, bool played) {
+    Pose pose = skeleton.rest_pose;
+    pose[channel_slice(skeleton.joints[0], Channel::kTranslation).offset] = x;
+    leash.follow(skeleton, pose, played, camera);
+    return camera.target().x();
+  };
+  EXPECT_EQ(camera_x_with_hips_at(3, false), 0);
+  EXPECT_EQ(camera_x_with_hips_at(3.05, true), 0);
+  EXPECT_NEAR(camera_x_with_hips_at(23, true), 20, 0.2);
+  EXPECT_NEAR(camera_x_with_hips_at(3, true), 0, 0.2);
+}
+
 TEST(PlaceCamera, HonoursEyeTargetAndUp) {
   const Viewpoint viewpoint{.eye = Eigen::Vector3d(1, 0, 5),
                             .target = Eigen::Vector3d(1, 0, 0),
