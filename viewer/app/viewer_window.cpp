@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,10 +38,21 @@ FramePacer pacer_for(const std::optional<Quality>& chosen) {
   return {kHighQuality, kHighQuality};
 }
 
+bool is_key(const InputEvent& event) {
+  return std::holds_alternative<Typed>(event) || std::holds_alternative<Command>(event);
+}
+
+bool is_left_button(const InputEvent& event) {
+  if (const auto* press = std::get_if<PointerPress>(&event)) return press->button == Button::kLeft;
+  const auto* release = std::get_if<PointerRelease>(&event);
+  return release != nullptr && release->button == Button::kLeft;
+}
+
 struct DrawnPicture {
   std::shared_ptr<const PosedScene> scene;
   std::uint64_t motions = 0;
   Quality quality{};
+  Region region;
   const RenderTarget* target = nullptr;
 };
 
@@ -64,8 +76,9 @@ class ViewerWindow {
     draw_if_due();
     while (!window_.should_close()) {
       for (const InputEvent& event : window_.wait(pacer_.time_to_next(FramePacer::Clock::now()))) {
-        route(event);
+        unrouted_.push_back(event);
       }
+      route_in_order();
       for (const auto& file : window_.take_dropped_files()) session_.load_file(file);
       if (window_.take_damage()) pacer_.note_change();
       catch_up();
@@ -74,6 +87,17 @@ class ViewerWindow {
   }
 
  private:
+  // Whose a key is depends on the clicks before it, which may open or leave a text field, and the
+  // panels need a frame for each. Until then the key waits, with all that came after it.
+  void route_in_order() {
+    for (; !unrouted_.empty(); unrouted_.pop_front()) {
+      const InputEvent& event = unrouted_.front();
+      if (is_key(event) && gui_.buttons_seen() < buttons_routed_) return;
+      if (is_left_button(event)) ++buttons_routed_;
+      route(event);
+    }
+  }
+
   // The panels come first, then posing, then the camera.
   void route(const InputEvent& event) {
     if (is_for_panels(event)) return;
@@ -88,7 +112,10 @@ class ViewerWindow {
   bool is_for_panels(const InputEvent& event) {
     if (const auto* press = std::get_if<PointerPress>(&event)) return gui_.covers(press->ndc);
     if (const auto* scroll = std::get_if<Scroll>(&event)) return gui_.covers(scroll->ndc);
-    if (std::holds_alternative<Command>(event)) return gui_.wants_keyboard();
+    if (const auto* command = std::get_if<Command>(&event)) {
+      return gui_.wants_keyboard() ||
+             (*command == Command::kCancel && (gui_.wants_escape() || panels_.help_shown()));
+    }
     const auto* typed = std::get_if<Typed>(&event);
     if (typed == nullptr) return false;
     if (!gui_.wants_keyboard() && !panels_.handle_key(typed->character, session_)) return false;
@@ -128,17 +155,20 @@ class ViewerWindow {
     const PixelSize size = window_.size();
     if (size.width == 0 || size.height == 0) return;
     viewport_.set_size(size);
-    picture(size, quality).copy_to_window();
     const Sketch sketch = poser_.sketch();
     Display display = viewport_.display();
     gui_.draw([&] {
       const Eigen::AlignedBox2f free_area = panels_.draw(session_, display);
       draw_sketch(sketch, viewport_.lens().size_pt.y(), free_area);
-      viewport_.set_free_width(share_of_width(free_area));
+      const Region region = region_of(free_area);
+      // The right panel comes with the rig, and is as wide as the left.
+      viewport_.set_free_width(1 - 2 * region.min().x());
+      picture(size, quality, region).copy_to_window(region);
     });
     window_.present();
     if (viewport_.set_display(display)) pacer_.note_change();
     // The panels may have changed the session, and nothing else would wake the loop for that.
+    route_in_order();
     catch_up();
     for (const std::string& warning : renderer_.cache().take_warnings()) {
       fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
@@ -147,16 +177,16 @@ class ViewerWindow {
 
   // Only motion lowers the quality, so that a highlight does not blur the picture. A frame in
   // which only panels or marks change keeps the last picture.
-  const RenderTarget& picture(PixelSize size, Quality quality) {
+  const RenderTarget& picture(PixelSize size, Quality quality, const Region& region) {
     const bool moved = viewport_.motions() != drawn_.motions;
     const auto& scene = viewport_.posed_scene();
-    const bool same = !moved && scene == drawn_.scene;
+    const bool same = !moved && scene == drawn_.scene && drawn_.region.contains(region);
     if (drawn_.quality == pacer_.resting() && (same || (!moved && !poser_.dragging()))) {
       quality = pacer_.resting();
     }
     if (!same || quality != drawn_.quality) {
-      drawn_ = {scene, viewport_.motions(), quality,
-                &renderer_.draw(scene, viewport_.camera(), size, quality)};
+      drawn_ = {scene, viewport_.motions(), quality, region,
+                &renderer_.draw(scene, viewport_.camera(), size, quality, region)};
     }
     return *drawn_.target;
   }
@@ -172,6 +202,8 @@ class ViewerWindow {
   Session session_;
   Poser poser_;
   panels::Panels panels_;
+  std::deque<InputEvent> unrouted_;
+  std::uint64_t buttons_routed_ = 0;
 };
 
 }  // namespace

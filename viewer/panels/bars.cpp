@@ -64,12 +64,13 @@ void draw_tools(Session& session) {
 
 void draw_show_menu(Display& display) {
   if (button("Show", "Choose what is drawn")) ImGui::OpenPopup("show");
-  ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x - em(0.5F), ImGui::GetWindowHeight()},
+  ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x, ImGui::GetWindowHeight()},
                           ImGuiCond_Always, {1, 0});
+  ImGui::SetNextWindowSize({em(18), 0});
   if (!ImGui::BeginPopup("show")) return;
   for (const Toggle& toggle : kToggles) {
     ImGui::Checkbox(std::string(toggle.description).c_str(), &(display.*toggle.shown));
-    ImGui::SameLine(em(15));
+    ImGui::SameLine(em(16));
     text(std::string(1, static_cast<char>(std::toupper(toggle.key))), theme::kQuietText);
   }
   if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();

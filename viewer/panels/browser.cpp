@@ -11,7 +11,12 @@
 namespace rigcast::viewer::panels {
 namespace {
 
-const char* node_note(const Session& session, const SkeletonNode& node) {
+// A search may have matched the joint's name, so that is shown then.
+std::string_view node_note(const Session& session, const SkeletonNode& node, bool searching) {
+  if (searching && node.joint >= 0) {
+    const std::string& joint = session.skeleton()->joints[node.joint].name;
+    if (joint != node.name) return joint;
+  }
   if (session.has_pin(node.name)) return "pinned";
   if (node.joint >= 0 &&
       session.locked_joints().contains(session.skeleton()->joints[node.joint].name)) {
@@ -22,7 +27,10 @@ const char* node_note(const Session& session, const SkeletonNode& node) {
 
 void draw_invitation(const std::string& command) {
   paragraph("This server is private, and ends with the window. Others on this machine can join:");
-  paragraph(command, theme::kText);
+  // ImGui would break the line within the address.
+  const std::size_t last_word = command.rfind(' ') + 1;
+  const bool fits = width_of(command) <= ImGui::GetContentRegionAvail().x;
+  text(fits ? command : std::string(command).insert(last_word, "\n    "));
   if (button("Copy command", "")) ImGui::SetClipboardText(command.c_str());
 }
 
@@ -98,9 +106,10 @@ void Browser::draw_hierarchy(Session& session) {
 bool Browser::draw_node(Session& session, int node, float indent) {
   const SkeletonNode& described = session.skeleton()->nodes[node];
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const bool clicked = row(described.name, {.note = node_note(session, described),
-                                            .selected = node == session.selected_node(),
-                                            .indent = indent});
+  const bool clicked =
+      row(described.name, {.note = node_note(session, described, outline_.searching()),
+                           .selected = node == session.selected_node(),
+                           .indent = indent});
   if (!outline_.searching() && described.subtree_end > node + 1) {
     draw_fold({corner.x + indent - em(0.3F), corner.y + ImGui::GetFrameHeight() / 2},
               outline_.folded(node));

@@ -75,8 +75,8 @@ void Panels::Parts::draw_sides(Session& session, Eigen::AlignedBox2f& free) {
   browser.draw(session);
   ImGui::End();
   free.min().x() += width;
-  free.max().x() -= width;
   if (session.skeleton() == nullptr) return;
+  free.max().x() -= width;
 
   const float upper = std::round(std::min(0.43F * height, em(26)));
   begin_panel("inspector", {free.max().x(), top}, {width, upper + 1});
@@ -95,8 +95,11 @@ Eigen::AlignedBox2f Panels::draw(Session& session, Display& display) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   Eigen::AlignedBox2f free(Eigen::Vector2f::Zero(), Eigen::Vector2f(window.x, window.y));
   if (!parts_->hidden) {
+    // The window is already of their colour, and blending it again is slow without a GPU.
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, 0U);
     parts_->draw_bars(session, display, free);
     parts_->draw_sides(session, free);
+    ImGui::PopStyleColor();
   }
   parts_->sliders.settle(session);
   parts_->dock.settle(session);
@@ -120,5 +123,7 @@ bool Panels::handle_key(char32_t character, Session& session) {
   }
   return true;
 }
+
+bool Panels::help_shown() const { return parts_->help_shown; }
 
 }  // namespace rigcast::viewer::panels

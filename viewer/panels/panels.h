@@ -9,7 +9,7 @@
 namespace rigcast::viewer::panels {
 
 // Everything around the 3D view: tool bar, side panels, timeline, status line, notices and help.
-// They lie over the view, equally wide on both sides, and leave the middle of the window free.
+// They are equally wide on both sides, so the view is centred on the middle of the window.
 class Panels {
  public:
   Panels();
@@ -24,6 +24,8 @@ class Panels {
   // Acts on a character typed outside any text field, and returns whether it was one of the
   // panels' own: `?` for help, space to play or pause, `h` to hide the panels.
   bool handle_key(char32_t character, Session& session);
+
+  [[nodiscard]] bool help_shown() const;
 
  private:
   struct Parts;

@@ -13,11 +13,9 @@
 namespace rigcast::viewer::panels {
 namespace {
 
-const char* dial_format(const Dial& dial, bool narrow) {
-  if (dial.unit == Dial::kDegrees) return narrow ? "%.0f°" : "%.1f°";
-  const double span = dial.range.upper - dial.range.lower;
-  if (span > 50) return narrow ? "%.0f" : "%.1f";
-  return narrow ? "%.2f" : "%.3f";
+int decimals_of(const Dial& dial, bool narrow) {
+  const bool coarse = dial.unit == Dial::kDegrees || dial.range.upper - dial.range.lower > 50;
+  return (coarse ? 1 : 3) - (narrow ? 1 : 0);
 }
 
 // ImGui's knob would lie over the number, so a bar along the last item's foot stands in for it.
@@ -46,6 +44,8 @@ void Sliders::draw_all(Session& session) {
   if (listed_ != session.state()->skeleton) {
     listed_ = session.state()->skeleton;
     moving_joints_.clear();
+    several_to_a_row_ =
+        std::ranges::any_of(skeleton.joints, [](const auto& joint) { return joint.width > 1; });
     for (int i = 0; i < std::ssize(skeleton.joints); ++i) {
       if (skeleton.joints[i].width > 0) moving_joints_.push_back(i);
     }
@@ -68,7 +68,8 @@ void Sliders::draw_row(Session& session, int joint) {
   const SkeletonJoint& described = session.skeleton()->joints[joint];
   std::vector<Dial> dials = dials_of(session, joint);
   const int count = std::min<int>(std::ssize(dials), 3);
-  const float room = std::floor((count > 1 ? 0.52F : 0.45F) * ImGui::GetContentRegionAvail().x);
+  const float room =
+      std::floor((several_to_a_row_ ? 0.52F : 0.45F) * ImGui::GetContentRegionAvail().x);
   const bool locked = session.locked_joints().contains(described.name);
   if (row(described.name, {.selected = described.node == session.selected_node(),
                            .reserve = room,
@@ -84,6 +85,7 @@ void Sliders::draw_row(Session& session, int joint) {
 
 void Sliders::draw_joint(Session& session, int joint) {
   std::vector<Dial> dials = dials_of(session, joint);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, 2});
   for (int i = 0; i < std::ssize(dials);) {
     // A translation's three dials share a line.
     const int count = dials[i].label == "Move x" ? 3 : 1;
@@ -97,6 +99,7 @@ void Sliders::draw_joint(Session& session, int joint) {
       slider(session, joint, dials, i++, false);
     }
   }
+  ImGui::PopStyleVar();
 }
 
 std::vector<Dial> Sliders::dials_of(const Session& session, int joint) const {
@@ -108,17 +111,19 @@ std::vector<Dial> Sliders::dials_of(const Session& session, int joint) const {
 void Sliders::slider(Session& session, int joint, std::vector<Dial>& dials, int index,
                      bool narrow) {
   Dial& dial = dials[index];
-  if (std::abs(dial.value) < 1e-5 * (dial.range.upper - dial.range.lower))
-    dial.value = 0;  // No -0.
+  const int decimals = decimals_of(dial, narrow);
+  const char* unit = dial.unit == Dial::kDegrees ? "°" : "";
+  double shown = std::abs(dial.value) < 0.5 * std::pow(10, -decimals) ? 0 : dial.value;  // No -0.
   ImGui::PushID(joint);
   ImGui::PushID(index);
   ImGui::PushStyleVar(ImGuiStyleVar_DisabledAlpha, 0.8F);
   ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0U);
   ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, 0U);
   ImGui::BeginDisabled(!session.can_edit() || dial.range.lower == dial.range.upper);
-  const bool moved = ImGui::SliderScalar("##dial", ImGuiDataType_Double, &dial.value,
-                                         &dial.range.lower, &dial.range.upper,
-                                         dial_format(dial, narrow), ImGuiSliderFlags_AlwaysClamp);
+  const bool moved = ImGui::SliderScalar(
+      "##dial", ImGuiDataType_Double, &shown, &dial.range.lower, &dial.range.upper,
+      fmt::format("%.{}f{}", decimals, unit).c_str(), ImGuiSliderFlags_AlwaysClamp);
+  if (moved) dial.value = shown;
   ImGui::EndDisabled();
   ImGui::PopStyleColor(2);
   draw_gauge(dial);
@@ -127,8 +132,8 @@ void Sliders::slider(Session& session, int joint, std::vector<Dial>& dials, int 
   ImGui::PopID();
   held_this_frame_ = held_this_frame_ || ImGui::IsItemActive();
   if (ImGui::IsItemHovered()) {
-    tip(fmt::format("{}, from {:.4g} to {:.4g}. Ctrl+click to type.", dial.label, dial.range.lower,
-                    dial.range.upper));
+    tip(fmt::format("{}, from {:.4g}{} to {:.4g}{}. Ctrl+click to type.", dial.label,
+                    dial.range.lower, unit, dial.range.upper, unit));
   }
   if (!moved) return;
 

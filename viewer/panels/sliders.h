@@ -27,6 +27,7 @@ class Sliders {
 
   std::shared_ptr<const Skeleton> listed_;
   std::vector<int> moving_joints_;
+  bool several_to_a_row_ = false;
   int revealed_node_ = -1;
 
   std::shared_ptr<client::Drag> drag_;

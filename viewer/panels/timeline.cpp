@@ -167,6 +167,7 @@ void Timeline::draw_clip_menu(Session& session) {
       }
       ImGui::CloseCurrentPopup();
     }
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
     ImGui::EndCombo();
   }
   ImGui::EndDisabled();

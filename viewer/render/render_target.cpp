@@ -22,6 +22,15 @@ void attach(const gl::Framebuffer& framebuffer, GLenum attachment, const gl::Ren
   }
 }
 
+void confine_to(const Region& region, PixelSize size, int margin_pixels) {
+  const Eigen::Array2f scale(size.width, size.height);
+  const Eigen::Array2i low = (scale * region.min().array()).round().cast<int>() - margin_pixels;
+  const Eigen::Array2i high = (scale * region.max().array()).round().cast<int>() + margin_pixels;
+  const Eigen::Array2i sides = (high - low).max(0);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(low.x(), size.height - high.y(), sides.x(), sides.y());
+}
+
 }  // namespace
 
 RenderTarget::RenderTarget(PixelSize size, int samples, PixelSize shown_size)
@@ -34,20 +43,26 @@ RenderTarget::RenderTarget(PixelSize size, int samples, PixelSize shown_size)
   attach(resolved_, GL_COLOR_ATTACHMENT0, samples > 0 ? resolved_color_ : color_, size);
 }
 
-void RenderTarget::begin() const {
+void RenderTarget::begin(const Region& wanted) const {
   glBindFramebuffer(GL_FRAMEBUFFER, drawn_.id());
   glViewport(0, 0, size_.width, size_.height);
   glEnable(GL_FRAMEBUFFER_SRGB);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  // Stretching reads a pixel's neighbours.
+  confine_to(wanted, size_, 2);
 }
 
 void RenderTarget::finish() const {
   if (samples_ > 0) blit(drawn_.id(), resolved_.id(), size_);
+  glDisable(GL_SCISSOR_TEST);
   // From here on the bytes are copied as they are.
   glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
-void RenderTarget::copy_to_window() const {
+void RenderTarget::copy_to_window(const Region& region) const {
+  confine_to(region, shown_size_, 0);
   blit(resolved_.id(), 0, shown_size_);
+  glDisable(GL_SCISSOR_TEST);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <Eigen/Geometry>
+
 #include "render/handle.h"
 #include "render/picture.h"
 
 namespace rigcast::viewer {
+
+// A part of a picture, which runs from (0, 0) at the top left to (1, 1).
+using Region = Eigen::AlignedBox2f;
+inline Region whole_picture() { return {Eigen::Vector2f::Zero(), Eigen::Vector2f::Ones()}; }
 
 // An sRGB picture with depth. Windows and screenshots are both drawn through one, so they look the
 // same whatever the window system offers.
@@ -15,12 +21,13 @@ class RenderTarget {
   [[nodiscard]] PixelSize size() const { return size_; }
   [[nodiscard]] PixelSize shown_size() const { return shown_size_; }
 
-  void begin() const;
+  // Clears the depths. Pixels outside `wanted` may be left as they were.
+  void begin(const Region& wanted) const;
   // Averages the samples. What follows shows the picture as it is at this point.
   void finish() const;
 
   // Leaves the window's framebuffer bound.
-  void copy_to_window() const;
+  void copy_to_window(const Region& region) const;
   [[nodiscard]] Picture read() const;
 
  private:

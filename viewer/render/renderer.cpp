@@ -54,7 +54,7 @@ double pixel_at_target(const OrbitCamera& camera, PixelSize size) {
 
 const RenderTarget& Renderer::draw(const std::shared_ptr<const PosedScene>& scene,
                                    const OrbitCamera& camera, PixelSize size,
-                                   const Quality& quality) {
+                                   const Quality& quality, const Region& wanted) {
   Tier& tier = tier_for(quality);
   if (!tier.target || tier.target->shown_size() != size) {
     tier.target.emplace(reduced(size, quality.most_pixels), quality.samples, size);
@@ -74,7 +74,7 @@ const RenderTarget& Renderer::draw(const std::shared_ptr<const PosedScene>& scen
     tier.shadows_of = scene;
   }
   tier.shadows.bind();
-  tier.target->begin();
+  tier.target->begin(wanted);
   draw_picture(scene->display, passes, quality);
   tier.target->finish();
 
@@ -108,7 +108,6 @@ void Renderer::draw_picture(const Display& display, const Passes& passes, const 
   // The taps lie about one and a half texels apart.
   const double shadow_blur = (0.5 + std::sqrt(quality.shadow_taps)) / quality.shadow_map_size;
 
-  glClear(GL_DEPTH_BUFFER_BIT);
   gl::set_enabled(GL_POLYGON_OFFSET_FILL, display.wireframe);
   glPolygonOffset(1, 1);
   draw_pass(passes.opaque, shading, shadow_blur);

@@ -24,7 +24,8 @@ class Renderer {
  public:
   // The result lasts until the next call. Passing the same scene again reuses its shadows.
   const RenderTarget& draw(const std::shared_ptr<const PosedScene>& scene,
-                           const OrbitCamera& camera, PixelSize size, const Quality& quality);
+                           const OrbitCamera& camera, PixelSize size, const Quality& quality,
+                           const Region& wanted = whole_picture());
 
   GpuCache& cache() { return cache_; }
 

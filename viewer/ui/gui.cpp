@@ -51,6 +51,9 @@ void Gui::draw(const std::function<void()>& describe) {
   ImGui_ImplOpenGL3_NewFrame();
   input_->feed();
   ImGui::NewFrame();
+  const ImVec4 panel = ImGui::ColorConvertU32ToFloat4(theme::kPanel);
+  glClearColor(panel.x, panel.y, panel.z, panel.w);
+  glClear(GL_COLOR_BUFFER_BIT);
   describe();
   typing_ = ImGui::GetCurrentContext()->WantTextInputNextFrame == 1;
   ImGui::Render();
@@ -62,6 +65,13 @@ bool Gui::covers(const Eigen::Vector2d& ndc) const {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   return gui_covers(ImVec2(size.x * (1 + ndc.x()) / 2, size.y * (1 - ndc.y()) / 2));
 }
+
+bool Gui::wants_escape() const {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  return context.ActiveId != 0 || !context.OpenPopupStack.empty();
+}
+
+std::uint64_t Gui::buttons_seen() const { return input_->buttons_fed(); }
 
 bool Gui::wants_frame() const { return !settled_ || input_->wants_frame(); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -19,12 +20,17 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  // Draws what `describe` asks ImGui for, over the bound framebuffer.
+  // Fills the window with the panels' colour, calls `describe`, which may draw into the window too,
+  // and then draws what that has asked ImGui for.
   void draw(const std::function<void()>& describe);
 
   // Whether a press there is ImGui's: it is on a panel, or a menu is open.
   [[nodiscard]] bool covers(const Eigen::Vector2d& ndc) const;
   [[nodiscard]] bool wants_keyboard() const { return typing_; }
+  // Whether Esc would close a menu or let go of a slider.
+  [[nodiscard]] bool wants_escape() const;
+  // How many presses and releases of the left button its frames have acted on.
+  [[nodiscard]] std::uint64_t buttons_seen() const;
   // Whether input is waiting for a frame, or the layout has yet to settle.
   [[nodiscard]] bool wants_frame() const;
 

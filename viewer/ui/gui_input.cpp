@@ -120,6 +120,7 @@ void GuiInput::apply(const Event& event) {
       break;
     case Event::kButton:
       fed_button_ = event.down;
+      ++buttons_fed_;
       break;
     case Event::kScroll:
       io.MouseWheelH += event.amount.x;

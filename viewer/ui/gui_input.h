@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <deque>
 
 struct GLFWwindow;
@@ -21,6 +22,8 @@ class GuiInput {
   void feed();
 
   [[nodiscard]] bool wants_frame() const { return frames_owed_ > 0; }
+  // Presses and releases of the left button that ImGui has been given.
+  [[nodiscard]] std::uint64_t buttons_fed() const { return buttons_fed_; }
 
  private:
   struct Event {
@@ -39,6 +42,7 @@ class GuiInput {
   bool fed_button_ = false;
   bool holding_panel_ = false;
   int frames_owed_ = 0;
+  std::uint64_t buttons_fed_ = 0;
 };
 
 }  // namespace rigcast::viewer

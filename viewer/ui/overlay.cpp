@@ -50,12 +50,16 @@ void draw_label(const Sketch::Label& label, double scale, const Eigen::AlignedBo
 void draw_sketch(const Sketch& sketch, double height_pt, const Eigen::AlignedBox2f& free_area) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const double scale = ImGui::GetIO().DisplaySize.y / height_pt;
+  list.PushClipRect({free_area.min().x(), free_area.min().y()},
+                    {free_area.max().x(), free_area.max().y()});
   for (const Sketch::Path& path : sketch.paths) draw_path(path, scale, list);
   for (const Sketch::Label& label : sketch.labels) draw_label(label, scale, free_area, list);
+  list.PopClipRect();
 }
 
-double share_of_width(const Eigen::AlignedBox2f& area) {
-  return area.sizes().x() / ImGui::GetIO().DisplaySize.x;
+Region region_of(const Eigen::AlignedBox2f& area) {
+  const Eigen::Vector2f window(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
+  return {area.min().cwiseQuotient(window), area.max().cwiseQuotient(window)};
 }
 
 }  // namespace rigcast::viewer

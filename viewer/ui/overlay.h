@@ -2,15 +2,16 @@
 
 #include <Eigen/Geometry>
 
+#include "render/render_target.h"
 #include "scene/sketch.h"
 
 namespace rigcast::viewer {
 
-// Draws over the scene and under the panels; call it within Gui::draw(). The window is
-// `height_pt` points high. Labels are kept inside `free_area`, which is in ImGui's coordinates.
+// Draws over the scene; call it within Gui::draw(). The window is
+// `height_pt` points high. All is kept inside `free_area`, which is in ImGui's coordinates.
 void draw_sketch(const Sketch& sketch, double height_pt, const Eigen::AlignedBox2f& free_area);
 
-// How much of the window's width an area spans, from 0 to 1. Call it within Gui::draw().
-double share_of_width(const Eigen::AlignedBox2f& area);
+// The part of the window that an area in ImGui's coordinates spans. Call it within Gui::draw().
+Region region_of(const Eigen::AlignedBox2f& area);
 
 }  // namespace rigcast::viewer

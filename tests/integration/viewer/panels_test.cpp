@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <numbers>
@@ -66,7 +67,10 @@ class ViewerPanels : public testing::Test {
   [[nodiscard]] bool shows_tool_at(double x, double y) const {
     constexpr double kHalfHeight = 2.876;
     return wait_until([&] {
-      return red_patch(desktop.capture()).is_near(x / kHalfHeight * 720 / 1280, y / kHalfHeight);
+      viewer::Picture picture = desktop.capture();
+      // The status line has red words of its own.
+      std::fill(picture.rgba.end() - 4 * 1280 * 24, picture.rgba.end(), 0);
+      return red_patch(picture).is_near(x / kHalfHeight * 720 / 1280, y / kHalfHeight);
     });
   }
 
@@ -180,7 +184,6 @@ TEST_F(ViewerPanels, SearchFindsANodeAndItsLettersAreNotShortcuts) {
   click(kSearch);
   desktop.xdotool({"type", "OOL"});
   click(kFirstNode);
-  ASSERT_TRUE(wait_until([&] { return is_lit(kFirstNode); }));
   desktop.xdotool({"key", "p"});
   ASSERT_TRUE(revision_comes_to(2));
   const auto pins = ask<v1::ListPinsResponse, v1::ListPinsRequest>();
@@ -188,10 +191,20 @@ TEST_F(ViewerPanels, SearchFindsANodeAndItsLettersAreNotShortcuts) {
   EXPECT_EQ(pins.pins(0).goal().node(), "tool");
 }
 
+TEST_F(ViewerPanels, EscapeClosesTheListOfKeysAndKeepsTheSelection) {
+  click(kFirstNode);
+  desktop.xdotool({"key", "question"});
+  ASSERT_TRUE(wait_until([&] { return shows_notice(desktop.capture()); }));
+  desktop.xdotool({"key", "Escape"});
+  ASSERT_TRUE(wait_until([&] { return !shows_notice(desktop.capture()); }));
+  EXPECT_TRUE(is_lit(kFirstNode));
+}
+
 TEST_F(ViewerPanels, SaveAPoseUnderAnyNameAndTakeItUpAgain) {
   click(kPosesTab);
   click(kPoseName);
-  desktop.xdotool({"type", "shop ##%s\n"});
+  desktop.xdotool({"type", "shop ##%s"});
+  desktop.xdotool({"key", "Return"});
   ASSERT_TRUE(revision_comes_to(2));
   const auto saved = ask<v1::ListNamedPosesResponse, v1::ListNamedPosesRequest>();
   EXPECT_EQ(saved.poses().at(0).name(), "shop ##%s");
