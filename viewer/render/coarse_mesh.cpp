@@ -4,6 +4,8 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace rigcast::viewer {
 namespace {
@@ -24,15 +26,25 @@ Indices simplify(const std::vector<float>& positions, const Indices& indices,
   return fewer;
 }
 
+// Welding compares bits, so it would leave a crack between 1e-17 and 0, or between -0 and 0.
+std::vector<float> snapped(std::vector<float> positions) {
+  float largest = std::numeric_limits<float>::min();
+  for (const float x : positions) largest = std::max(largest, std::abs(x));
+  const double step = std::ldexp(1.0, std::ilogb(largest) - 22);
+  for (float& x : positions) x = static_cast<float>(step * std::lround(x / step));
+  return positions;
+}
+
 // The same triangles with one vertex for each place.
 struct Welded {
   explicit Welded(const Primitive& triangles) : indices(triangles.indices.size()) {
     const std::size_t count = triangles.vertex_count();
+    const std::vector<float> places = snapped(triangles.positions);
     Indices place_of(count);
-    twins.resize(meshopt_generateVertexRemap(place_of.data(), nullptr, count,
-                                             triangles.positions.data(), count, kPositionBytes));
+    twins.resize(meshopt_generateVertexRemap(place_of.data(), nullptr, count, places.data(), count,
+                                             kPositionBytes));
     positions.resize(3 * twins.size());
-    meshopt_remapVertexBuffer(positions.data(), triangles.positions.data(), count, kPositionBytes,
+    meshopt_remapVertexBuffer(positions.data(), places.data(), count, kPositionBytes,
                               place_of.data());
     meshopt_remapIndexBuffer(indices.data(), triangles.indices.data(), indices.size(),
                              place_of.data());
