@@ -81,7 +81,8 @@ void SolverCache::keep(Entry entry) {
     if (!shared.mesh.expired()) {
       if (counted.insert(&shared).second) bytes += at->space_bytes;
       bytes += at->solver_bytes;
-      if (++kept == 1 || (kept <= kMaxCachedSolvers && bytes <= budget_bytes_)) continue;
+      ++kept;
+      if (kept == 1 || (kept <= kMaxCachedSolvers && bytes <= budget_bytes_)) continue;
     }
     dropped.splice(dropped.end(), entries_, at);
   }

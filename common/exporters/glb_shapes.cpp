@@ -95,7 +95,7 @@ class GlbShapeWriter {
                                  : std::filesystem::path(mesh.asset.file).stem().string();
     Piece skinned{.name = name, .skinned = true};
     Piece rigid{.name = name, .node_from_piece = shape.node_from_shape};
-    const std::vector<Primitive>& primitives = as_posed(node, *mesh.asset.data).primitives;
+    const std::vector<Primitive>& primitives = as_posed(node, mesh.asset).primitives;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
       if (primitives[i].indices.empty()) continue;
       const bool takes_own = material < 0 && i < mesh.materials.size();
@@ -108,7 +108,8 @@ class GlbShapeWriter {
     add_piece(node, rigid);
   }
 
-  const Mesh& as_posed(int node, const Mesh& mesh) {
+  const Mesh& as_posed(int node, const Asset<Mesh>& asset) {
+    const Mesh& mesh = *asset.data;
     if (!mesh.deformable()) return mesh;
     job_.warn_of("deformable meshes keep their shape but not their examples",
                  skeleton_.nodes[node].name);
