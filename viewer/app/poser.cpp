@@ -46,6 +46,9 @@ bool Poser::update() {
   }
   follow_drags();
   if (meshes_.update(gesture_ ? press_->target.grip : std::nullopt)) hover_stale_ = true;
+  // What is hovered may move away from a pointer that stays still.
+  const bool moved = std::exchange(motions_, viewport_.motions()) != viewport_.motions();
+  if (moved && hovered_.node >= 0) hover_stale_ = true;
   act_unless_waiting();
   if (camera_button_ || (press_ && press_->moved)) {
     hover({});

@@ -77,6 +77,7 @@ class Poser {
   std::optional<Eigen::Vector2d> pointer_;    // Unset over a panel and outside the window.
   bool hover_stale_ = false;                  // Picking waits for the last event of a batch.
   std::optional<Button> camera_button_;       // While it is down, nothing is hovered.
+  std::uint64_t motions_ = 0;
   Target hovered_;
   std::optional<Press> press_;
   std::optional<Gesture> gesture_;  // Set exactly when `drag_` is.
