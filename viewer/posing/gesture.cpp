@@ -144,9 +144,12 @@ void Gesture::hold_pin(const Puppet& puppet, const v1::Pin& pin) {
 void Gesture::hold_node(const Puppet& puppet, const Limb& limb) {
   const Eigen::Affine3d& world_from_node = puppet.scene.world_from_node[grip_.node];
   v1::PoseGoal& place = add_pose_goal(*skeleton_, grip_.node, 0, start_);
-  wire::write(grip_.handle.origin, *place.mutable_position());
+  // A foot is held by its ankle. Toes come nearer the hip as a knee straightens the last few
+  // degrees, so lifting them would jam it against its limit.
+  const Eigen::Vector3d held = limb.foot ? world_from_node.translation() : grip_.handle.origin;
+  wire::write(held, *place.mutable_position());
   // A node that is scaled flat has no coordinates for the point, and is held by its origin.
-  const Eigen::Vector3d point = world_from_node.inverse() * grip_.handle.origin;
+  const Eigen::Vector3d point = world_from_node.inverse() * held;
   if (point.allFinite()) wire::write(point, *place.mutable_point());
   // A part that is simply pulled may turn as it likes, but a whole body would tumble.
   if (grip_.handle.shape == Handle::Shape::kDot && !limb.whole_body) return;

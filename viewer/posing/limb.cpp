@@ -32,15 +32,19 @@ class Build {
     }
   }
 
+  [[nodiscard]] bool is_low(int node) const {
+    return up_.dot(world_from_node_[node].translation()) <
+           up_.dot(bounds_.min() + kHighestFoot * bounds_.sizes());
+  }
+
   // What the nodes from `begin` to `end`, which hang from `fork`, amount to.
   [[nodiscard]] Branch branch(int fork, int begin, int end) const {
-    const double ankle_height = up_.dot(bounds_.min() + kHighestFoot * bounds_.sizes());
     const double shortest_limb = kShortestLimb * bounds_.diagonal().norm();
     Branch found = Branch::kNone;
     for (int node = begin; node < end; ++node) {
       const Eigen::Vector3d place = world_from_node_[node].translation();
       if ((place - world_from_node_[fork].translation()).norm() < shortest_limb) continue;
-      if (up_.dot(place) < ankle_height) return Branch::kLeg;
+      if (is_low(node)) return Branch::kLeg;
       found = Branch::kLimb;
     }
     return found;
@@ -68,7 +72,8 @@ Limb find_limb(const Skeleton& skeleton, int node) {
   if (carrying_joint(skeleton, node) == skeleton.nodes[root].joint) return {.whole_body = true};
 
   const Build build(skeleton, root);
-  Limb limb;
+  const int parent = skeleton.nodes[node].parent;
+  Limb limb{.foot = parent > root && build.is_low(node) && !build.is_low(parent)};
   Branch greatest = Branch::kNone;
   for (int child = node; skeleton.nodes[child].parent > root;
        child = skeleton.nodes[child].parent) {

@@ -12,6 +12,7 @@ int carrying_joint(const Skeleton& skeleton, int node);
 // What should give way when a node is pulled.
 struct Limb {
   bool whole_body = false;          // The node is part of a motion root, which is then to move.
+  bool foot = false;                // The node's origin is an ankle.
   std::vector<int> planted_joints;  // Another leg hangs from them, so they must not move.
   std::vector<int> trunk_joints;    // They carry other limbs too, and so should move last.
 };

@@ -49,6 +49,20 @@ TEST(Gestures, AHandLeavesTheRootAndTheLegsAlone) {
   EXPECT_TRUE(problem.joint_settings().at("arm").locked());
 }
 
+TEST(Gestures, AHandIsHeldWhereItWasTakenAndAFootByItsAnkle) {
+  PosingBench bench(kStickFigure);
+  const Lens lens = lens_from({6, 0, 0});
+  const auto held_point = [&](const char* name) {
+    const Puppet puppet = bench.puppet();
+    const int node = bench.node(name);
+    const Hit hit{node, bench.posed.world_from_node[node] * Eigen::Vector3d(0.2, 0, 0)};
+    const Gesture gesture(puppet, *body_grip(puppet, lens, hit), lens, *lens.project(hit.point));
+    return wire::read(gesture.goal()->pose().point(), "");
+  };
+  EXPECT_NEAR(held_point("hand").x(), 0.2, 1e-12);
+  EXPECT_NEAR(held_point("foot").x(), 0, 1e-12);
+}
+
 TEST(Gestures, TheRootCarriesTheBodyAndKeepsItUpright) {
   PosingBench bench(kStickFigure);
   const v1::SolveIkRequest problem = pull(bench, "root", {0, 1, 0}).problem();
