@@ -6,9 +6,11 @@
 #include <charconv>
 #include <cmath>
 #include <iterator>
+#include <optional>
 
 #include "model/error.h"
 #include "model/limits.h"
+#include "table/cells.h"
 
 namespace rigcast::formats {
 namespace {
@@ -58,16 +60,13 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
 }
 
 double parse_number(std::string_view word) {
-  const bool plus = word.starts_with('+') && !word.starts_with("+-");
-  const char* const last = word.data() + word.size();
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.data() + (plus ? 1 : 0), last, number);
-  if (error != std::errc() || end != last || !std::isfinite(number)) {
+  const std::optional<double> number = table::to_number(word);
+  if (!number) {
     const bool comma = word.find(',') != std::string_view::npos;
     refuse("{} is not a number{}", excerpt(word),
            comma ? "; write decimals with a point, and put spaces between numbers" : "");
   }
-  return number;
+  return *number;
 }
 
 void parse_numbers(std::string_view text, std::vector<double>& numbers) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kinematics/joint_motion.h"
+#include "model/cross_matrix.h"
 
 namespace rigcast::ik {
 namespace {
@@ -243,12 +244,13 @@ void Mechanism::set_turn(int link, int motion, const Eigen::Vector3d& axis_in_li
                   .llt()
                   .solve(linear.transpose());
   }
-  skewed_gradients_[motion] = linear * crossing(axis_in_link) * inverse;
+  skewed_gradients_[motion] = linear * cross_matrix(axis_in_link) * inverse;
   out.linear = -skewed_gradients_[motion] * frame.col(3);
 }
 
 Eigen::Matrix3d Mechanism::gradient(int motion) const {
-  return motions_[motion].skewed ? skewed_gradients_[motion] : crossing(motions_[motion].angular);
+  return motions_[motion].skewed ? skewed_gradients_[motion]
+                                 : cross_matrix(motions_[motion].angular);
 }
 
 }  // namespace rigcast::ik

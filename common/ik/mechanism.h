@@ -93,11 +93,4 @@ class Mechanism {
   std::vector<Eigen::Matrix3d> skewed_gradients_;
 };
 
-// The matrix that takes v to axis.cross(v).
-inline Eigen::Matrix3d crossing(const Eigen::Vector3d& axis) {
-  Eigen::Matrix3d matrix;
-  matrix << 0, -axis.z(), axis.y(), axis.z(), 0, -axis.x(), -axis.y(), axis.x(), 0;
-  return matrix;
-}
-
 }  // namespace rigcast::ik

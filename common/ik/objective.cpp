@@ -6,6 +6,7 @@
 
 #include "ik/goals.h"
 #include "kinematics/fk.h"
+#include "model/cross_matrix.h"
 
 namespace rigcast::ik {
 namespace {
@@ -193,8 +194,9 @@ void Objective::add_columns(const Dependence& dependence) {
     }
     return;
   }
-  const Eigen::Matrix3d by_angular =
-      dependence.on == Dependence::On::kRotation ? gain : Eigen::Matrix3d(gain * crossing(-point));
+  const Eigen::Matrix3d by_angular = dependence.on == Dependence::On::kRotation
+                                         ? gain
+                                         : Eigen::Matrix3d(gain * cross_matrix(-point));
   for (int at = last; at >= 0; at = motions[at].above) {
     jacobian_.add(dependence.block, motions[at].column, by_angular * motions[at].angular);
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ik/goals.h"
+#include "model/cross_matrix.h"
 #include "model/rotation.h"
 
 namespace rigcast::ik {
@@ -25,7 +26,7 @@ Eigen::Matrix3d log_derivative(const Eigen::Quaterniond& q, const Eigen::Vector3
     const double half_cotangent = std::abs(q.w()) / (2 * q.vec().norm());
     bend = (1 - std::sqrt(squared_angle) * half_cotangent) / squared_angle;
   }
-  return (1 - bend * squared_angle) * Eigen::Matrix3d::Identity() - crossing(r / 2) +
+  return (1 - bend * squared_angle) * Eigen::Matrix3d::Identity() - cross_matrix(r / 2) +
          bend * r * r.transpose();
 }
 

@@ -1,5 +1,6 @@
 #include "kinematics/joint_motion.h"
 
+#include "model/cross_matrix.h"
 #include "model/rotation.h"
 
 namespace rigcast {
@@ -7,13 +8,6 @@ namespace {
 
 Eigen::Matrix3d turn(const Eigen::Vector3d& unit_axis, double angle_rad) {
   return Eigen::AngleAxisd(angle_rad, unit_axis).toRotationMatrix();
-}
-
-// The matrix that takes v to axis x v.
-Eigen::Matrix3d cross_matrix(const Eigen::Vector3d& axis) {
-  Eigen::Matrix3d matrix;
-  matrix << 0, -axis.z(), axis.y(), axis.z(), 0, -axis.x(), -axis.y(), axis.x(), 0;
-  return matrix;
 }
 
 // Ball, free and character joints.

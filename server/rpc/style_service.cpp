@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cstddef>
 #include <memory>
 #include <vector>
 
@@ -7,29 +8,20 @@
 #include "rpc/call.h"
 #include "rpc/paging.h"
 #include "rpc/services.h"
+#include "rpc/share.h"
 #include "state/styles.h"
 
 namespace rigcast::rpc {
 namespace {
 
 // Each holds its poses in memory and keeps a core busy.
-constexpr int kMaxTrainings = 8;
+constexpr std::size_t kMaxTrainings = 8;
 
-class TrainingTicket {
- public:
-  explicit TrainingTicket(std::atomic<int>& running) : running_(running) {
-    if (++running_ <= kMaxTrainings) return;
-    --running_;
-    fail(ErrorCode::kResourceExhausted, "{} styles are being trained already; try again shortly",
-         kMaxTrainings);
-  }
-  ~TrainingTicket() { --running_; }
-  TrainingTicket(const TrainingTicket&) = delete;
-  TrainingTicket& operator=(const TrainingTicket&) = delete;
-
- private:
-  std::atomic<int>& running_;
-};
+void admit_training(Share& place) {
+  if (place.take(1) <= kMaxTrainings) return;
+  fail(ErrorCode::kResourceExhausted, "{} styles are being trained already; try again shortly",
+       kMaxTrainings);
+}
 
 std::vector<v1::StyleInfo> style_infos(const state::Items& items) {
   std::vector<v1::StyleInfo> infos;
@@ -46,7 +38,8 @@ class StyleHandlers final : public Handlers<v1::StyleService::Service> {
   grpc::Status TrainStyle(grpc::ServerContext* context, const v1::TrainStyleRequest* request,
                           grpc::ServerWriter<v1::TrainStyleResponse>* writer) override {
     return serve(context, __func__, [&](const Call& call) {
-      const TrainingTicket ticket(trainings_);
+      Share place(trainings_);
+      admit_training(place);
       const auto report = [&](const v1::TrainStyleResponse& progress) { writer->Write(progress); };
       run_behind(call.cancelled(), [&](const std::function<bool()>& stopped) {
         report(state::train_style(registry(), *request, call.user(), report, stopped));
@@ -78,7 +71,7 @@ class StyleHandlers final : public Handlers<v1::StyleService::Service> {
   }
 
  private:
-  std::atomic<int> trainings_ = 0;
+  std::atomic<std::size_t> trainings_ = 0;
 };
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -16,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "files/locate.h"
 #include "model/error.h"
 
 namespace rigcast::viewer {
@@ -71,7 +71,7 @@ std::vector<std::string> ffmpeg_command(const fs::path& output, PixelSize size, 
   words.insert(words.end(), {"-pixel_format", "rgba", "-framerate", fmt::format("{}", fps)});
   words.insert(words.end(), {"-video_size", fmt::format("{}x{}", size.width, size.height)});
   words.insert(words.end(), {"-i", "pipe:0", "-vf"});
-  if (extension_of(output) == ".gif") {
+  if (files::extension_of(output.string()) == ".gif") {
     words.emplace_back("split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4");
   } else {
     // The form that browsers and slide programs all play.
@@ -153,13 +153,14 @@ class FfmpegFilm : public Film {
 }  // namespace
 
 std::unique_ptr<Film> open_film(const fs::path& file, PixelSize size, double fps) {
-  if (extension_of(file) != ".png") return std::make_unique<FfmpegFilm>(file, size, fps);
+  if (files::extension_of(file.string()) != ".png")
+    return std::make_unique<FfmpegFilm>(file, size, fps);
   if (file.has_parent_path()) fs::create_directories(file.parent_path());
   return std::make_unique<NumberedPngs>(file);
 }
 
 PixelSize film_size(const fs::path& file, PixelSize wanted) {
-  if (extension_of(file) != ".mp4") return wanted;
+  if (files::extension_of(file.string()) != ".mp4") return wanted;
   // It keeps colour for blocks of 2x2 pixels.
   return {wanted.width + wanted.width % 2, wanted.height + wanted.height % 2};
 }
@@ -170,12 +171,6 @@ void write_png(const fs::path& file, const Picture& picture) {
   out << png;
   out.close();
   if (!out) refuse("cannot write '{}': {}", file.string(), std::strerror(errno));
-}
-
-std::string extension_of(const fs::path& file) {
-  std::string extension = file.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
 }
 
 }  // namespace rigcast::viewer

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <string>
 
 #include "render/picture.h"
 
@@ -26,8 +25,5 @@ std::unique_ptr<Film> open_film(const std::filesystem::path& file, PixelSize siz
 PixelSize film_size(const std::filesystem::path& file, PixelSize wanted);
 
 void write_png(const std::filesystem::path& file, const Picture& picture);
-
-// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& file);
 
 }  // namespace rigcast::viewer

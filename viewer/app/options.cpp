@@ -9,8 +9,8 @@
 #include <sstream>
 #include <vector>
 
-#include "app/film.h"
 #include "client/connection_flags.h"
+#include "files/locate.h"
 #include "model/limits.h"
 
 namespace rigcast::viewer {
@@ -139,7 +139,7 @@ void check_clip_flags(const Options& options) {
     throw CLI::ValidationError("--time", "it must be a finite number");
   }
   if (!options.recording) return;
-  const std::string extension = extension_of(*options.recording);
+  const std::string extension = files::extension_of(options.recording->string());
   if (extension != ".mp4" && extension != ".gif" && extension != ".png") {
     throw CLI::ValidationError("--record", "end the name with .mp4, .gif or .png");
   }
@@ -160,7 +160,7 @@ void check_together(const Options& options) {
     throw CLI::ValidationError("--eye", "it must differ from --target");
   }
   if (options.screenshot && options.screenshot->has_extension() &&
-      extension_of(*options.screenshot) != ".png") {
+      files::extension_of(options.screenshot->string()) != ".png") {
     throw CLI::ValidationError("--screenshot", "the picture is a PNG, so end its name with .png");
   }
 }

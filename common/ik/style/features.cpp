@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "kinematics/fk.h"
+#include "model/cross_matrix.h"
 #include "model/rotation.h"
 
 namespace rigcast::style {
@@ -24,12 +25,6 @@ int number_count(JointKind kind, bool motion_root) {
   if (kind == JointKind::kFree || kind == JointKind::kPlanar) return 3;
   if (kind == JointKind::kUniversal) return 2;
   return is_scalar(kind) ? 1 : 0;
-}
-
-Eigen::Matrix3d cross_with(const Eigen::Vector3d& v) {
-  Eigen::Matrix3d matrix;
-  matrix << 0, -v.z(), v.y(), v.z(), 0, -v.x(), -v.y(), v.x(), 0;
-  return matrix;
 }
 
 Eigen::Quaterniond rotation_in(const Coordinate& coordinate, std::span<const double> pose) {
@@ -156,7 +151,8 @@ Eigen::Matrix3d turn_derivative(const Coordinate& coordinate, std::span<const do
                                 const Eigen::VectorXd& features) {
   if (coordinate.kind == Coordinate::Kind::kTilt) {
     const Eigen::Vector3d up = up_in_centre(coordinate, pose);
-    return tilt_derivative(up) * cross_with(up) * coordinate.centre.conjugate().toRotationMatrix();
+    return tilt_derivative(up) * cross_matrix(up) *
+           coordinate.centre.conjugate().toRotationMatrix();
   }
   // The inverse of SO(3)'s right Jacobian, for a vector of any length.
   const Eigen::Vector3d turn_rad = features.segment<3>(coordinate.feature);
@@ -166,7 +162,7 @@ Eigen::Matrix3d turn_derivative(const Coordinate& coordinate, std::span<const do
     const double flattening = std::clamp(half_rad / std::tan(half_rad), -kSteepest, kSteepest);
     bend = (1 - flattening) / turn_rad.squaredNorm();
   }
-  const Eigen::Matrix3d cross = cross_with(turn_rad);
+  const Eigen::Matrix3d cross = cross_matrix(turn_rad);
   return Eigen::Matrix3d::Identity() + cross / 2 + bend * cross * cross;
 }
 
