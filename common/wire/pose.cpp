@@ -114,10 +114,6 @@ void write_joint(const SkeletonJoint& joint, std::span<const double> pose, Joint
     write_values(joint, pose.subspan(joint.offset, joint.width), out[joint.name]);
 }
 
-void write_joints(const Skeleton& skeleton, std::span<const double> pose, JointMap& out) {
-  for (const SkeletonJoint& joint : skeleton.joints) write_joint(joint, pose, out);
-}
-
 v1::JointKind to_wire(JointKind kind) {
   static_assert(v1::JOINT_KIND_CHARACTER == static_cast<int>(JointKind::kCharacter) + 1);
   return static_cast<v1::JointKind>(static_cast<int>(kind) + 1);

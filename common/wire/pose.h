@@ -20,9 +20,6 @@ std::vector<int> read_joints(const Skeleton& skeleton, const JointMap& joints,
 // Adds one joint's values, unless it has none of its own (a fixed joint or a follower).
 void write_joint(const SkeletonJoint& joint, std::span<const double> pose, JointMap& out);
 
-// Adds every joint.
-void write_joints(const Skeleton& skeleton, std::span<const double> pose, JointMap& out);
-
 // The same for a joint's own numbers, as Joint::rest holds them.
 void read_values(const Joint& joint, const v1::JointValue& given, std::span<double> values);
 void write_values(const Joint& joint, std::span<const double> values, v1::JointValue& out);

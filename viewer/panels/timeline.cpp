@@ -4,28 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
+#include "animation/keys.h"
 #include "panels/widgets.h"
 #include "rigcast/v1/authoring_service.pb.h"
 #include "rigcast/v1/playback_service.pb.h"
 
 namespace rigcast::viewer::panels {
 namespace {
-
-constexpr double kSameKeyS = 1e-4;  // As the server has it.
-
-std::vector<double> key_times_s(const Motion& motion) {
-  std::vector<double> all;
-  std::vector<double> merged;
-  for (const Track& track : motion.tracks) {
-    if (track.times_s == all) continue;
-    merged.clear();
-    std::ranges::set_union(all, track.times_s, std::back_inserter(merged));
-    all.swap(merged);
-  }
-  return all;
-}
 
 std::optional<double> key_near(const std::vector<double>& times_s, double time_s, double reach_s) {
   auto at = std::ranges::lower_bound(times_s, time_s);
@@ -98,7 +84,7 @@ void Timeline::follow(const Session& session) {
   key_times_s_.clear();
   if (clip_.empty()) return;
   const auto& motion = skeleton.clips[skeleton.clip_index.find(clip_)].source->motion.data;
-  if (motion) key_times_s_ = key_times_s(*motion);
+  if (motion) key_times_s_ = key_times_s(*motion, {});
 }
 
 double Timeline::now_s(const Session& session) const {

@@ -29,7 +29,7 @@ TEST(JointValues, HoldAnyPoseWhole) {
     const Skeleton skeleton = compile(test::random_rig(random, {.affine = true}));
     const Pose pose = test::random_pose(random, skeleton);
     JointMap joints;
-    write_joints(skeleton, pose, joints);
+    for (const SkeletonJoint& joint : skeleton.joints) write_joint(joint, pose, joints);
     Pose back(pose.size());
     read_joints(skeleton, joints, back);
     EXPECT_EQ(back, pose);
