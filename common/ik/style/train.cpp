@@ -19,6 +19,10 @@ constexpr int kDefaultIterations = 100;
 constexpr int kRounds = 2;
 constexpr Kernel kFirstKernel = {.falloff = 1, .noise = 0.05};
 constexpr int kPlacingSteps = 4;
+// Given only a few poses, the cost's own ln(g b) may outweigh them, and its minimum then takes them
+// for noise about their mean. Such a fit is set aside.
+constexpr int kFewPoses = 16;
+constexpr double kMostNoise = 0.2;
 
 int option_or(int given, int fallback, int least, int most, std::string_view what) {
   if (given == 0) return fallback;
@@ -111,6 +115,17 @@ void fit_active(Embedding& embedding, int iterations, const std::function<void(i
   embedding.latents.leftCols(embedding.active) = learning.latents_in(parameters);
 }
 
+// In place of a fit: a kernel that passes through the poses, and is about as wide as the gaps
+// between them. A narrower one makes a drag cling to each pose and then jump to the next.
+Kernel interpolating_kernel(const Eigen::MatrixXd& latents) {
+  constexpr double kNoise = 1e-3;
+  constexpr double kLeastSquaredGap = 1e-2;
+  Eigen::MatrixXd squared_gaps = squared_distances(latents);
+  squared_gaps.diagonal().setConstant(kUnbounded);
+  const double mean_squared_gap = squared_gaps.colwise().minCoeff().mean();
+  return {.falloff = 0.5 / std::max(mean_squared_gap, kLeastSquaredGap), .noise = kNoise};
+}
+
 std::vector<double> numbers_of(const Eigen::MatrixXd& matrix) {
   return {matrix.data(), matrix.data() + matrix.size()};
 }
@@ -140,6 +155,13 @@ Style train(const Skeleton& skeleton, const std::vector<Sequence>& sequences,
       share = static_cast<double>(first + iteration) / iterations;
       poll();
     });
+    place_inactive(embedding, poll);
+  }
+  if (embedding.active < kFewPoses && embedding.kernel.noise > kMostNoise) {
+    embedding.latents = principal_latents(embedding.features, dimensions);
+    embedding.kernel = kFirstKernel;
+    choose_active_set(embedding);
+    embedding.kernel = interpolating_kernel(embedding.latents.leftCols(embedding.active));
     place_inactive(embedding, poll);
   }
 

@@ -220,5 +220,29 @@ TEST(StyleMap, IsBrightWhereTheExamplesLieAndEachPlaceFindsItselfAgain) {
   EXPECT_REFUSED(style::draw_map(*prior, 257), "from 2 to 256");
 }
 
+TEST(StyleMap, TellsAFewUnrelatedPosesApart) {
+  const Skeleton arm = compile(planar_arm(6, {-3, 3}));
+  for (unsigned count = 3; count <= 8; ++count) {
+    Random random(count);
+    std::vector<style::Sequence> poses(count);
+    for (style::Sequence& one : poses) one = {random_pose(random, arm)};
+    const PriorPointer prior = style::make_prior(arm, style::train(arm, poses));
+    std::vector<Pose> found;
+    for (const Eigen::Vector2d& dot : style::draw_map(*prior, 2).examples) {
+      style::pose_at(arm, *prior, style::latent_at(*prior, dot), found.emplace_back(6));
+    }
+    const auto as_vector = [](const Pose& pose) { return Eigen::VectorXd::Map(pose.data(), 6); };
+    Eigen::VectorXd mean = Eigen::VectorXd::Zero(6);
+    for (const style::Sequence& one : poses) mean += as_vector(one[0]) / count;
+    for (const style::Sequence& one : poses) {
+      double miss = kUnbounded;
+      for (const Pose& pose : found) {
+        miss = std::min(miss, (as_vector(pose) - as_vector(one[0])).norm());
+      }
+      EXPECT_LT(miss, 0.5 * (mean - as_vector(one[0])).norm()) << count;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace rigcast::test
