@@ -9,6 +9,8 @@
 namespace rigcast::exporters {
 namespace {
 
+constexpr int kWhiteMaterial = -2;
+
 int gltf_wrap_mode(Wrap wrap) {
   if (wrap == Wrap::kClamp) return TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
   return wrap == Wrap::kMirror ? TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT
@@ -23,9 +25,12 @@ std::string gltf_alpha_name(const Material& material) {
 
 }  // namespace
 
-int GlbMaterials::find_or_add(int material) {
+int GlbMaterials::find_or_add(int material, bool vertex_colors) {
+  if (material < 0 && vertex_colors) material = kWhiteMaterial;
   if (const auto known = materials_.find(material); known != materials_.end()) return known->second;
-  const Material plain{.name = "plain", .color_srgb = {0.8, 0.8, 0.8, 1}};
+  const Material plain = material == kWhiteMaterial
+                             ? Material{.name = "white", .color_srgb = {1, 1, 1, 1}}
+                             : Material{.name = "plain", .color_srgb = {0.8, 0.8, 0.8, 1}};
   const Material& source = material < 0 ? plain : job_.skeleton.rig->materials[material];
   const Eigen::Vector4d& color = source.color_srgb;
 

@@ -12,8 +12,8 @@ class GlbMaterials {
   GlbMaterials(Job& job, GlbDocument& document) : job_(job), document_(document) {}
 
   // From an index into Rig::materials to one into the document's. -1 gives a plain one, for glTF's
-  // own default is bare metal.
-  int find_or_add(int material);
+  // own default is bare metal. Over vertex colours, which it multiplies, the plain one is white.
+  int find_or_add(int material, bool vertex_colors);
 
  private:
   int add_texture(const Material& material);

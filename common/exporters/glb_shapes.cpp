@@ -151,7 +151,7 @@ class GlbShapeWriter {
     mesh.name = piece.name;
     const int morph_targets = piece.morph_targets();
     for (const auto& [source, rig_material] : piece.primitives) {
-      const int material = materials_.find_or_add(rig_material);
+      const int material = materials_.find_or_add(rig_material, !source->colors.empty());
       const bool textured =
           document_.model.materials[material].pbrMetallicRoughness.baseColorTexture.index >= 0;
       const PrimitiveNeeds needs{piece.skinned, morph_targets, textured || !source->uvs.empty()};

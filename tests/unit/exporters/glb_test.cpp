@@ -4,6 +4,7 @@
 
 #include "animation/sampling.h"
 #include "round_trip.h"
+#include "support/paths.h"
 
 namespace rigcast::exporters {
 namespace {
@@ -127,6 +128,13 @@ TEST(ExportGlb, SkinsMorphsAndTexturesSurvive) {
   const Material& painted = material_of(copy.skeleton, "body");
   EXPECT_EQ(painted.texture.data->bytes, rig.skeleton.rig->materials[0].texture.data->bytes);
   EXPECT_EQ(painted.wrap_v, Wrap::kMirror);
+}
+
+TEST(ExportGlb, VertexColoursAreNotDarkenedByAMaterial) {
+  const PosedRig rig = load_posed(test::source_dir() / "examples/tentacle/rest.obj");
+  const PosedRig copy = load_back(to_glb(rig));
+  ASSERT_EQ(copy.skeleton.rig->materials.size(), 1);
+  EXPECT_TRUE(copy.skeleton.rig->materials[0].color_srgb.isOnes(1e-9));
 }
 
 TEST(ExportGlb, HelpersKeepClearOfTheRigsNames) {
