@@ -151,6 +151,13 @@ MeshFile read_rest_shape(const std::string& name, std::string_view bytes,
   return rig ? deformable_model(std::move(*rig), wanted, sources) : MeshFile{};
 }
 
+// The file's vertices at one corner of a triangle and at the next, the lower first.
+std::pair<std::uint32_t, std::uint32_t> edge_from_corner(const Primitive& primitive,
+                                                         std::size_t corner) {
+  const auto at = [&](std::size_t i) { return primitive.file_vertices[primitive.indices[i]]; };
+  return std::minmax({at(corner), at(corner % 3 == 2 ? corner - 2 : corner + 1)});
+}
+
 // Exporters renumber vertices unless told not to, and the count does not show it. However polygons
 // are cut into triangles, a vertex keeps the neighbours on their outlines, so one that has none of
 // its neighbours in the rest shape is another vertex.
@@ -160,10 +167,9 @@ void require_same_order(const ObjShape& example, const Mesh& mesh) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> rest_edges;
   std::vector<bool> in_rest(count);
   for (const Primitive& primitive : mesh.primitives) {
-    const auto at = [&](std::size_t i) { return primitive.file_vertices[primitive.indices[i]]; };
     for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
-      rest_edges.emplace_back(std::minmax({at(i), at(i % 3 == 2 ? i - 2 : i + 1)}));
-      in_rest[at(i)] = true;
+      const auto [a, b] = rest_edges.emplace_back(edge_from_corner(primitive, i));
+      in_rest[a] = in_rest[b] = true;
     }
   }
   std::ranges::sort(rest_edges);
@@ -188,7 +194,33 @@ void require_same_order(const ObjShape& example, const Mesh& mesh) {
   }
 }
 
-MeshExample read_example_file(const std::string& name, std::string_view bytes, const Mesh& mesh) {
+// Without faces, only the places of an example's vertices can hint at another order: neighbours in
+// the rest shape lie far apart. A true example might stretch as much, so this is no refusal.
+void warn_if_torn(const std::string& name, const MeshExample& example, const Mesh& mesh,
+                  Sources& sources) {
+  constexpr double kTornStretch = 10;
+  constexpr double kTornShareOfSize = 0.25;
+  const mesh_ik::Vertices rest = deform::vertices_of(mesh.examples.front());
+  const mesh_ik::Vertices posed = deform::vertices_of(example);
+  const double size = (posed.rowwise().maxCoeff() - posed.rowwise().minCoeff()).norm();
+  for (const Primitive& primitive : mesh.primitives) {
+    for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
+      const auto [a, b] = edge_from_corner(primitive, i);
+      const double length = (posed.col(a) - posed.col(b)).norm();
+      if (length > kTornShareOfSize * size &&
+          length > kTornStretch * (rest.col(a) - rest.col(b)).norm()) {
+        sources.warn(fmt::format(
+            "example '{}' may have its vertices in another order: {} and {} are neighbours in the "
+            "rest shape, and far apart in it",
+            name, a, b));
+        return;
+      }
+    }
+  }
+}
+
+MeshExample read_example_file(const std::string& name, std::string_view bytes, const Mesh& mesh,
+                              Sources& sources) {
   if (files::extension_of(name) != ".obj") refuse("an example's name ends in .obj");
   ObjShape shape = read_obj_shape(bytes);
   if (shape.positions.size() / 3 != mesh.file_vertex_count()) {
@@ -198,7 +230,10 @@ MeshExample read_example_file(const std::string& name, std::string_view bytes, c
         shape.positions.size() / 3, mesh.file_vertex_count());
   }
   require_same_order(shape, mesh);
-  return {printable(std::filesystem::path(name).stem().string()), std::move(shape.positions)};
+  MeshExample example{printable(std::filesystem::path(name).stem().string()),
+                      std::move(shape.positions)};
+  if (shape.edges.empty()) warn_if_torn(name, example, mesh, sources);
+  return example;
 }
 
 }  // namespace
@@ -223,7 +258,7 @@ MeshFile read_deformable(const std::string& name, std::string_view bytes,
     const std::string& example = examples.files[i];
     mesh.examples.insert(mesh.examples.begin() + 1 + static_cast<std::ptrdiff_t>(i),
                          in_context("example", example, [&] {
-                           return read_example_file(example, *contents[i], mesh);
+                           return read_example_file(example, *contents[i], mesh, sources);
                          }));
   }
   UniqueNames names;

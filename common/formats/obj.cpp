@@ -27,6 +27,23 @@ std::vector<std::string> library_names(std::string_view list) {
   return names;
 }
 
+// A '#' after a decimal point starts no comment: Windows prints a NaN as "1.#QNAN", which is not 1.
+std::string_view without_obj_comment(std::string_view line) {
+  std::string_view rest = line;
+  for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
+    const std::size_t mark = word.find('#');
+    if (mark != std::string_view::npos && !word.substr(0, mark).ends_with('.')) {
+      return trim(line.substr(0, line.size() - rest.size() - word.size() + mark));
+    }
+  }
+  return trim(line);
+}
+
+double take_coordinate(std::string_view& rest) {
+  if (trim(rest).empty()) refuse("a vertex needs three numbers");
+  return parse_number(take_word(rest));
+}
+
 // Calls visit(keyword, rest) for each line. A vertex or face comes without its comment, and joined
 // to the lines that it continues on. Other lines may end in a Windows path's backslash, or hold a
 // '#'.
@@ -37,11 +54,11 @@ void for_each_obj_line(std::string_view text, Visit visit) {
     std::string_view rest = take_line(text);
     const std::string_view keyword = take_word(rest);
     if (keyword == "v" || keyword == "f") {
-      joined = trim(rest.substr(0, rest.find('#')));
+      joined = without_obj_comment(rest);
       for (; joined.ends_with('\\'); ++number) {
         joined.back() = ' ';
         rest = take_line(text);
-        joined += trim(rest.substr(0, rest.find('#')));
+        joined += without_obj_comment(rest);
       }
       rest = joined;
     }
@@ -69,8 +86,10 @@ ObjText prepare_obj_text(std::string_view text) {
       std::ranges::replace(value, ' ', '_');
     } else if (keyword == "mtllib") {
       for (const std::string& name : library_names(rest)) result.libraries.push_back(name);
-    } else if (keyword == "v" || keyword == "Kd") {
-      for (int i = 0; i < (keyword == "v" ? 3 : 1); ++i) parse_number(take_word(rest));
+    } else if (keyword == "v") {
+      for (int i = 0; i < 3; ++i) take_coordinate(rest);
+    } else if (keyword == "Kd") {
+      parse_number(take_word(rest));
     }
     lines.append(keyword).append(" ").append(value).push_back('\n');
   });
@@ -254,7 +273,7 @@ ObjShape read_obj_shape(std::string_view bytes) {
   std::vector<std::uint32_t> face;
   for_each_obj_line(text_of(bytes), [&](std::string_view keyword, std::string_view rest) {
     for (int i = 0; keyword == "v" && i < 3; ++i) {
-      shape.positions.push_back(static_cast<float>(parse_number(take_word(rest))));
+      shape.positions.push_back(static_cast<float>(take_coordinate(rest)));
     }
     if (keyword != "f") return;
     face.clear();

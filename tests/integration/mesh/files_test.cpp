@@ -101,6 +101,19 @@ TEST_F(MeshFiles, ExamplesMayCutFacesAnotherWayButNotRenumberVertices) {
               AllOf(HasSubstr("swapped.obj"), HasSubstr("another order")));
 }
 
+TEST_F(MeshFiles, AnExampleWithoutFacesGetsAWarningIfItLooksRenumbered) {
+  const auto warnings = [&](const Vertices& example) {
+    const Finished finished = server.cli({"load", path("straight.obj"), "--replace", "--example",
+                                          folder.write("bare.obj", obj_of(example))});
+    EXPECT_EQ(finished.status, 0);
+    return finished.err;
+  };
+  Vertices example = bent_by(90);
+  EXPECT_EQ(warnings(example), "");
+  example.col(10).swap(example.col(160));
+  EXPECT_THAT(warnings(example), AllOf(HasSubstr("bare.obj"), HasSubstr("another order")));
+}
+
 TEST_F(MeshFiles, ReplacingGivesTheFilesShapeOnlyToAMeshThatIsNew) {
   const auto load = [&](const std::string& files, const std::string& weights) {
     const std::string text = fmt::format(

@@ -179,6 +179,8 @@ TEST(Obj, MissingLibraryCostsAWarning) {
 
 TEST(MeshFiles, DamagedMainFileIsAnError) {
   EXPECT_REFUSED(load("a.obj", "v 0 0 0\nv 0,5 0 0\n"), "line 2: '0,5' is not a number");
+  EXPECT_REFUSED(load("a.obj", "v 0 0 1.#QNAN\n"), "line 1: '1.#QNAN' is not a number");
+  EXPECT_REFUSED(load("a.obj", "v 0 0#0\n"), "line 1: a vertex needs three numbers");
   EXPECT_REFUSED(load("a.obj", "v 0 0 0\nf 1 1 7\n"), "a face uses");
   EXPECT_REFUSED(load("a.obj", "v 0 0 0\n"), "no triangles");
   EXPECT_REFUSED(load("a.stl", "junk"), "not a sound .stl file");
