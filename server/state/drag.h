@@ -11,6 +11,7 @@
 namespace rigcast::state {
 
 // One user's drag, discarded unless it is committed. Its calls wait for the rig's writer.
+// It must not outlive the registry.
 class Drag {
  public:
   Drag(Registry& registry, std::string rig, const std::string& user);

@@ -54,15 +54,17 @@ TEST_F(Drags, ThatAreCancelledOrMoveNothingLeaveNoTrace) {
 }
 
 TEST_F(Drags, OfTwoHandsAreSolvedTogetherSoBothHold) {
-  Drag anns(*registry, "body", "ann");
-  Drag bos(*registry, "body", "bo");
-  anns.step(pull(left));
-  const v1::DragResponse reply = bos.step(pull(right));
-  EXPECT_EQ(reply.answer().goals_size(), 1);
-  EXPECT_LT(miss(left), kReached);
-  EXPECT_LT(miss(right), kReached);
-  anns.commit();
-  bos.commit();
+  {
+    Drag anns(*registry, "body", "ann");
+    Drag bos(*registry, "body", "bo");
+    anns.step(pull(left));
+    const v1::DragResponse reply = bos.step(pull(right));
+    EXPECT_EQ(reply.answer().goals_size(), 1);
+    EXPECT_LT(miss(left), kReached);
+    EXPECT_LT(miss(right), kReached);
+    anns.commit();
+    bos.commit();
+  }
   restart();
   EXPECT_EQ(now()->revision, 3);
   EXPECT_LT(miss(left), kReached);
@@ -131,10 +133,12 @@ TEST_F(Drags, MovePinsAndStoreThemOnCommit) {
   pin(reach("left_hand", position("left_hand")));
   v1::DragRequest step;
   *step.add_pins()->mutable_goal() = left;
-  Drag drag(*registry, "body", "bo");
-  drag.step(step);
-  EXPECT_LT(miss(left), kReached);
-  drag.commit();
+  {
+    Drag drag(*registry, "body", "bo");
+    drag.step(step);
+    EXPECT_LT(miss(left), kReached);
+    drag.commit();
+  }
   restart();
   ASSERT_EQ(now()->pins->pins_size(), 1);
   EXPECT_EQ(now()->pins->pins(0).goal().DebugString(), left.DebugString());
