@@ -60,11 +60,10 @@ std::vector<mesh_ik::Handle> read_handles(const Mesh& mesh,
       handles.push_back(read_mesh_handle(mesh, given));
       for (const std::uint32_t vertex : given.vertices()) {
         const auto [holder, fresh] = holders.try_emplace(vertex, &given.name());
-        if (!fresh) {
-          refuse(
-              "vertex {} is already in handle '{}'; release one of the two, or move it by its name",
-              vertex, *holder->second);
-        }
+        if (fresh) continue;
+        if (holder->second == &given.name()) refuse("vertex {} is listed twice", vertex);
+        refuse("vertex {} is also in handle '{}'; release one of the two, or move it by its name",
+               vertex, *holder->second);
       }
     });
   }

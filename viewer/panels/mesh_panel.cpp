@@ -20,6 +20,7 @@ namespace {
 std::string about_handles(int count, bool view_only) {
   if (view_only) return fmt::format("{} handle{}", count, count == 1 ? "" : "s");
   if (count == 0) return "Click the mesh to add handles, then drag one to bend it.";
+  if (count == 1) return "One handle carries the whole mesh. Click to add another, and it bends.";
   return "Click the mesh to add a handle. Point at one and press Delete to remove it.";
 }
 

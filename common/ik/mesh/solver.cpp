@@ -17,7 +17,9 @@ Eigen::VectorXd example_weights(const ExampleSpace& space, std::span<const doubl
     refuse("there are {} weights, but the rest shape and its {} examples need {}", weights.size(),
            space.examples, space.examples + 1);
   }
-  for (const double weight : weights) {
+  // Backward, for the rest shape's weight is often only what a mistyped one has left of 1.
+  for (auto index = std::ssize(weights) - 1; index >= 0; --index) {
+    const double weight = weights[index];
     if (!(std::abs(weight) <= kMaxWeight)) {
       refuse("a weight is {}; weights run from -{} to {}", weight, kMaxWeight, kMaxWeight);
     }

@@ -89,7 +89,8 @@ TEST_F(MeshCalls, BadProblemsAreRefusedAndChangeNothing) {
     EXPECT_THAT([&] { apply(problem); }, fails_with(grpc::INVALID_ARGUMENT, text));
   };
   expect_refusal([](auto&, auto& handle) { handle.set_vertices(0, 168); }, "the mesh has 168");
-  expect_refusal([](auto&, auto& handle) { handle.add_vertices(1); }, "already in handle '0'");
+  expect_refusal([](auto&, auto& handle) { handle.add_vertices(1); }, "also in handle '0'");
+  expect_refusal([](auto&, auto& handle) { handle.add_vertices(0); }, "vertex 0 is listed twice");
   expect_refusal([](auto&, auto& handle) { handle.set_name("1"); }, "given twice");
   expect_refusal([](auto&, auto& handle) { handle.clear_vertices(); }, "at least one vertex");
   expect_refusal([](auto&, auto& handle) { handle.clear_position(); }, "needs a position");
