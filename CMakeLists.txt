@@ -7,6 +7,7 @@ option(RIGCAST_BENCH "Build the benchmarks" OFF)
 option(RIGCAST_FUZZ "Build the libFuzzer targets, as scripts/fuzz does" OFF)
 option(RIGCAST_WERROR "Treat warnings as errors" OFF)
 set(RIGCAST_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+set(RIGCAST_GENERATED_FROM "" CACHE PATH "A build folder whose compiled messages and stubs to link")
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)

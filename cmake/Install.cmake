@@ -47,12 +47,14 @@ install(FILES deploy/systemd/network.conf DESTINATION ${data_dir}/systemd COMPON
 install(DIRECTORY examples DESTINATION ${data_dir} COMPONENT common)
 install(DIRECTORY proto/rigcast/v1 DESTINATION ${data_dir}/proto/rigcast COMPONENT common)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT common)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT common)
+install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}
+        COMPONENT common)
 
 # The C++ client. Each header named here is a promise, so add one only on purpose.
 
 _rigcast_install_headers(client client/batch.h client/client.h client/drag.h client/export.h
-                         client/private_server.h client/transfer.h client/watch.h)
+                         client/joint_stream.h client/private_server.h client/transfer.h
+                         client/watch.h)
 _rigcast_install_headers(testing client/testing/server_test.h)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/rigcast/v1 COMPONENT dev
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rigcast FILES_MATCHING PATTERN *.h)
@@ -65,6 +67,7 @@ _rigcast_install_library(rigcast-messages messages)
 # The client is a static library, so what it uses comes with it, without headers.
 _rigcast_install_library(rigcast-lib-files internal-files)
 _rigcast_install_library(rigcast-lib-model internal-model)
+_rigcast_install_library(rigcast-lib-base internal-base)
 install(EXPORT rigcast-targets NAMESPACE rigcast:: DESTINATION ${config_dir} COMPONENT dev)
 
 configure_package_config_file(

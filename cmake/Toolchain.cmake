@@ -15,9 +15,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1")
 
 # Most of a file's compile and lint time goes to Eigen, gRPC and GoogleTest headers, so files are
-# compiled in groups. Names in anonymous namespaces must therefore be unique within a folder.
-option(CMAKE_UNITY_BUILD "Compile each folder's files in groups" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+# compiled in groups. Names in anonymous namespaces must therefore be unique within a target.
+option(CMAKE_UNITY_BUILD "Compile each target's files in groups" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 30)
+option(RIGCAST_GROUP_BY_FOLDER "Use smaller groups: slower from cold, quicker after an edit" OFF)
 
 find_program(RIGCAST_CCACHE ccache)
 if(RIGCAST_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -1,1 +1,2 @@
 rigcast_library(animation PUBLIC rigcast::kinematics)
+rigcast_add_subdirectories(.)

@@ -1,9 +1,9 @@
-#include "animation/blending.h"
+#include "common/animation/blending.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "animation/sampling.h"
+#include "common/animation/sampling.h"
 
 namespace rigcast {
 
@@ -40,16 +40,20 @@ double looped_time_s(double time_s, const Range& span_s) {
   return time_s - lap_s * std::floor((time_s - span_s.lower) / lap_s);
 }
 
-void sample_mix(const Skeleton& skeleton, const Mix& mix, double time_s, std::span<double> pose) {
+void sample_mix(const Skeleton& skeleton, const Mix& mix, double time_s, std::span<double> pose,
+                const ClipLookup& played) {
+  const auto clip_at = [&](int index) -> const SkeletonClip& {
+    return played ? played(index) : skeleton.clips[index];
+  };
   const double elapsed_s = time_s - clip_span_s(skeleton.clips[mix.clip]).lower;
   const auto sample = [&](const SkeletonClip& clip, double own_time_s, std::span<double> into) {
     sample_clip(clip, mix.loop ? looped_time_s(own_time_s, clip_span_s(clip)) : own_time_s, into);
   };
-  sample(skeleton.clips[mix.clip], time_s, pose);
+  sample(clip_at(mix.clip), time_s, pose);
 
   Pose layered;
   for (const Layer& layer : mix.layers) {
-    const SkeletonClip& clip = skeleton.clips[layer.clip];
+    const SkeletonClip& clip = clip_at(layer.clip);
     layered.assign(pose.begin(), pose.end());
     sample(clip, clip_span_s(clip).lower + layer.offset_s + elapsed_s, layered);
     blend_toward(skeleton, layered, layer.weight, layer.subtree, pose);

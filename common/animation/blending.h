@@ -3,7 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include <functional>
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast {
 
@@ -26,6 +27,10 @@ struct Mix {
   bool loop = false;
 };
 
+// Gives a clip as it plays, by its index; see pinning/played_clips.h. Empty takes it as it is
+// keyed.
+using ClipLookup = std::function<const SkeletonClip&(int)>;
+
 Range clip_span_s(const SkeletonClip& clip);
 
 // A time outside the span, moved by whole laps to lie within it.
@@ -33,6 +38,7 @@ double looped_time_s(double time_s, const Range& span_s);
 
 // Overwrites what the clips drive. `time_s` is on the main clip's axis and counts on through its
 // laps, so that layers of other lengths do not jump when it loops.
-void sample_mix(const Skeleton& skeleton, const Mix& mix, double time_s, std::span<double> pose);
+void sample_mix(const Skeleton& skeleton, const Mix& mix, double time_s, std::span<double> pose,
+                const ClipLookup& played = {});
 
 }  // namespace rigcast

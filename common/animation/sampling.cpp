@@ -1,4 +1,4 @@
-#include "animation/sampling.h"
+#include "common/animation/sampling.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>

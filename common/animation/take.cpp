@@ -1,4 +1,4 @@
-#include "animation/take.h"
+#include "common/animation/take.h"
 
 #include <algorithm>
 #include <map>

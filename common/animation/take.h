@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "animation/keys.h"
+#include "common/animation/keys.h"
 
 namespace rigcast {
 

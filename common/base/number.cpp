@@ -1,16 +1,11 @@
-#include "table/cells.h"
+#include "common/base/number.h"
 
 #include <charconv>
 #include <cmath>
 
-namespace rigcast::table {
+#include "common/base/text.h"
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  const auto first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
-}
+namespace rigcast {
 
 std::optional<double> to_number(std::string_view text) {
   text = trim(text);
@@ -21,4 +16,4 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
-}  // namespace rigcast::table
+}  // namespace rigcast

@@ -1,4 +1,4 @@
-#include "files/examples.h"
+#include "common/files/examples.h"
 
 #include <system_error>
 

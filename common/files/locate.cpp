@@ -1,25 +1,26 @@
-#include "files/locate.h"
+#include "common/files/locate.h"
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
+#include "common/model/limits.h"
 
 namespace rigcast::files {
 namespace {
 
 namespace fs = std::filesystem;
 
-// A xacro file is let through so that the importer can say what to do with it.
+// The types that a model may name. The list is the client's own, so that neither a model nor a
+// server can make it send a private file.
 constexpr auto kSceneTypes =
     std::to_array<std::string_view>({".rig", ".urdf", ".xacro", ".gltf", ".glb", ".bvh"});
 constexpr auto kMeshTypes = std::to_array<std::string_view>({".stl", ".dae", ".obj", ".ply"});
-constexpr auto kSideTypes =
+constexpr auto kResourceTypes =
     std::to_array<std::string_view>({".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf", ".png", ".jpg",
                                      ".jpeg", ".tga", ".bmp", ".gif"});
 
@@ -46,7 +47,7 @@ fs::path absolute_folder(const fs::path& folder) {
 }
 
 // Why a file that exists is not to be read. Empty if it may be.
-std::string objection_to(const fs::path& path) {
+std::string why_unreadable(const fs::path& path) {
   std::error_code error;
   if (!fs::is_regular_file(path, error)) return "not a regular file";
   if (fs::file_size(path, error) > kMaxFileBytes) {
@@ -69,15 +70,11 @@ std::string read_whole(const fs::path& path) {
 
 // Models made on Windows and macOS often spell a file's name in another case than the disk does.
 fs::path with_case_on_disk(const fs::path& path) {
-  const auto same_letter = [](unsigned char a, unsigned char b) {
-    return std::tolower(a) == std::tolower(b);
-  };
   std::error_code error;
   if (fs::exists(path, error)) return path;
   std::vector<fs::path> matches;
   for (const auto& entry : fs::directory_iterator(path.parent_path(), error)) {
-    if (std::ranges::equal(entry.path().filename().string(), path.filename().string(),
-                           same_letter)) {
+    if (equal_ignoring_case(entry.path().filename().string(), path.filename().string())) {
       matches.push_back(entry.path());
     }
   }
@@ -87,29 +84,20 @@ fs::path with_case_on_disk(const fs::path& path) {
 }  // namespace
 
 std::string extension_of(std::string_view name) {
-  std::string extension = fs::path(name).extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
+  return lower_case(fs::path(name).extension().string());
 }
 
 bool is_known_type(std::string_view name) {
   return name.find('\0') == std::string_view::npos &&
-         (has_type(name, kSceneTypes) || has_type(name, kMeshTypes) || has_type(name, kSideTypes));
+         (has_type(name, kSceneTypes) || has_type(name, kMeshTypes) ||
+          has_type(name, kResourceTypes));
 }
 
 std::string read_model(const fs::path& path) {
   std::error_code error;
   if (!fs::exists(path, error)) fail(ErrorCode::kNotFound, "no file '{}'", path.string());
-  if (const std::string objection = objection_to(path); !objection.empty()) {
-    refuse("cannot load '{}': {}", path.string(), objection);
-  }
-  // A CSV clip is read only where the user names it, never because a model does.
-  if (!has_type(path.string(), kSceneTypes) && !has_type(path.string(), kMeshTypes) &&
-      extension_of(path.string()) != ".csv") {
-    refuse(
-        "cannot load '{}': a model's name ends in .rig, .urdf, .gltf, .glb, .bvh, .stl, .dae, "
-        ".obj or .ply, and a clip's may end in .csv",
-        path.string());
+  if (const std::string reason = why_unreadable(path); !reason.empty()) {
+    refuse("cannot load '{}': {}", path.string(), reason);
   }
   return read_whole(path);
 }
@@ -174,13 +162,13 @@ Location Locator::find(const std::string& name) {
       continue;
     }
     // A link must not pass off a private file as a texture.
-    const std::string objection =
-        is_known_type(target.string()) ? objection_to(target) : "a link to another type of file";
-    if (objection.empty()) {
+    const std::string reason =
+        is_known_type(target.string()) ? why_unreadable(target) : "a link to another type of file";
+    if (reason.empty()) {
       if (has_type(name, kSceneTypes)) model_folders_.insert(absolute_folder(path.parent_path()));
       return {.path = path};
     }
-    location.tried.push_back(fmt::format("{} ({})", path.lexically_normal().string(), objection));
+    location.tried.push_back(fmt::format("{} ({})", path.lexically_normal().string(), reason));
   }
   return location;
 }

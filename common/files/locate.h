@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "files/upload.h"
+#include "common/files/upload.h"
 
 // The client's half of an import: finding on its own disk the files that an importer asks for.
 namespace rigcast::files {
@@ -15,11 +15,12 @@ namespace rigcast::files {
 // With its dot, in lower case. Empty if there is none.
 std::string extension_of(std::string_view name);
 
-// Whether the name is that of a model, buffer or image. No other file is ever read.
+// Whether the name is that of a model, buffer or image. No other file is read because a model
+// names it.
 bool is_known_type(std::string_view name);
 
-// Reads a file that the user named. Throws Error if it is absent, too large or not a model.
-// An importer knows it by its file name, without the folder.
+// Reads a file that the user named, of any type: only the server knows which it can import. Throws
+// Error if it is absent or too large. An importer knows it by its file name, without the folder.
 std::string read_model(const std::filesystem::path& path);
 
 struct Location {

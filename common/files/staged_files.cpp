@@ -1,4 +1,4 @@
-#include "files/staged_files.h"
+#include "common/files/staged_files.h"
 
 #include <unistd.h>
 
@@ -8,7 +8,7 @@
 #include <random>
 #include <system_error>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::files {
 namespace {

@@ -6,7 +6,8 @@ pkg_check_modules(TINYXML2 REQUIRED IMPORTED_TARGET tinyxml2)
 
 # TinyGLTF must come before Assimp: Draco, which Assimp brings, exports the same symbols from an
 # older tinygltf whose classes are laid out otherwise.
-rigcast_library(formats PUBLIC rigcast::files rigcast::kinematics
-                PRIVATE rigcast::mesh_examples rigcast::table rigcast::wire TinyGLTF::TinyGLTF
-                        assimp::assimp nlohmann_json::nlohmann_json PkgConfig::TINYOBJ
-                        PkgConfig::TINYXML2)
+rigcast_library(formats HEADERS *.h PUBLIC rigcast::files rigcast::kinematics rigcast::mesh
+                rigcast::wire
+                PRIVATE rigcast::animation rigcast::surfaces rigcast::table
+                        TinyGLTF::TinyGLTF assimp::assimp nlohmann_json::nlohmann_json
+                        PkgConfig::TINYOBJ PkgConfig::TINYXML2)

@@ -1,6 +1,8 @@
-#include "formats/edit_files.h"
+#include "common/formats/edit_files.h"
 
-#include "formats/asset_library.h"
+#include <algorithm>
+
+#include "common/formats/reading/asset_library.h"
 
 namespace rigcast::formats {
 namespace {
@@ -26,7 +28,10 @@ FileSlots file_slots(std::vector<Edit>& edits) {
     } else if (auto* change = std::get_if<ChangeNode>(&edit.action)) {
       if (change->shapes) add_meshes(*change->shapes);
     } else if (auto* paint = std::get_if<SetMaterial>(&edit.action)) {
-      if (is_unread(paint->material.texture)) slots.materials.push_back(&paint->material);
+      const auto unread = [](const Texture* texture) { return is_unread(texture->image); };
+      if (std::ranges::any_of(textures_of(paint->material), unread)) {
+        slots.materials.push_back(&paint->material);
+      }
     } else if (auto* set = std::get_if<SetPart>(&edit.action)) {
       if (!set->part.file.empty()) {
         slots.parts.push_back(&set->part);

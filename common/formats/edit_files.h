@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "model/edit.h"
+#include "common/model/edit.h"
 
 // Edits that name mesh, texture or part files. The files travel to an importer as a fragment:
 //   if (auto fragment = files_named_by(edits)) edits = with_files(edits, <imported fragment>);

@@ -1,4 +1,4 @@
-#include "formats/import.h"
+#include "common/formats/import.h"
 
 #include <fmt/ranges.h>
 
@@ -7,60 +7,23 @@
 #include <map>
 #include <utility>
 
-#include "files/locate.h"
-#include "formats/asset_library.h"
-#include "formats/bvh.h"
-#include "formats/deformable.h"
-#include "formats/gltf.h"
-#include "formats/text.h"
-#include "formats/urdf.h"
-#include "model/error.h"
-#include "wire/rig_text.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
+#include "common/formats/reading/asset_library.h"
+#include "common/formats/reading/deformable.h"
+#include "common/formats/reading/file_names.h"
+#include "common/formats/reading/text.h"
+#include "common/formats/table/format.h"
 
 namespace rigcast::formats {
 namespace {
 
-bool is_urdf(const std::string& name) {
-  const std::string extension = files::extension_of(name);
-  return extension == ".urdf" || extension == ".xacro";
+bool holds_rig(const Format& format) {
+  return format.read_model != nullptr || format.read_mesh != nullptr;
 }
 
-// Protobuf ends a comment only at a line feed.
-Rig read_rig_text(std::string_view bytes, std::string& start_pose) {
-  std::string lines;
-  for (std::string_view text = text_of(bytes); !text.empty();) {
-    lines.append(take_line(text)).push_back('\n');
-  }
-  return wire::parse_rig_text(lines, start_pose);
-}
+bool holds_bare_clip(const Format& format) { return format.read_clip != nullptr; }
 
-template <class Visit>
-void for_each_shape(Rig& rig, Visit visit) {
-  for_each_graph(rig, [&](Graph& graph) {
-    for (Node& node : graph.nodes) std::ranges::for_each(node.shapes, visit);
-  });
-}
-
-void resolve_names(ExampleSources& examples, const std::string& referrer) {
-  for (std::string& file : examples.files) file = resolve_name(referrer, file);
-}
-
-// Makes the files that a description names relative to the main file, not to its own.
-Rig with_resolved_names(Rig rig, const std::string& referrer) {
-  for_each_asset(rig, [&](auto& asset) {
-    if (is_unread(asset)) asset.file = resolve_name(referrer, asset.file);
-  });
-  for_each_shape(rig, [&](Shape& shape) {
-    auto* mesh = std::get_if<MeshShape>(&shape.geometry);
-    if (mesh != nullptr && mesh->examples) resolve_names(*mesh->examples, referrer);
-  });
-  for (Part& part : rig.parts) {
-    if (!part.file.empty()) part.file = resolve_name(referrer, part.file);
-  }
-  return rig;
-}
-
-// In URDF a visual's material shows only where its mesh has none.
 void prefer_mesh_materials(Shape& shape, MeshShape& mesh) {
   if (mesh.materials.empty()) return;
   std::ranges::replace(mesh.materials, std::string(), shape.material);
@@ -126,24 +89,27 @@ class Linker {
       refuse_file_cycles(links_, name);
       rig_.materials.insert(rig_.materials.end(), assets_.materials().begin(),
                             assets_.materials().end());
+      add_copyright(assets_.copyright(), rig_.copyright);
     }
     return {std::move(rig_), sources_.warnings(), sources_.needed(), start_poses_[name]};
   }
 
  private:
   std::optional<Rig> parse(const std::string& name, const std::string& bytes) {
-    const std::string extension = files::extension_of(name);
-    if (extension == ".rig") {
-      return with_resolved_names(read_rig_text(bytes, start_poses_[name]), name);
+    const Format& format = format_of_file(name);
+    if (format.read_model != nullptr) {
+      std::optional<ModelFile> model = format.read_model(name, bytes, sources_);
+      if (!model) return std::nullopt;
+      start_poses_[name] = std::move(model->start_pose);
+      return std::move(model->rig);
     }
-    if (extension == ".csv") refuse("it holds a clip and no rig; add it with 'rigcast clip add'");
-    if (is_urdf(name)) return with_resolved_names(read_urdf(name, bytes, sources_), name);
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(name, bytes, sources_);
-    if (extension == ".bvh") return read_bvh(name, bytes, sources_);
-    if (extension != ".stl" && extension != ".dae" && extension != ".obj" && extension != ".ply") {
-      refuse("a model's name ends in .rig, .urdf, .gltf, .glb, .bvh, .stl, .dae, .obj or .ply");
+    if (format.read_mesh != nullptr)
+      return rig_of_mesh(name, read_mesh_file(name, bytes, sources_));
+    if (format.read_clip != nullptr) {
+      refuse("it holds a clip and no rig; add it with 'rigcast clip add'");
     }
-    return rig_of_mesh(name, read_mesh_file(name, bytes, sources_));
+    refuse("a model's name ends in {}, and a clip's may end in {}", list_formats(holds_rig),
+           list_formats(holds_bare_clip));
   }
 
   Rig rig_of_mesh(const std::string& name, MeshFile file) {
@@ -155,12 +121,12 @@ class Linker {
   }
 
   void fill_assets(Rig& rig, const std::string& name) {
-    for (Material& material : rig.materials) assets_.fill(material.texture);
-    const bool urdf = is_urdf(name);
+    for (Material& material : rig.materials) assets_.fill(material);
+    const Format& format = format_of_file(name);
     for_each_shape(rig, [&](Shape& shape) {
       if (auto* mesh = std::get_if<MeshShape>(&shape.geometry)) {
         assets_.fill(*mesh);
-        if (urdf) prefer_mesh_materials(shape, *mesh);
+        if (format.prefers_mesh_materials) prefer_mesh_materials(shape, *mesh);
       }
     });
     for (const Part& part : rig.parts) {
@@ -181,14 +147,19 @@ class Linker {
   Graph merge(const std::string& file) {
     std::optional<Rig> rig = read(file);
     if (!rig) return {};
-    rename_apart(*rig, file);
+    make_names_unique(*rig, file);
     fill_assets(*rig, file);
+    add_copyright(rig->copyright, rig_.copyright);
+    if (!rig->extras.empty() || !rig->asset_extras.empty() || !rig->scene_extras.empty()) {
+      sources_.warn(fmt::format(
+          "file '{}': as a part, it loses the extras of the whole file and of its scene", file));
+    }
     std::ranges::move(rig->materials, std::back_inserter(rig_.materials));
     std::ranges::move(rig->parts, std::back_inserter(rig_.parts));
     return std::move(rig->graph);
   }
 
-  void rename_apart(Rig& rig, const std::string& file) {
+  void make_names_unique(Rig& rig, const std::string& file) {
     using Renamed = std::map<std::string, std::string>;
     const auto rename_all = [&](auto& things, UniqueNames& names) {
       Renamed renamed;
@@ -224,7 +195,7 @@ class Linker {
   UniqueNames part_names_;
   AssetLibrary assets_{sources_, material_names_};
   std::map<std::string, Graph> part_files_;
-  std::map<std::string, std::string> start_poses_;
+  std::map<std::string, wire::StartPose> start_poses_;
   FileLinks links_;
   Rig rig_;
 };
@@ -239,7 +210,13 @@ Imported import_rig(const files::Upload& upload, const std::string& main_name,
 }
 
 Imported import_fragment(const files::Upload& upload, Rig fragment, const TakenNames& taken) {
-  return Linker(upload, taken).link(with_resolved_names(std::move(fragment), ""), "");
+  Imported imported = Linker(upload, taken).link(with_resolved_names(std::move(fragment), ""), "");
+  if (!imported.rig.copyright.empty()) {
+    imported.warnings.push_back(
+        fmt::format("an edit does not add its files' copyright to the rig's, so {} is left out",
+                    excerpt(printable(imported.rig.copyright))));
+  }
+  return imported;
 }
 
 }  // namespace rigcast::formats

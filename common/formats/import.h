@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "files/upload.h"
-#include "model/rig.h"
+#include "common/files/upload.h"
+#include "common/model/rig.h"
+#include "common/wire/start_pose.h"
 
 // Reading model files. Nothing here opens a path: an import reads the files it is given and names
 // those it lacks, and the caller runs it again with them. Bad input throws Error.
@@ -17,7 +18,7 @@ struct Imported {
   Rig rig;
   std::vector<std::string> warnings;
   std::vector<std::string> needed;  // Names to add to the upload, as found or as missing.
-  std::string start_pose;           // That of a main .rig file; see wire/start_pose.h.
+  wire::StartPose start_pose;       // Only a main .rig file has one.
 };
 
 // The extension of `main_name` chooses the format. With examples, the rig is one deformable mesh.

@@ -1,6 +1,6 @@
-#include "formats/load_file.h"
+#include "common/formats/load_file.h"
 
-#include "files/locate.h"
+#include "common/files/locate.h"
 
 namespace rigcast::formats {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "formats/import.h"
+#include "common/formats/import.h"
 
 namespace rigcast::formats {
 

@@ -1,4 +1,4 @@
-#include "ik/answer.h"
+#include "common/ik/answer.h"
 
 namespace rigcast::ik {
 
@@ -14,6 +14,10 @@ std::string_view to_string(Outcome outcome) {
       return "in conflict with a higher priority";
     case Outcome::kOutOfIterations:
       return "out of iterations";
+    case Outcome::kLoopOpen:
+      return "a loop is open";
+    case Outcome::kCollision:
+      return "blocked by a collision";
     case Outcome::kStalled:
       break;
   }

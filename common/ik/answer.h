@@ -4,7 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/collision/contact.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::ik {
 
@@ -16,6 +17,8 @@ enum class Outcome {
   kPriorityConflict,  // It would get nearer but for a goal of higher priority.
   kOutOfIterations,   // It was still getting nearer.
   kStalled,           // No small motion helps, and nothing above is to blame.
+  kLoopOpen,          // A closed loop could not be closed, so the pose is of no use.
+  kCollision,         // The pose collides, or would get nearer but for a collision or the floor.
 };
 
 std::string_view to_string(Outcome outcome);
@@ -36,6 +39,11 @@ struct Answer {
   std::vector<int> joints;              // Every joint the solver may move, in the skeleton's order.
   std::vector<GoalResult> goals;
   std::vector<int> blocking_joints;  // Those whose limits hold back an unmet goal.
+  std::vector<int> open_loops;       // Into Skeleton::loops.
+  // These two need Options::collisions. The contacts are what is in the way, as it is in `pose`.
+  bool collides = false;
+  std::vector<collision::Contact> contacts;
+  bool is_below_floor = false;  // A sole is, in spite of Options::floor_height.
   int iterations = 0;
   // The root of the weighted squared error of the level being solved, lengths in units of the
   // limb's, at the start of each attempt and after each iteration.
@@ -51,6 +59,7 @@ struct Rows {
   std::span<double> values;     // The numbers of each of moving_joints() in turn, as in a pose.
   std::span<Outcome> outcomes;  // One for each row.
   std::span<double> errors;     // For each goal its position error, then its rotation error.
+  std::span<collision::Contact> contacts;  // Empty, or one for each row: the first of a kCollision.
 };
 
 }  // namespace rigcast::ik

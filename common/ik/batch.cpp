@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "ik/packing.h"
-#include "ik/solve.h"
-#include "ik/workspace.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/ik/packing.h"
+#include "common/ik/solve.h"
+#include "common/ik/workspace.h"
 
 namespace rigcast::ik {
 namespace {
@@ -21,10 +21,10 @@ class BatchRun {
         batch_(batch),
         parts_(parts),
         rows_(rows),
-        joints_(parts.selection.joints()),
+        joints_(parts.solvers.selection.joints()),
         width_(packed_width(skeleton, joints_)),
-        target_width_(target_width(parts.problem)),
-        count_(count_rows(parts.problem, batch.targets, static_cast<int>(width_), rows)) {
+        target_width_(target_width(parts.solvers.problem)),
+        count_(count_rows(parts.solvers.problem, batch.targets, static_cast<int>(width_), rows)) {
     if (!batch.seeds.empty() && batch.seeds.size() != count_ * width_) {
       refuse("{} numbers are not {} seeds of {} each", batch.seeds.size(), count_, width_);
     }
@@ -32,24 +32,25 @@ class BatchRun {
 
   [[nodiscard]] std::size_t count() const { return count_; }
 
-  void solve_by_core(std::size_t row) {
+  void solve_alone(std::size_t row) {
     load(row);
-    parts_.solve(parts_.problem.options.search, parts_.row_answer);
-    write_row(skeleton_, joints_, parts_.row_answer, row, rows_);
+    parts_.solve(parts_.solvers.problem.options.search, parts_.solvers.row_answer);
+    write_row(skeleton_, joints_, parts_.solvers.row_answer, row, rows_);
   }
 
   void solve_by_arm(std::size_t first, std::size_t end) {
-    Answer& answer = parts_.row_answer;
+    Answer& answer = parts_.solvers.row_answer;
     for (std::size_t row = first; row < end; ++row) {
       load(row);
       pack(skeleton_, joints_, answer.pose, values(row));
-      parts_.arm_path.add_row();
+      parts_.solvers.arm_path.add_row();
     }
-    parts_.arm_path.solve_rows(rows_.values.subspan(first * width_, (end - first) * width_));
+    parts_.solvers.arm_path.solve_rows(
+        rows_.values.subspan(first * width_, (end - first) * width_));
     for (std::size_t row = first; row < end; ++row) {
-      read_targets(targets(row), parts_.problem);
+      read_targets(targets(row), parts_.solvers.problem);
       unpack(skeleton_, joints_, values(row), answer.pose);
-      parts_.conclude(answer);
+      parts_.solvers.conclude(answer);
       write_row(skeleton_, joints_, answer, row, rows_);
     }
   }
@@ -63,9 +64,9 @@ class BatchRun {
   }
 
   void load(std::size_t row) {
-    Pose& pose = parts_.row_answer.pose;
+    Pose& pose = parts_.solvers.row_answer.pose;
     try {
-      read_targets(targets(row), parts_.problem);
+      read_targets(targets(row), parts_.solvers.problem);
       if (!batch_.seeds.empty()) {
         read_seed(skeleton_, joints_, batch_.seeds.subspan(row * width_, width_), pose);
         return;
@@ -94,15 +95,18 @@ void solve_batch(const Skeleton& skeleton, const Problem& problem, std::span<con
                  const Batch& batch, Workspace& workspace, const Rows& rows,
                  const Cancelled& cancelled) {
   Workspace::Parts& parts = workspace.parts();
-  parts.open_rows(skeleton, problem, seed, cancelled);
+  parts.solvers.open_rows(skeleton, problem, seed, cancelled);
   BatchRun run(skeleton, seed, batch, parts, rows);
   for (std::size_t first = 0; first < run.count(); first += kRowsAtOnce) {
     throw_if_cancelled(cancelled);
     const std::size_t end = std::min(first + kRowsAtOnce, run.count());
-    if (parts.fits_arm) {
+    if (parts.solvers.fits_arm && !problem.options.collisions) {
       run.solve_by_arm(first, end);
     } else {
-      for (std::size_t row = first; row < end; ++row) run.solve_by_core(row);
+      for (std::size_t row = first; row < end; ++row) {
+        throw_if_cancelled(cancelled);
+        run.solve_alone(row);
+      }
     }
   }
 }

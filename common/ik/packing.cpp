@@ -1,27 +1,18 @@
-#include "ik/packing.h"
+#include "common/ik/packing.h"
 
 #include <algorithm>
 
-#include "ik/solve.h"
-#include "model/error.h"
-#include "model/rotation.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/ik/goals/checks.h"
+#include "common/ik/solve.h"
+#include "common/model/rotation.h"
+#include "common/model/validate.h"
 
 namespace rigcast::ik {
-namespace {
 
-// The vector that a row replaces, if the goal has one.
-Eigen::Vector3d* vector_target(PoseGoal& goal) { return goal.position ? &*goal.position : nullptr; }
-Eigen::Vector3d* vector_target(AimGoal& goal) { return &goal.target; }
-Eigen::Vector3d* vector_target(AlignGoal& goal) { return &goal.direction; }
-Eigen::Vector3d* vector_target(PoleGoal& goal) { return &goal.target; }
-Eigen::Vector3d* vector_target(CenterOfMassGoal& goal) { return &goal.position; }
-
-}  // namespace
-
-int target_width(const Goal& goal) {
-  const auto* pose = std::get_if<PoseGoal>(&goal.kind);
-  return pose == nullptr ? 3 : (pose->position ? 3 : 0) + (pose->rotation ? 4 : 0);
+int target_width(Goal goal) {
+  const GoalTargets targets = targets_of(goal);
+  return (targets.vector != nullptr ? 3 : 0) + (targets.rotation != nullptr ? 4 : 0);
 }
 
 int target_width(const Problem& problem) {
@@ -57,11 +48,10 @@ void unpack(const Skeleton& skeleton, std::span<const int> joints, std::span<con
 std::vector<double> pack_targets(Problem problem) {
   std::vector<double> row;
   for (Goal& goal : problem.goals) {
-    if (auto* target = std::visit([](auto& kind) { return vector_target(kind); }, goal.kind)) {
-      row.insert(row.end(), target->begin(), target->end());
-    }
-    if (auto* pose = std::get_if<PoseGoal>(&goal.kind); pose != nullptr && pose->rotation) {
-      row.insert(row.end(), pose->rotation->coeffs().begin(), pose->rotation->coeffs().end());
+    const auto [vector, rotation, is_direction] = targets_of(goal);
+    if (vector != nullptr) row.insert(row.end(), vector->begin(), vector->end());
+    if (rotation != nullptr) {
+      row.insert(row.end(), rotation->coeffs().begin(), rotation->coeffs().end());
     }
   }
   return row;
@@ -70,15 +60,14 @@ std::vector<double> pack_targets(Problem problem) {
 void read_targets(std::span<const double> row, Problem& problem) {
   require_finite(row, "a target");
   for (Goal& goal : problem.goals) {
-    if (auto* target = std::visit([](auto& kind) { return vector_target(kind); }, goal.kind)) {
-      *target = Eigen::Vector3d(row.data());
+    const auto [vector, rotation, is_direction] = targets_of(goal);
+    if (vector != nullptr) {
+      *vector = Eigen::Vector3d(row.data());
       row = row.subspan(3);
-      if (std::holds_alternative<AlignGoal>(goal.kind) && target->squaredNorm() < 1e-200) {
-        refuse("a direction is zero, and so points nowhere");
-      }
+      if (is_direction) require_direction(*vector, "a direction");
     }
-    if (auto* pose = std::get_if<PoseGoal>(&goal.kind); pose != nullptr && pose->rotation) {
-      pose->rotation = unit_quaternion(Eigen::Quaterniond(row.data()));
+    if (rotation != nullptr) {
+      *rotation = unit_quaternion(Eigen::Quaterniond(row.data()));
       row = row.subspan(4);
     }
   }
@@ -97,14 +86,18 @@ void read_seed(const Skeleton& skeleton, std::span<const int> joints, std::span<
   }
 }
 
-std::size_t count_rows(const Problem& problem, std::span<const double> targets, int values_per_row,
-                       const Rows& rows) {
+std::size_t count_rows(const Problem& problem, std::span<const double> targets) {
   const std::size_t width = target_width(problem);
   if (width == 0) refuse("rows of targets need at least one goal");
   if (targets.size() % width != 0) {
     refuse("{} numbers are not whole rows; these goals take {} in each", targets.size(), width);
   }
-  const std::size_t count = targets.size() / width;
+  return targets.size() / width;
+}
+
+std::size_t count_rows(const Problem& problem, std::span<const double> targets, int values_per_row,
+                       const Rows& rows) {
+  const std::size_t count = count_rows(problem, targets);
   if (rows.outcomes.size() != count || rows.values.size() != count * values_per_row ||
       rows.errors.size() != count * 2 * problem.goals.size()) {
     fail(ErrorCode::kInternal, "the buffers do not fit {} rows of answers", count);
@@ -117,6 +110,8 @@ void write_row(const Skeleton& skeleton, std::span<const int> joints, const Answ
   const std::size_t width = rows.values.size() / rows.outcomes.size();
   pack(skeleton, joints, answer.pose, rows.values.subspan(row * width, width));
   rows.outcomes[row] = answer.outcome;
+  if (!rows.contacts.empty() && !answer.contacts.empty())
+    rows.contacts[row] = answer.contacts.front();
   std::size_t at = row * 2 * answer.goals.size();
   for (const GoalResult& result : answer.goals) {
     rows.errors[at++] = result.position_error;

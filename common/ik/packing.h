@@ -3,14 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "ik/answer.h"
-#include "ik/problem.h"
+#include "common/ik/answer.h"
+#include "common/ik/problem.h"
 
 // Reading and writing the packed rows of batches and paths.
 namespace rigcast::ik {
-
-// The row that holds the targets which the problem has now.
-std::vector<double> pack_targets(Problem problem);
 
 // Refuses bad numbers, and normalises quaternions.
 void read_targets(std::span<const double> row, Problem& problem);
@@ -18,6 +15,7 @@ void read_seed(const Skeleton& skeleton, std::span<const int> joints, std::span<
                std::span<double> pose);
 
 // How many rows `targets` holds. Throws unless they are whole and `rows` has room for just those.
+std::size_t count_rows(const Problem& problem, std::span<const double> targets);
 std::size_t count_rows(const Problem& problem, std::span<const double> targets, int values_per_row,
                        const Rows& rows);
 

@@ -3,18 +3,24 @@
 #include <Eigen/Geometry>
 #include <memory>
 #include <optional>
-#include <variant>
+#include <span>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/ik/goals/goal.h"
+#include "common/kinematics/skeleton.h"
+
+namespace rigcast::collision {
+class Scene;
+}  // namespace rigcast::collision
 
 namespace rigcast::style {
 class Prior;
 }  // namespace rigcast::style
 
-// What is asked of the solver. Nodes and joints are indices into a Skeleton. Targets are in the
-// coordinates of the goal's reference. Quaternions have unit length; axes any length but zero.
+// What is asked of the solver. Nodes and joints are indices into a Skeleton.
 namespace rigcast::ik {
+
+struct Anatomy;
 
 // docs/limits.md lists these for users.
 inline constexpr int kMaxGoals = 64;
@@ -22,59 +28,7 @@ inline constexpr int kMaxIterations = 100'000;
 inline constexpr int kMaxSolutions = 64;
 inline constexpr int kMaxMovingDofs = 32'768;
 inline constexpr int kMaxStyles = 2;
-inline constexpr int kMaxStyledDofs = 1024;  // That move in a solve with a style.
-
-// A *slack* is how far to either side of the target costs nothing. kUnbounded frees the axis.
-
-// Position, orientation or both.
-struct PoseGoal {
-  std::optional<Eigen::Vector3d> position;
-  std::optional<Eigen::Quaterniond> rotation;
-  Eigen::Vector3d point_in_node = Eigen::Vector3d::Zero();
-  Eigen::Vector3d position_slack = Eigen::Vector3d::Zero();      // Along the reference's axes.
-  Eigen::Vector3d rotation_slack_rad = Eigen::Vector3d::Zero();  // About the target's own axes.
-};
-
-// The ray from `point_in_node` along `axis_in_node` passes through `target`.
-struct AimGoal {
-  Eigen::Vector3d target = Eigen::Vector3d::Zero();
-  Eigen::Vector3d axis_in_node = Eigen::Vector3d::UnitZ();
-  Eigen::Vector3d point_in_node = Eigen::Vector3d::Zero();
-  double slack_rad = 0;
-};
-
-// `axis_in_node` points along `direction`; the spin about it is free.
-struct AlignGoal {
-  Eigen::Vector3d direction = Eigen::Vector3d::UnitZ();
-  Eigen::Vector3d axis_in_node = Eigen::Vector3d::UnitZ();
-  double slack_rad = 0;
-};
-
-// The node, an elbow or knee, bends away from the line between its limb's ends toward `target`.
-struct PoleGoal {
-  Eigen::Vector3d target = Eigen::Vector3d::Zero();
-  int upper_node =
-      -1;  // The shoulder. -1 takes the nearest ancestor that lies apart from the node.
-  int lower_node = -1;  // The wrist. -1 takes the first descendant that lies apart from it.
-  double slack_rad = 0;
-};
-
-// The centre of mass of the node's subtree, or of the whole rig if the node is -1.
-struct CenterOfMassGoal {
-  Eigen::Vector3d position = Eigen::Vector3d::Zero();
-  Eigen::Vector3d slack = Eigen::Vector3d::Zero();  // Along the reference's axes.
-};
-
-using GoalKind = std::variant<PoseGoal, AimGoal, AlignGoal, PoleGoal, CenterOfMassGoal>;
-
-struct Goal {
-  int node = -1;
-  GoalKind kind;
-  int reference = -1;  // The node in whose coordinates the target is given; -1 is the world.
-  int stop_node = -1;  // The goal calls on no joint at or above this ancestor.
-  double weight = 1;   // Of its squared error, against goals of the same priority.
-  int priority = 0;    // A goal never worsens one with a smaller number.
-};
+inline constexpr int kMaxStyledDofs = 1024;  // That move in a natural or a styled solve.
 
 enum class Search {
   kNearest,  // The local answer if it reaches, else the nearest to the seed that restarts find.
@@ -121,8 +75,21 @@ struct Options {
   std::vector<StyleUse> styles;      // None, one, or a blend.
   double max_turn_rad = kUnbounded;  // Of any joint, from the seed.
   double max_slide = kUnbounded;     // The same for each coordinate that is a distance.
-  int max_solutions = 0;             // Any more fills Answer::solutions.
-  bool trace = false;                // Fills Answer::trace.
+  // No joint moves further from the seed than its speed limit allows in this time.
+  std::optional<double> time_step_s;
+  // "Reached" then also means free. It must have been made for the skeleton that is solved.
+  std::shared_ptr<const collision::Scene> collisions;
+  // The next two need this, made for the skeleton that is solved.
+  std::shared_ptr<const Anatomy> anatomy;
+  // Joints keep to the anatomy's ranges, and take its likeliest pose. Beside a style, it is the
+  // style that says what is likely, and the body stands on the floor.
+  bool natural = false;
+  // Soles that the solve moves stay at or above this height, and their legs may bend for it.
+  std::optional<double> floor_height;
+  bool closes_every_loop = false;  // Not only those with a joint that the goals move.
+  int max_solutions = 0;           // Any more fills Answer::solutions.
+  bool explains_misses = true;  // If not, an unmet goal is kStalled, which saves many iterations.
+  bool trace = false;           // Fills Answer::trace.
 };
 
 struct Problem {
@@ -133,9 +100,18 @@ struct Problem {
 // Throws unless the problem makes sense for this skeleton. Every solve does this itself.
 void validate(const Skeleton& skeleton, const Problem& problem);
 
+// A joint's setting with its caps filled in: the tightest that `options` put on it, speed limits
+// included. Problems that are merged into one keep their own caps by way of this.
+JointSetting setting_with_caps(const Skeleton& skeleton, const Options& options, int joint);
+
+// Those of `joints` that have some motion with no speed limit, which a time step cannot hold back.
+std::vector<int> joints_without_speed_limit(const Skeleton& skeleton, std::span<const int> joints);
+
 // Batches and paths give targets as packed rows. Each goal takes, in turn: x y z for a position,
 // target or direction, then x y z w for a rotation, whichever it has.
-int target_width(const Goal& goal);
+int target_width(Goal goal);
 int target_width(const Problem& problem);
+// The row that holds the targets which the problem has now.
+std::vector<double> pack_targets(Problem problem);
 
 }  // namespace rigcast::ik

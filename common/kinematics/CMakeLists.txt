@@ -1,1 +1,2 @@
 rigcast_library(kinematics PUBLIC rigcast::model)
+rigcast_add_subdirectories(.)

@@ -1,9 +1,9 @@
-#include "kinematics/fk.h"
+#include "common/kinematics/fk.h"
 
 #include <cmath>
 
-#include "kinematics/joint_motion.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/kinematics/joint_motion.h"
 
 namespace rigcast {
 namespace {

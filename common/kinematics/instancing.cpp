@@ -1,10 +1,10 @@
-#include "kinematics/instancing.h"
+#include "common/kinematics/instancing.h"
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/model/validate.h"
 
 namespace rigcast {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "model/name_index.h"
-#include "model/rig.h"
+#include "common/model/name_index.h"
+#include "common/model/rig.h"
 
 // The first stage of compile(): parts are instanced, and the nodes put in order.
 namespace rigcast {

@@ -1,12 +1,12 @@
-#include "kinematics/jacobian.h"
+#include "common/kinematics/jacobian.h"
 
 #include <Eigen/LU>
 #include <algorithm>
 #include <map>
 
-#include "kinematics/fk.h"
-#include "kinematics/joint_motion.h"
-#include "model/rotation.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/model/rotation.h"
 
 namespace rigcast {
 namespace {

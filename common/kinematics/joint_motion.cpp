@@ -1,7 +1,7 @@
-#include "kinematics/joint_motion.h"
+#include "common/kinematics/joint_motion.h"
 
-#include "model/cross_matrix.h"
-#include "model/rotation.h"
+#include "common/model/cross_matrix.h"
+#include "common/model/rotation.h"
 
 namespace rigcast {
 namespace {

@@ -3,7 +3,7 @@
 #include <Eigen/Geometry>
 #include <span>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 // What one joint does with its numbers. `pose` is always the whole pose.
 //

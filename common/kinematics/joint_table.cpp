@@ -1,13 +1,13 @@
-#include "kinematics/joint_table.h"
+#include "common/kinematics/joint_table.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/rotation.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "common/model/limits.h"
+#include "common/model/rotation.h"
+#include "common/model/validate.h"
 
 namespace rigcast {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kinematics/instancing.h"
-#include "kinematics/skeleton.h"
+#include "common/kinematics/instancing.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast {
 

@@ -1,11 +1,11 @@
-#include "kinematics/pose.h"
+#include "common/kinematics/pose.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kinematics/joint_motion.h"
-#include "model/error.h"
-#include "model/rotation.h"
+#include "common/base/error.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/model/rotation.h"
 
 namespace rigcast {
 namespace {
@@ -104,6 +104,17 @@ void clamp_to_limits(const SkeletonJoint& joint, std::span<double> pose) {
 
 void clamp_to_limits(const Skeleton& skeleton, std::span<double> pose) {
   for (const SkeletonJoint& joint : skeleton.joints) clamp_to_limits(joint, pose);
+}
+
+void require_agreeing_follower(const Skeleton& skeleton, const SkeletonJoint& follower,
+                               double value, std::span<const double> pose) {
+  const double expected = scalar_value(follower, pose);
+  if (std::abs(value - expected) <= kFollowerTolerance) return;
+  refuse("joint '{}' is a mimic; set '{}' instead{}", follower.name,
+         skeleton.joints[follower.leader].name,
+         std::isnan(expected)
+             ? ""
+             : fmt::format(", which now makes it {:.6g}, not {:.6g}", expected, value));
 }
 
 Pose carry_pose(const Skeleton& from, std::span<const double> pose, const Skeleton& to) {

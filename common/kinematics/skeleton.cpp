@@ -1,14 +1,16 @@
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 #include <algorithm>
 #include <map>
 
-#include "kinematics/instancing.h"
-#include "kinematics/joint_table.h"
-#include "kinematics/skinning.h"
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/kinematics/clip_fit.h"
+#include "common/kinematics/instancing.h"
+#include "common/kinematics/joint_table.h"
+#include "common/kinematics/loops.h"
+#include "common/kinematics/skinning.h"
+#include "common/model/limits.h"
+#include "common/model/validate.h"
 
 namespace rigcast {
 namespace {
@@ -111,9 +113,77 @@ void add_clips(const Instance& instance, Skeleton& skeleton) {
           const int joint = skeleton.joint_index.at(instance.prefix + track.joint);
           bound.targets.push_back(bind_track(skeleton.joints[joint], track));
         }
+        for (const ClipPin& pin : clip.motion.data->pins) {
+          (void)skeleton.node_index.at(instance.prefix + pin.node);
+          if (!pin.reference.empty()) (void)skeleton.node_index.at(instance.prefix + pin.reference);
+        }
+        for (const ShapeTrack& shape : clip.motion.data->shapes) {
+          const SkeletonNode& node =
+              skeleton.nodes[skeleton.node_index.at(instance.prefix + shape.keys.joint)];
+          if (!can_take_shapes(*node.source, shape))
+            refuse("node '{}' has no deformable mesh that the keyed shapes fit", node.name);
+        }
       });
     }
     skeleton.clips.push_back(std::move(bound));
+  }
+}
+
+void add_loops(const InstancedRig& rig, Skeleton& skeleton) {
+  NameIndex names("loop");
+  for (const Instance& instance : rig.instances) {
+    for (const Loop& loop : instance.graph->loops) {
+      if (std::ssize(skeleton.loops) == kMaxLoops) {
+        refuse("the rig has too many loops; the most is {}", kMaxLoops);
+      }
+      SkeletonLoop bound{.name = instance.prefix + (loop.name.empty() ? loop.node : loop.name),
+                         .source = &loop};
+      in_context("loop", bound.name, [&] {
+        bound.node = skeleton.node_index.at(instance.prefix + loop.node);
+        // An instance's prefix is the name of the node that holds it, and a slash.
+        const std::string other = loop.other_node.empty()
+                                      ? instance.prefix.substr(0, instance.prefix.size() - 1)
+                                      : instance.prefix + loop.other_node;
+        if (!other.empty()) bound.other_node = skeleton.node_index.at(other);
+        bound.joints = joints_between(skeleton, bound.node, bound.other_node);
+        if (bound.joints.empty()) refuse("no joint moves between its two nodes");
+      });
+      require_name(bound.name, "loop");
+      names.add(bound.name, static_cast<int>(skeleton.loops.size()));
+      skeleton.loops.push_back(std::move(bound));
+    }
+  }
+}
+
+void add_exclusions(const InstancedRig& rig, Skeleton& skeleton) {
+  std::vector<NodePair>& pairs = skeleton.exclusions;
+  for (const Instance& instance : rig.instances) {
+    if (pairs.size() + instance.graph->exclusions.size() > kMaxExclusions) {
+      refuse("the rig excludes too many pairs; the most is {}", kMaxExclusions);
+    }
+    for (const Exclusion& exclusion : instance.graph->exclusions) {
+      in_context("exclusion of", instance.prefix + exclusion.node, [&] {
+        pairs.emplace_back(
+            std::minmax({skeleton.node_index.at(instance.prefix + exclusion.node),
+                         skeleton.node_index.at(instance.prefix + exclusion.other_node)}));
+      });
+    }
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+}
+
+void narrow_speed_limits(Skeleton& skeleton) {
+  for (SkeletonJoint& joint : skeleton.joints) joint.allowed_speed = joint.speed_limits;
+  for (const SkeletonJoint& follower : skeleton.joints) {
+    if (follower.leader < 0 || follower.leader_scale == 0) continue;
+    SkeletonJoint& leader = skeleton.joints[follower.leader];
+    const SpeedLimits& own = follower.speed_limits;
+    const double limit =
+        follower.kind == JointKind::kPrismatic ? own.slide_per_s : own.turn_rad_per_s;
+    double& allowed = leader.kind == JointKind::kPrismatic ? leader.allowed_speed.slide_per_s
+                                                           : leader.allowed_speed.turn_rad_per_s;
+    allowed = std::min(allowed, limit / std::abs(follower.leader_scale));
   }
 }
 
@@ -133,6 +203,9 @@ Skeleton build(Rig rig) {
   InstancedRig instanced = instance_parts(*skeleton.rig);
   add_nodes(instanced, skeleton);
   add_joints(instanced, skeleton);
+  narrow_speed_limits(skeleton);
+  add_loops(instanced, skeleton);
+  add_exclusions(instanced, skeleton);
   add_skins(instanced, skeleton);
   for (const Instance& instance : instanced.instances) add_clips(instance, skeleton);
   measure(skeleton);

@@ -3,10 +3,11 @@
 #include <Eigen/Geometry>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "model/name_index.h"
-#include "model/rig.h"
+#include "common/model/name_index.h"
+#include "common/model/rig.h"
 
 namespace rigcast {
 
@@ -37,6 +38,8 @@ struct SkeletonJoint : Joint {
   int leader = -1;
   double leader_scale = 1;
   double leader_shift = 0;
+  // Its own speed limits, narrowed so that its followers keep theirs too.
+  SpeedLimits allowed_speed;
 };
 
 struct SkeletonSkin {
@@ -50,6 +53,18 @@ struct SkeletonClip {
   std::vector<Slice> targets;  // Where each track writes in a pose. Empty if not fetched.
 };
 
+struct SkeletonLoop {
+  std::string name;  // The full name, instance path included.
+  int node = 0;
+  int other_node = -1;  // -1 is the world.
+  std::vector<int>
+      joints;  // The independent joints that move one node against the other, in order.
+  const Loop* source = nullptr;
+};
+
+// Indices of two nodes, the lower first.
+using NodePair = std::pair<int, int>;
+
 // A rig checked once and flattened, parents first and depth first. Immutable, so threads share it.
 struct Skeleton {
   std::shared_ptr<const Rig> rig;  // Owns what the `source` pointers point to.
@@ -59,6 +74,8 @@ struct Skeleton {
   std::vector<SkeletonJoint> joints;               // In the order of their nodes.
   std::vector<SkeletonSkin> skins;
   std::vector<SkeletonClip> clips;
+  std::vector<SkeletonLoop> loops;
+  std::vector<NodePair> exclusions;  // Sorted, and each once.
 
   NameIndex node_index{"node"};
   NameIndex joint_index{"joint"};

@@ -1,9 +1,9 @@
-#include "kinematics/skinning.h"
+#include "common/kinematics/skinning.h"
 
 #include <algorithm>
 #include <map>
 
-#include "kinematics/fk.h"
+#include "common/kinematics/fk.h"
 
 namespace rigcast {
 namespace {

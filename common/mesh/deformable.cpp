@@ -1,8 +1,8 @@
-#include "deform/deformable.h"
+#include "common/mesh/deformable.h"
 
 #include <variant>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::deform {
 namespace {

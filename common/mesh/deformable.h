@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "kinematics/skeleton.h"
-#include "mesh_ik/examples.h"
+#include "common/kinematics/skeleton.h"
+#include "common/mesh/examples/examples.h"
 
 // Finding a rig's deformable meshes. A node has at most one, so each goes by its node's name.
 namespace rigcast::deform {

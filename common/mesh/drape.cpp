@@ -1,9 +1,9 @@
-#include "deform/drape.h"
+#include "common/mesh/drape.h"
 
 #include <Eigen/Geometry>
 #include <array>
 
-#include "surfaces/normals.h"
+#include "common/surfaces/normals.h"
 
 namespace rigcast::deform {
 
@@ -40,6 +40,7 @@ Mesh Drape::over(const mesh_ik::Vertices& vertices) const {
   Mesh mesh = rest_;
   for (std::size_t p = 0; p < mesh.primitives.size(); ++p) {
     Primitive& primitive = mesh.primitives[p];
+    primitive.tangents.clear();  // They suit the rest shape alone.
     for (std::size_t i = 0; i < primitive.vertex_count(); ++i) {
       Eigen::Vector3f::Map(&primitive.positions[3 * i]) =
           vertices.col(primitive.file_vertices[i]).cast<float>();

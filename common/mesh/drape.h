@@ -5,13 +5,19 @@
 #include <memory>
 #include <vector>
 
-#include "mesh_ik/examples.h"
-#include "model/mesh.h"
+#include <string>
+#include "common/mesh/examples/examples.h"
+#include "common/model/clip.h"
+#include "common/model/mesh.h"
 
 namespace rigcast::deform {
 
 // What to draw in place of the deformable meshes that are not at rest, by node index.
 using DrapedMeshes = std::map<int, std::shared_ptr<const Mesh>>;
+
+// For each clip by name and each such node: the weights of morph targets that stand for keyed
+// shapes.
+using MorphTracks = std::map<std::string, std::map<int, Track>>;
 
 // Lays a deformable mesh's surface over moved vertices. Edges that are sharp at rest stay sharp,
 // and the others stay smooth however far they bend, across seams too.

@@ -1,9 +1,9 @@
-#include "deform/solver_cache.h"
+#include "common/mesh/solver_cache.h"
 
 #include <set>
 #include <utility>
 
-#include "deform/deformable.h"
+#include "common/mesh/deformable.h"
 
 namespace rigcast::deform {
 namespace {

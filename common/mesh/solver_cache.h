@@ -6,8 +6,8 @@
 #include <mutex>
 #include <span>
 
-#include "mesh_ik/solver.h"
-#include "model/mesh.h"
+#include "common/mesh/solver/solver.h"
+#include "common/model/mesh.h"
 
 namespace rigcast::deform {
 

@@ -1,11 +1,12 @@
-#include "model/clip.h"
+#include "common/model/clip.h"
 
 #include <algorithm>
 #include <set>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/validate.h"
+#include <array>
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/model/validate.h"
 
 namespace rigcast {
 namespace {
@@ -44,15 +45,69 @@ void check_track(const Track& track) {
   if (track.channel == Channel::kRotation) check_rotation_keys(track);
 }
 
+void check_pin(const ClipPin& pin) {
+  require_name(pin.node, "pin's node");
+  if (!pin.position && !pin.rotation) refuse("it needs a position, a rotation or both");
+  require_finite(std::array{pin.span_s.lower, pin.span_s.upper, pin.ease_in_s, pin.ease_out_s},
+                 "a time");
+  if (pin.span_s.lower > pin.span_s.upper)
+    refuse("its end, {} s, is before its start, {} s", pin.span_s.upper, pin.span_s.lower);
+  if (pin.ease_in_s < 0 || pin.ease_out_s < 0) refuse("an ease cannot last a negative time");
+}
+
+void check_pins(const Motion& motion) {
+  if (motion.pins.size() > kMaxClipPins)
+    refuse("the clip has {} pins; the limit is {}", motion.pins.size(), kMaxClipPins);
+  std::set<std::string_view> names;
+  std::set<std::string_view> nodes;
+  for (const ClipPin& pin : motion.pins) {
+    require_name(pin.name, "pin");
+    if (!names.insert(pin.name).second) refuse("two pins are named '{}'", pin.name);
+    in_context("pin", pin.name, [&] { check_pin(pin); });
+    nodes.insert(pin.node);
+  }
+  if (nodes.size() > kMaxPinnedNodes)
+    refuse("the clip pins {} nodes; the limit is {}", nodes.size(), kMaxPinnedNodes);
+  const Range span_s = time_span_s(motion);
+  if (!motion.pins.empty() && span_s.upper - span_s.lower > kLongestPinnedClipS) {
+    refuse("a clip that has pins may last {} s; trim it first", kLongestPinnedClipS);
+  }
+}
+
+void check_shapes(const Motion& motion) {
+  std::set<std::string_view> nodes;
+  for (const ShapeTrack& shape : motion.shapes) {
+    in_context("shapes of node", shape.keys.joint, [&] {
+      check_track(shape.keys);
+      if (shape.keys.channel != Channel::kValues) refuse("they take no channel");
+      if (!nodes.insert(shape.keys.joint).second) refuse("they are given twice");
+    });
+  }
+}
+
 }  // namespace
 
+std::size_t ShapeTrack::handle_width() const {
+  std::size_t width = 0;
+  for (const Handle& handle : handles) width += handle.width();
+  return width;
+}
+
+void prefix_names(Motion& motion, const std::string& prefix) {
+  for_each_track(motion, [&](Track& track) { track.joint.insert(0, prefix); });
+  for (ClipPin& pin : motion.pins) {
+    pin.node.insert(0, prefix);
+    if (!pin.reference.empty()) pin.reference.insert(0, prefix);
+  }
+}
+
 Range time_span_s(const Motion& motion) {
-  if (motion.tracks.empty()) return {0, 0};
+  if (motion.tracks.empty() && motion.shapes.empty()) return {0, 0};
   Range span{kUnbounded, -kUnbounded};
-  for (const Track& track : motion.tracks) {
+  for_each_track(motion, [&](const Track& track) {
     span.lower = std::min(span.lower, track.times_s.front());
     span.upper = std::max(span.upper, track.times_s.back());
-  }
+  });
   return span;
 }
 
@@ -70,6 +125,8 @@ void validate(const Motion& motion) {
     keys += track.times_s.size();
   }
   if (keys > kMaxClipKeys) refuse("the clip has {} keys; the limit is {}", keys, kMaxClipKeys);
+  check_shapes(motion);
+  check_pins(motion);
 }
 
 }  // namespace rigcast

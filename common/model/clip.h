@@ -3,8 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "model/asset.h"
-#include "model/joint.h"
+#include <Eigen/Geometry>
+#include <cstdint>
+#include <optional>
+#include "common/model/asset.h"
+#include "common/model/joint.h"
 
 namespace rigcast {
 
@@ -26,9 +29,55 @@ struct Track {
   std::vector<double> out_tangents;  // The same.
 };
 
+inline constexpr double kDefaultPinEaseS = 0.2;
+
+// Holds a node in place for a span of a clip. animation/pinning turns it into keys.
+struct ClipPin {
+  std::string name;
+  std::string node;
+  std::string reference;  // The node in whose coordinates the target is. Empty is the world.
+  std::optional<Eigen::Vector3d> position;
+  std::optional<Eigen::Quaterniond> rotation;
+  Eigen::Vector3d point_in_node = Eigen::Vector3d::Zero();
+  Range span_s{0, 0};
+  double ease_in_s = kDefaultPinEaseS;
+  double ease_out_s = kDefaultPinEaseS;
+};
+
+// The keyed shapes of a deformable mesh.
+struct ShapeTrack {
+  struct Handle {
+    std::string name;
+    std::vector<std::uint32_t> vertices;
+    bool is_rigid = false;
+
+    bool operator==(const Handle&) const = default;
+    [[nodiscard]] std::size_t width() const { return is_rigid ? 7 : 3; }
+  };
+
+  // Its `joint` is the mesh's node. A key is the examples' weights, then each handle's position
+  // and, if it is rigid, its quaternion.
+  Track keys;
+  std::vector<Handle> handles;
+
+  [[nodiscard]] std::size_t handle_width() const;
+};
+
 struct Motion {
   std::vector<Track> tracks;
+  std::vector<ClipPin> pins;
+  std::vector<ShapeTrack> shapes;
 };
+
+// Visits the joints' tracks, then the keys of the shapes.
+template <class AnyMotion, class Visit>
+void for_each_track(AnyMotion& motion, Visit visit) {
+  for (auto& track : motion.tracks) visit(track);
+  for (auto& shape : motion.shapes) visit(shape.keys);
+}
+
+// Puts an instance's path before every joint and node that it names.
+void prefix_names(Motion& motion, const std::string& prefix);
 
 struct Clip {
   std::string name;

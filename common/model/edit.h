@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/rig.h"
+#include "common/model/rig.h"
 
 // Changes to a rig's structure. proto/rigcast/v1/edit.proto says what each does.
 namespace rigcast {
@@ -32,11 +32,40 @@ struct ChangeNode {
   std::optional<std::string> part;
   std::optional<double> mass_kg;
   std::optional<Eigen::Vector3d> center_of_mass;
+  std::optional<bool> keeps_materials;
 };
 struct SetLimits {
   std::string joint;
   std::vector<Range> limits;
   std::optional<RotationLimits> rotation_limits;
+};
+// Members left unset stay as they are. A speed of 0 removes the limit.
+struct ChangeJoint {
+  std::string joint;
+  std::optional<double> max_speed;
+  std::optional<double> max_slide_speed;
+  std::optional<bool> passive;
+};
+struct SetLoop {
+  Loop loop;
+};
+struct RemoveLoop {
+  std::string name;
+};
+struct ExcludePair {
+  Exclusion pair;
+};
+struct IncludePair {
+  Exclusion pair;
+};
+// Whoever can check collisions fills in `pairs` before the edit is applied.
+struct ExcludeOverlapping {
+  bool in_current_pose = false;
+  std::vector<Exclusion> pairs;
+};
+struct SetBones {
+  std::vector<BoneCorrection> bones;
+  bool resets = false;
 };
 struct SetMaterial {
   Material material;
@@ -54,7 +83,8 @@ struct RemovePart {
 struct Edit {
   std::string part;  // The part to edit, for all its instances. Empty edits the rig itself.
   std::variant<AddNode, RemoveNode, ReparentNode, ChangeNode, SetLimits, SetMaterial,
-               RemoveMaterial, SetPart, RemovePart>
+               RemoveMaterial, SetPart, RemovePart, ChangeJoint, SetLoop, RemoveLoop, ExcludePair,
+               IncludePair, ExcludeOverlapping, SetBones>
       action;
 };
 

@@ -1,4 +1,4 @@
-#include "model/joint.h"
+#include "common/model/joint.h"
 
 #include <algorithm>
 

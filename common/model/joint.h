@@ -46,6 +46,12 @@ struct Mimic {
   double offset = 0;
 };
 
+// How fast a joint may move. A rotation counts by its angle, and each distance by itself.
+struct SpeedLimits {
+  double turn_rad_per_s = kUnbounded;
+  double slide_per_s = kUnbounded;
+};
+
 // How a node moves: parent_from_node = Node::parent_from_joint * motion(values).
 struct Joint {
   std::string name;  // Empty takes the node's name.
@@ -61,6 +67,8 @@ struct Joint {
   std::vector<double> rest;
   // Whether it carries a whole body. A free joint with no moving joint above it does so anyway.
   bool motion_root = false;
+  SpeedLimits speed_limits;
+  bool passive = false;  // It has no motor, and moves as its closed loops make it.
 };
 
 // A run of a joint's numbers that has one meaning.

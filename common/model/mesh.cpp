@@ -1,12 +1,12 @@
-#include "model/mesh.h"
+#include "common/model/mesh.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/name_index.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/model/name_index.h"
+#include "common/model/validate.h"
 
 namespace rigcast {
 namespace {
@@ -26,6 +26,13 @@ void check_primitive(const Primitive& primitive) {
   check_attribute(primitive.normals, 3 * vertices, "normals");
   check_attribute(primitive.uvs, 2 * vertices, "texture coordinates");
   check_attribute(primitive.colors, 4 * vertices, "colours");
+  check_attribute(primitive.tangents, 4 * vertices, "tangents");
+  if (primitive.more_uvs.size() >= kMaxUvSets) {
+    refuse("a mesh has more than {} sets of texture coordinates", kMaxUvSets);
+  }
+  for (const std::vector<float>& uvs : primitive.more_uvs) {
+    check_attribute(uvs, 2 * vertices, "texture coordinates");
+  }
 
   if (!primitive.file_vertices.empty() && primitive.file_vertices.size() != vertices) {
     refuse("a mesh's file vertices do not match its {} vertices", vertices);
@@ -50,6 +57,7 @@ void check_primitive(const Primitive& primitive) {
   for (const MorphTarget& target : primitive.morph_targets) {
     check_attribute(target.positions, 3 * vertices, "morph positions");
     check_attribute(target.normals, 3 * vertices, "morph normals");
+    check_attribute(target.tangents, 3 * vertices, "morph tangents");
   }
 }
 

@@ -10,6 +10,7 @@ namespace rigcast {
 struct MorphTarget {
   std::vector<float> positions;  // x y z for each vertex.
   std::vector<float> normals;    // The same, or empty.
+  std::vector<float> tangents;   // The same, or empty.
 };
 
 // Triangles that share a material. Each array is empty or has an entry for every vertex.
@@ -29,7 +30,18 @@ struct Primitive {
   // In a deformable mesh: each vertex's number in the mesh's file, which seams may repeat.
   std::vector<std::uint32_t> file_vertices;
 
+  // x y z w, as in glTF. Empty leaves a normal texture's axes to follow from its coordinates.
+  std::vector<float> tangents;
+  std::vector<std::vector<float>> more_uvs;  // The sets that come after `uvs`.
+  std::string extras;                        // JSON text from a glTF file, or empty.
+
   [[nodiscard]] std::size_t vertex_count() const { return positions.size() / 3; }
+
+  // The set of texture coordinates that serves a texture which asks for `wanted`: 0 for `uvs`,
+  // which also stands in for a set that is absent, and from 1 for `more_uvs`.
+  [[nodiscard]] unsigned uv_set(unsigned wanted) const {
+    return wanted > 0 && wanted <= more_uvs.size() && !more_uvs[wanted - 1].empty() ? wanted : 0;
+  }
 };
 
 // One shape of a deformable mesh.

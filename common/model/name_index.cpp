@@ -1,4 +1,4 @@
-#include "model/name_index.h"
+#include "common/model/name_index.h"
 
 #include <algorithm>
 #include <cctype>
@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
 namespace rigcast {
 namespace {

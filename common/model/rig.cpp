@@ -1,4 +1,4 @@
-#include "model/rig.h"
+#include "common/model/rig.h"
 
 namespace rigcast {
 
@@ -8,6 +8,10 @@ void add_floating_base(Rig& rig) {
     if (node.parent.empty()) node.parent = kFloatingBase;
     // IK stops at the first motion root that it meets, which would leave the base unused.
     if (node.joint) node.joint->motion_root = false;
+  }
+  // What was fastened to the world floats with the rest.
+  for (Loop& loop : rig.graph.loops) {
+    if (loop.other_node.empty()) loop.other_node = kFloatingBase;
   }
   nodes.insert(nodes.begin(), Node{.name = std::string(kFloatingBase),
                                    .joint = Joint{.name = std::string(kFloatingBase),

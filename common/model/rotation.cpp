@@ -1,10 +1,10 @@
-#include "model/rotation.h"
+#include "common/model/rotation.h"
 
 #include <Eigen/SVD>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/model/validate.h"
 
 namespace rigcast {
 
@@ -43,6 +43,18 @@ Eigen::Matrix3d nearest_rotation(const Eigen::Matrix3d& linear) {
   // Only a singular matrix leaves the handedness open.
   if (u.determinant() * svd.matrixV().determinant() < 0) u.col(2) *= -1;
   return u * svd.matrixV().transpose();
+}
+
+// Newton's iteration for the polar decomposition. A uniform scale takes one step.
+Eigen::Matrix3d orthogonal_part(const Eigen::Matrix3d& linear) {
+  constexpr int kMaxSteps = 40;
+  Eigen::Matrix3d part = linear / std::cbrt(std::abs(linear.determinant()));
+  for (int step = 0; step < kMaxSteps; ++step) {
+    const Eigen::Matrix3d change = (part.inverse().transpose() - part) / 2;
+    part += change;
+    if (!(change.squaredNorm() > 1e-14)) break;
+  }
+  return part;
 }
 
 Eigen::Affine3d compose(const Trs& trs) {

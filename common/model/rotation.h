@@ -2,7 +2,7 @@
 
 #include <Eigen/Geometry>
 
-#include "model/joint.h"
+#include "common/model/joint.h"
 
 namespace rigcast {
 
@@ -18,6 +18,9 @@ Eigen::Quaterniond unit_quaternion(const Eigen::Quaterniond& q);
 // What "the rotation of a node" means under scale and shear: the nearest rotation to `linear`,
 // after reversing its x axis if it mirrors.
 Eigen::Matrix3d nearest_rotation(const Eigen::Matrix3d& linear);
+
+// The nearest orthogonal matrix, which mirrors if `linear` does. `linear` must have an inverse.
+Eigen::Matrix3d orthogonal_part(const Eigen::Matrix3d& linear);
 
 // Translation * rotation * scale.
 struct Trs {

@@ -1,4 +1,4 @@
-#include "model/shape.h"
+#include "common/model/shape.h"
 
 namespace rigcast {
 namespace {

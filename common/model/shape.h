@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "model/asset.h"
-#include "model/mesh.h"
+#include "common/model/asset.h"
+#include "common/model/mesh.h"
 
 namespace rigcast {
 
@@ -59,6 +59,9 @@ struct MeshShape {
   // the shape nor a node above it names a material.
   std::vector<std::string> materials;
   std::optional<ExampleSources> examples;  // Those that the importer is still to put in the asset.
+  std::string name;                        // Empty takes that of its file, else of its node.
+  std::vector<std::string> morph_names;    // By target. Any may be empty or absent.
+  std::string extras;                      // JSON text from a glTF file, or empty.
 };
 
 using Geometry = std::variant<Box, Sphere, Ellipsoid, Cylinder, Capsule, Cone, Plane, Rectangle,

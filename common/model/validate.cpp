@@ -1,14 +1,14 @@
-#include "model/validate.h"
+#include "common/model/validate.h"
 
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/name_index.h"
-#include "model/rotation.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/model/name_index.h"
+#include "common/model/rotation.h"
 
 namespace rigcast {
 namespace {
@@ -84,6 +84,9 @@ void check_joint(const Joint& joint) {
   for (int i = 0; i < limit_count(joint.kind); ++i) check_range(joint.limits.at(i));
   check_rotation_limits(joint.rotation_limits);
   check_rest(joint);
+  if (!(joint.speed_limits.turn_rad_per_s > 0 && joint.speed_limits.slide_per_s > 0)) {
+    refuse("a speed limit must be above 0");
+  }
   if (!joint.mimic) return;
   if (!is_scalar(joint.kind)) refuse("a {} joint cannot mimic another", to_string(joint.kind));
   require_name(joint.mimic->leader, "mimic leader");
@@ -96,19 +99,25 @@ bool is_deformable(const Shape& shape) {
 }
 
 void check_shape(const Shape& shape, const Names& names) {
-  check_transform(shape.node_from_shape);
+  validate_geometry(shape);
   if (!shape.material.empty()) (void)names.materials.at(shape.material);
   if (const auto* mesh = std::get_if<MeshShape>(&shape.geometry)) {
     if (!mesh->asset.file.empty()) require_name(mesh->asset.file, "mesh file");
     for (const std::string& material : mesh->materials) {
       if (!material.empty()) (void)names.materials.at(material);
     }
-  } else if (!std::holds_alternative<Plane>(shape.geometry)) {
-    const Eigen::Vector3d half = bounds(shape.geometry).max();
-    require_finite({half.data(), 3}, "a shape's size");
-    const auto* capsule = std::get_if<Capsule>(&shape.geometry);
-    if (half.minCoeff() < 0 || (capsule != nullptr && capsule->length < 0)) {
-      refuse("a shape has a negative size; mirror it with a scale instead");
+  }
+}
+
+void check_labels(const Node& node) {
+  require_utf8(node.extras, "extras");
+  for (const Shape& shape : node.shapes) {
+    const auto* mesh = std::get_if<MeshShape>(&shape.geometry);
+    if (mesh == nullptr) continue;
+    require_utf8(mesh->extras, "extras");
+    if (!mesh->name.empty()) require_name(mesh->name, "mesh");
+    for (const std::string& name : mesh->morph_names) {
+      if (!name.empty()) require_name(name, "morph target");
     }
   }
 }
@@ -135,6 +144,35 @@ void check_skin(const Skin& skin) {
   for (const Eigen::Affine3d& node_from_mesh : skin.node_from_mesh) check_transform(node_from_mesh);
 }
 
+void check_loop_frame(const Eigen::Isometry3d& frame) {
+  require_finite({frame.data(), 16}, "a frame");
+  if (!frame.linear().isUnitary(1e-6) || frame.linear().determinant() < 0) {
+    refuse("a frame may not scale, shear or mirror; give it a translation and a rotation only");
+  }
+}
+
+void check_loop(const Loop& loop) {
+  if (loop.node.empty()) refuse("a loop names no node; give it 'node'");
+  require_name(loop.node, "node");
+  if (!loop.other_node.empty()) require_name(loop.other_node, "node");
+  if (!loop.name.empty()) require_name(loop.name, "loop");
+  in_context("loop", loop.name.empty() ? loop.node : loop.name, [&] {
+    check_loop_frame(loop.node_from_joint);
+    check_loop_frame(loop.other_from_joint);
+  });
+}
+
+void check_exclusion(const Exclusion& exclusion) {
+  if (exclusion.node.empty() || exclusion.other_node.empty()) {
+    refuse("an exclusion needs both 'node' and 'other_node'");
+  }
+  require_name(exclusion.node, "node");
+  require_name(exclusion.other_node, "node");
+  if (exclusion.node == exclusion.other_node) {
+    refuse("an exclusion names node '{}' twice; give it two nodes", exclusion.node);
+  }
+}
+
 void check_graph(const Graph& graph, const Names& names) {
   NameIndex skins("skin");
   for (const Skin& skin : graph.skins) {
@@ -143,9 +181,14 @@ void check_graph(const Graph& graph, const Names& names) {
     in_context("skin", skin.name, [&] { check_skin(skin); });
   }
   for (const Clip& clip : graph.clips) require_name(clip.name, "clip");
+  for (const Loop& loop : graph.loops) check_loop(loop);
+  for (const Exclusion& exclusion : graph.exclusions) check_exclusion(exclusion);
   for (const Node& node : graph.nodes) {
     require_name(node.name, "node");
-    in_context("node", node.name, [&] { check_node(node, names, skins); });
+    in_context("node", node.name, [&] {
+      check_node(node, names, skins);
+      check_labels(node);
+    });
     if (!node.joint) continue;
     const std::string& name = node.joint->name.empty() ? node.name : node.joint->name;
     require_name(name, "joint");
@@ -158,7 +201,15 @@ void check_material(const Material& material) {
   require_between(material.alpha_cutoff, 0, 1, "the alpha cutoff");
   require_between(material.metallic, 0, 1, "metallic");
   require_between(material.roughness, 0, 1, "the roughness");
-  if (!material.texture.file.empty()) require_name(material.texture.file, "texture file");
+  require_between(material.normal_scale, -kMaxMagnitude, kMaxMagnitude, "the normal scale");
+  require_between(material.occlusion_strength, 0, 1, "the occlusion strength");
+  for (const double channel : material.emissive_srgb) require_between(channel, 0, 1, "a colour");
+  require_between(material.emissive_strength, 0, kMaxMagnitude, "the emissive strength");
+  require_utf8(material.extras, "extras");
+  for (const Texture* texture : textures_of(material)) {
+    if (!texture->image.file.empty()) require_name(texture->image.file, "texture file");
+    require_between(texture->uv_set, 0, kMaxUvSets - 1, "a texture's uv_set");
+  }
 }
 
 }  // namespace
@@ -167,6 +218,10 @@ void validate(const Rig& rig) {
   if (rig.graph.nodes.empty()) refuse("the rig has no nodes");
   require_between(rig.size, 0, kMaxMagnitude, "the rig's size");
   require_between(rig.metres_per_unit, 0, kMaxMagnitude, "metres_per_unit");
+  require_utf8(rig.copyright, "copyright");
+  for (const std::string* extras : {&rig.extras, &rig.asset_extras, &rig.scene_extras}) {
+    require_utf8(*extras, "extras");
+  }
 
   Names names;
   for (const Material& material : rig.materials) {
@@ -185,11 +240,30 @@ void validate(const Rig& rig) {
   }
 }
 
+void validate_geometry(const Shape& shape) {
+  check_transform(shape.node_from_shape);
+  if (std::holds_alternative<MeshShape>(shape.geometry) ||
+      std::holds_alternative<Plane>(shape.geometry))
+    return;
+  const Eigen::Vector3d half = bounds(shape.geometry).max();
+  require_finite({half.data(), 3}, "a shape's size");
+  const auto* capsule = std::get_if<Capsule>(&shape.geometry);
+  if (half.minCoeff() < 0 || (capsule != nullptr && capsule->length < 0)) {
+    refuse("a shape has a negative size; mirror it with a scale instead");
+  }
+}
+
 void require_finite(std::span<const double> numbers, std::string_view what) {
   for (const double number : numbers) {
     if (!(std::abs(number) <= kMaxMagnitude)) {
       refuse("{} holds {}; numbers must be finite and within {:g}", what, number, kMaxMagnitude);
     }
+  }
+}
+
+void require_utf8(std::string_view text, std::string_view what) {
+  if (!utf8::is_valid(text.begin(), text.end())) {
+    refuse("the text of '{}' is not UTF-8; save the file as UTF-8", what);
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include <array>
 
-#include "simd/ops-inl.h"
+#include "common/simd/ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::simd::HWY_NAMESPACE {

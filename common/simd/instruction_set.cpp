@@ -1,4 +1,4 @@
-#include "simd/instruction_set.h"
+#include "common/simd/instruction_set.h"
 
 #include <hwy/targets.h>
 

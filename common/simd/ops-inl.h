@@ -13,7 +13,7 @@
 #include <cstddef>
 #include <numbers>
 
-#include "simd/pack.h"
+#include "common/simd/pack.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::simd::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "surfaces/normals.h"
+#include "common/surfaces/normals.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>
@@ -108,6 +108,8 @@ std::vector<Value> gather(const std::vector<Value>& values, std::size_t width,
 void gather_attributes(const Primitive& from, const Indices& vertices, Primitive& to) {
   to.positions = gather(from.positions, 3, vertices);
   to.uvs = gather(from.uvs, 2, vertices);
+  to.more_uvs = from.more_uvs;
+  for (std::vector<float>& uvs : to.more_uvs) uvs = gather(uvs, 2, vertices);
   to.colors = gather(from.colors, 4, vertices);
   to.file_vertices = gather(from.file_vertices, 1, vertices);
   to.influences = from.influences;

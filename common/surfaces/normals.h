@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "model/mesh.h"
+#include "common/model/mesh.h"
 
 namespace rigcast {
 

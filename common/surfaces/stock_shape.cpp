@@ -1,11 +1,11 @@
-#include "surfaces/stock_shape.h"
+#include "common/surfaces/stock_shape.h"
 
 #include <fmt/format.h>
 
 #include <utility>
 #include <variant>
 
-#include "surfaces/tessellate.h"
+#include "common/surfaces/tessellate.h"
 
 namespace rigcast {
 namespace {

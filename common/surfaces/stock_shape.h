@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "model/shape.h"
+#include "common/model/shape.h"
 
 namespace rigcast {
 

@@ -1,4 +1,4 @@
-#include "surfaces/tessellate.h"
+#include "common/surfaces/tessellate.h"
 
 #include <Eigen/Geometry>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <numbers>
 #include <vector>
 
-#include "surfaces/normals.h"
+#include "common/surfaces/normals.h"
 
 namespace rigcast {
 namespace {

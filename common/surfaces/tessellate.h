@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/mesh.h"
+#include "common/model/mesh.h"
 
 // Triangles, normals and texture coordinates for the shapes of model/shape.h, placed as it says.
 // `segments` is the number of sides around the z axis, a multiple of 4.

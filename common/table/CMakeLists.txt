@@ -1,3 +1,3 @@
 find_library(RIGCAST_LIBCSV csv REQUIRED)
 
-rigcast_library(table PRIVATE rigcast::model ${RIGCAST_LIBCSV})
+rigcast_library(table PRIVATE rigcast::base ${RIGCAST_LIBCSV})

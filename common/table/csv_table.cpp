@@ -1,16 +1,16 @@
-#include "table/csv_table.h"
+#include "common/table/csv_table.h"
 
 #include <csv.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdint>
 #include <memory>
 #include <utility>
 
-#include "model/error.h"
-#include "table/cells.h"
+#include "common/base/error.h"
+#include "common/base/number.h"
+#include "common/base/text.h"
 
 namespace rigcast::table {
 namespace {
@@ -92,11 +92,6 @@ bool may_be_thousands(std::string_view cell) {
   return comma <= 3 && cell.size() == comma + 4 && !cell.starts_with('0');
 }
 
-bool same_but_for_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
-
 }  // namespace
 
 CsvTable::CsvTable(std::string name, std::string_view text) : name_(std::move(name)) {
@@ -131,7 +126,8 @@ std::optional<std::size_t> CsvTable::find_column(std::string_view heading) const
   const bool exact = std::ranges::find(header_, heading) != header_.end();
   std::optional<std::size_t> found;
   for (std::size_t column = 0; column < header_.size(); ++column) {
-    if (exact ? header_[column] != heading : !same_but_for_case(header_[column], heading)) continue;
+    if (exact ? header_[column] != heading : !equal_ignoring_case(header_[column], heading))
+      continue;
     if (found) refuse("{} has two columns named '{}'", name_, heading);
     found = column;
   }

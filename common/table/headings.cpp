@@ -1,4 +1,4 @@
-#include "table/headings.h"
+#include "common/table/headings.h"
 
 #include <fmt/format.h>
 

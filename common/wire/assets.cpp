@@ -1,4 +1,4 @@
-#include "wire/assets.h"
+#include "common/wire/assets.h"
 
 #include <fmt/ranges.h>
 #include <openssl/sha.h>
@@ -6,10 +6,10 @@
 #include <array>
 #include <typeinfo>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "wire/rig.h"
-#include "wire/rig_text.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/wire/rig.h"
+#include "common/wire/rig_text.h"
 
 namespace rigcast::wire {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "model/rig.h"
+#include "common/model/rig.h"
 
 // A rig as stored and sent: a structure, and the assets that it names by hash.
 namespace rigcast::wire {

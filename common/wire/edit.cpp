@@ -1,6 +1,6 @@
-#include "model/error.h"
-#include "wire/geometry.h"
-#include "wire/rig.h"
+#include "common/base/error.h"
+#include "common/wire/geometry.h"
+#include "common/wire/rig.h"
 
 namespace rigcast::wire {
 namespace {
@@ -20,6 +20,15 @@ ChangeNode read_change(const v1::Edit::ChangeNode& given) {
   if (given.has_center_of_mass()) {
     change.center_of_mass = read(given.center_of_mass(), "the centre of mass");
   }
+  if (given.has_keep_materials()) change.keeps_materials = given.keep_materials();
+  return change;
+}
+
+ChangeJoint read_joint_change(const v1::Edit::ChangeJoint& given) {
+  ChangeJoint change{.joint = given.joint()};
+  if (given.has_max_speed()) change.max_speed = given.max_speed();
+  if (given.has_max_slide_speed()) change.max_slide_speed = given.max_slide_speed();
+  if (given.has_passive()) change.passive = given.passive();
   return change;
 }
 
@@ -27,6 +36,14 @@ SetLimits read_limits(const v1::Edit::SetLimits& given) {
   SetLimits set{.joint = given.joint()};
   for (const v1::Range& range : given.limits()) set.limits.push_back(read(range));
   if (given.has_rotation_limits()) set.rotation_limits = read(given.rotation_limits());
+  return set;
+}
+
+SetBones read_bones(const v1::Edit& edit) {
+  if (!edit.part().empty()) refuse("the bone map is the whole rig's; leave out 'part'");
+  SetBones set{.resets = edit.set_bones().reset()};
+  for (const v1::Bone& bone : edit.set_bones().bones())
+    set.bones.push_back({bone.role(), bone.node()});
   return set;
 }
 
@@ -52,6 +69,22 @@ decltype(Edit::action) read_action(const v1::Edit& edit) {
       return SetPart{read(edit.set_part())};
     case v1::Edit::kRemovePart:
       return RemovePart{edit.remove_part()};
+    case v1::Edit::kChangeJoint:
+      return read_joint_change(edit.change_joint());
+    case v1::Edit::kSetLoop:
+      return SetLoop{read(edit.set_loop())};
+    case v1::Edit::kRemoveLoop:
+      return RemoveLoop{edit.remove_loop()};
+    case v1::Edit::kExcludePair:
+      return ExcludePair{read(edit.exclude_pair())};
+    case v1::Edit::kIncludePair:
+      return IncludePair{read(edit.include_pair())};
+    case v1::Edit::kExcludeOverlapping:
+      if (!edit.part().empty())
+        refuse("exclude_overlapping looks at the whole rig; leave out 'part'");
+      return ExcludeOverlapping{edit.exclude_overlapping().in_current_pose()};
+    case v1::Edit::kSetBones:
+      return read_bones(edit);
     case v1::Edit::ACTION_NOT_SET:
       break;
   }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::wire {
 

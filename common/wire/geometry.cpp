@@ -1,10 +1,10 @@
-#include "wire/geometry.h"
+#include "common/wire/geometry.h"
 
 #include <numbers>
 
-#include "model/error.h"
-#include "model/rotation.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/model/rotation.h"
+#include "common/model/validate.h"
 
 namespace rigcast::wire {
 namespace {

@@ -1,9 +1,10 @@
 #include <cmath>
 
-#include "model/error.h"
-#include "wire/geometry.h"
-#include "wire/pose.h"
-#include "wire/rig.h"
+#include "common/base/error.h"
+#include "common/model/speed_limits.h"
+#include "common/wire/geometry.h"
+#include "common/wire/pose.h"
+#include "common/wire/rig.h"
 
 namespace rigcast::wire {
 namespace {
@@ -145,6 +146,9 @@ Joint read(const v1::Joint& joint) {
   Joint result = read_kind(joint);
   result.name = joint.name();
   result.motion_root = joint.motion_root();
+  result.passive = joint.passive();
+  set_max_speed(result, joint.max_speed());
+  set_max_slide_speed(result, joint.max_slide_speed());
   if (joint.has_mimic()) {
     const v1::Mimic& mimic = joint.mimic();
     result.mimic = {mimic.leader(), mimic.has_multiplier() ? mimic.multiplier() : 1,
@@ -163,6 +167,9 @@ Joint read(const v1::Joint& joint) {
 void write(const Joint& joint, v1::Joint& out) {
   out.set_name(joint.name);
   out.set_motion_root(joint.motion_root);
+  out.set_passive(joint.passive);
+  out.set_max_speed(max_speed(joint));
+  out.set_max_slide_speed(max_slide_speed(joint));
   write_kind(joint, out);
   if (joint.mimic) {
     out.mutable_mimic()->set_leader(joint.mimic->leader);

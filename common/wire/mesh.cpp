@@ -1,6 +1,6 @@
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/wire/rig_text.h"
 #include "rigcast/v1/shape.pb.h"
-#include "wire/rig_text.h"
 
 namespace rigcast::wire {
 namespace {
@@ -33,8 +33,14 @@ std::string encode_mesh(const Mesh& mesh) {
       v1::Mesh::MorphTarget& written = *out.add_morph_targets();
       store_array(target.positions, written.mutable_positions());
       store_array(target.normals, written.mutable_normals());
+      store_array(target.tangents, written.mutable_tangents());
     }
     store_array(primitive.file_vertices, out.mutable_file_vertices());
+    store_array(primitive.tangents, out.mutable_tangents());
+    for (const std::vector<float>& uvs : primitive.more_uvs) {
+      store_array(uvs, out.add_more_uvs()->mutable_uvs());
+    }
+    out.set_extras(primitive.extras);
   }
   for (const MeshExample& example : mesh.examples) {
     v1::Mesh::Example& out = *message.add_examples();
@@ -61,10 +67,16 @@ Mesh decode_mesh(std::string_view bytes) {
                                                .skin_joints = load_array(given.skin_joints()),
                                                .skin_weights = load_array(given.skin_weights())});
     for (const v1::Mesh::MorphTarget& target : given.morph_targets()) {
-      primitive.morph_targets.push_back(
-          {load_array(target.positions()), load_array(target.normals())});
+      primitive.morph_targets.push_back({load_array(target.positions()),
+                                         load_array(target.normals()),
+                                         load_array(target.tangents())});
     }
     primitive.file_vertices = load_array(given.file_vertices());
+    primitive.tangents = load_array(given.tangents());
+    for (const v1::Mesh::UvSet& set : given.more_uvs()) {
+      primitive.more_uvs.push_back(load_array(set.uvs()));
+    }
+    primitive.extras = given.extras();
   }
   for (const v1::Mesh::Example& example : message.examples()) {
     mesh.examples.push_back({example.name(), load_array(example.positions())});

@@ -1,10 +1,11 @@
-#include "wire/pose.h"
+#include "common/wire/pose.h"
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/validate.h"
-#include "wire/geometry.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "common/model/validate.h"
+#include "common/wire/geometry.h"
 
 namespace rigcast::wire {
 namespace {
@@ -95,15 +96,20 @@ std::vector<int> read_joints(const Skeleton& skeleton, const JointMap& joints,
                              std::span<double> pose) {
   std::vector<int> indices;
   indices.reserve(joints.size());
+  std::vector<std::pair<const SkeletonJoint*, double>> followers;
   for (const auto& entry : joints) {
-    const SkeletonJoint& joint =
-        skeleton.joints[indices.emplace_back(skeleton.joint_index.at(entry.first))];
-    if (joint.leader >= 0) {
-      refuse("joint '{}' is a mimic; set '{}' instead", joint.name,
-             skeleton.joints[joint.leader].name);
+    const int index = skeleton.joint_index.at(entry.first);
+    const SkeletonJoint& joint = skeleton.joints[index];
+    std::span<double> values = pose.subspan(joint.offset, joint.width);
+    if (joint.leader < 0) {
+      indices.push_back(index);
+    } else {
+      values = {&followers.emplace_back(&joint, 0).second, 1};
     }
-    in_context("joint", joint.name,
-               [&] { read_values(joint, entry.second, pose.subspan(joint.offset, joint.width)); });
+    in_context("joint", joint.name, [&] { read_values(joint, entry.second, values); });
+  }
+  for (const auto& [follower, value] : followers) {
+    require_agreeing_follower(skeleton, *follower, value, pose);
   }
   std::ranges::sort(indices);
   return indices;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 #include "rigcast/v1/pose.pb.h"
 
 namespace rigcast::wire {
@@ -12,8 +12,8 @@ namespace rigcast::wire {
 using JointMap = google::protobuf::Map<std::string, v1::JointValue>;
 
 // Overwrites what `joints` gives, ignoring limits, and returns the indices of those joints in
-// order. Refuses unknown joints, followers, fields that a joint lacks and bad numbers; `pose` may
-// then be half written.
+// order. A follower is only checked against its leader. Refuses one that disagrees, unknown joints,
+// fields that a joint lacks and bad numbers; `pose` may then be half written.
 std::vector<int> read_joints(const Skeleton& skeleton, const JointMap& joints,
                              std::span<double> pose);
 

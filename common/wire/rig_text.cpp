@@ -1,12 +1,12 @@
-#include "wire/rig_text.h"
+#include "common/wire/rig_text.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/text_format.h>
 
-#include "model/error.h"
-#include "wire/rig.h"
-#include "wire/start_pose.h"
+#include "common/base/error.h"
+#include "common/wire/rig.h"
+#include "common/wire/start_pose.h"
 
 namespace rigcast::wire {
 namespace {
@@ -38,11 +38,11 @@ std::string parse_text(std::string_view text, bool skip_unknown_fields, v1::Rig&
 }  // namespace
 
 Rig parse_rig_text(std::string_view text) {
-  std::string start_pose;
+  StartPose start_pose;
   return parse_rig_text(text, start_pose);
 }
 
-Rig parse_rig_text(std::string_view text, std::string& start_pose) {
+Rig parse_rig_text(std::string_view text, StartPose& start_pose) {
   v1::Rig message;
   const std::string error = parse_text(text, /*skip_unknown_fields=*/false, message);
   if (error.empty()) {
@@ -56,7 +56,9 @@ Rig parse_rig_text(std::string_view text, std::string& start_pose) {
   refuse("{}", error);
 }
 
-std::string print_rig_text(const Rig& rig, const std::string& start_pose) {
+std::string print_rig_text(const Rig& rig) { return print_rig_text(rig, {}); }
+
+std::string print_rig_text(const Rig& rig, const StartPose& start_pose) {
   Rig printed = rig;
   for_each_asset(printed, [](auto& asset) {
     if (!asset.file.empty()) asset.hash.clear();
@@ -68,7 +70,9 @@ std::string print_rig_text(const Rig& rig, const std::string& start_pose) {
   });
   v1::Rig message;
   write(printed, message);
-  message.MergeFromString(start_pose);
+  *message.mutable_pose() = start_pose.joints;
+  message.mutable_deformations()->Assign(start_pose.deformations.begin(),
+                                         start_pose.deformations.end());
 
   google::protobuf::TextFormat::Printer printer;
   printer.SetUseShortRepeatedPrimitives(true);

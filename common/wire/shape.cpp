@@ -1,21 +1,9 @@
-#include "model/error.h"
-#include "wire/deformation.h"
-#include "wire/enums.h"
-#include "wire/geometry.h"
-#include "wire/rig.h"
+#include "common/base/error.h"
+#include "common/wire/geometry.h"
+#include "common/wire/rig.h"
 
 namespace rigcast::wire {
 namespace {
-
-constexpr EnumTable<v1::Wrap, Wrap, 3> kWraps{{{v1::WRAP_UNSPECIFIED, Wrap::kRepeat},
-                                               {v1::WRAP_CLAMP, Wrap::kClamp},
-                                               {v1::WRAP_MIRROR, Wrap::kMirror}}};
-
-constexpr EnumTable<v1::AlphaMode, AlphaMode, 4> kAlphaModes{
-    {{v1::ALPHA_MODE_UNSPECIFIED, AlphaMode::kAuto},
-     {v1::ALPHA_MODE_OPAQUE, AlphaMode::kOpaque},
-     {v1::ALPHA_MODE_MASK, AlphaMode::kMask},
-     {v1::ALPHA_MODE_BLEND, AlphaMode::kBlend}}};
 
 // A size that is left out would read as zero, and the shape would silently not show.
 void require_given(bool given, std::string_view shape, std::string_view fields) {
@@ -37,7 +25,10 @@ Long read_long(const Message& given, std::string_view shape) {
 MeshShape read_mesh_source(const v1::Shape::MeshSource& given) {
   require_given(!given.file().empty() || !given.hash().empty(), "mesh", "a file");
   MeshShape mesh{.asset = {.file = given.file(), .hash = given.hash()},
-                 .materials = {given.materials().begin(), given.materials().end()}};
+                 .materials = {given.materials().begin(), given.materials().end()},
+                 .name = given.name(),
+                 .morph_names = {given.morph_names().begin(), given.morph_names().end()},
+                 .extras = given.extras()};
   if (given.has_examples()) {
     require_given(given.hash().empty(), "mesh with examples", "a file and no hash");
     mesh.examples = read(given.examples());
@@ -107,6 +98,10 @@ struct GeometryWriter {
     out->mutable_mesh()->set_hash(mesh.asset.hash);
     out->mutable_mesh()->mutable_materials()->Add(mesh.materials.begin(), mesh.materials.end());
     if (mesh.examples) write(*mesh.examples, *out->mutable_mesh()->mutable_examples());
+    out->mutable_mesh()->set_name(mesh.name);
+    out->mutable_mesh()->mutable_morph_names()->Add(mesh.morph_names.begin(),
+                                                    mesh.morph_names.end());
+    out->mutable_mesh()->set_extras(mesh.extras);
   }
 };
 
@@ -126,45 +121,6 @@ void write(const Shape& shape, v1::Shape& out) {
   }
   out.set_material(shape.material);
   out.set_collision(shape.collision);
-}
-
-Material read(const v1::Material& material) {
-  const v1::Texture& texture = material.texture();
-  Material result{.name = material.name(),
-                  .texture = {.file = texture.file(), .hash = texture.hash()},
-                  .wrap_u = read_enum(kWraps, texture.wrap_u(), "wrap"),
-                  .wrap_v = read_enum(kWraps, texture.wrap_v(), "wrap"),
-                  .alpha_mode = read_enum(kAlphaModes, material.alpha_mode(), "alpha mode"),
-                  .metallic = material.metallic(),
-                  .cull_back_faces = material.cull_back_faces()};
-  if (material.has_color()) {
-    const v1::Color& color = material.color();
-    result.color_srgb = {color.r(), color.g(), color.b(), color.has_a() ? color.a() : 1};
-  }
-  if (material.has_alpha_cutoff()) result.alpha_cutoff = material.alpha_cutoff();
-  if (material.has_roughness()) result.roughness = material.roughness();
-  return result;
-}
-
-void write(const Material& material, v1::Material& out) {
-  out.set_name(material.name);
-  v1::Color& color = *out.mutable_color();
-  color.set_r(material.color_srgb[0]);
-  color.set_g(material.color_srgb[1]);
-  color.set_b(material.color_srgb[2]);
-  if (material.color_srgb[3] != 1) color.set_a(material.color_srgb[3]);
-  if (!material.texture.file.empty() || !material.texture.hash.empty()) {
-    v1::Texture& texture = *out.mutable_texture();
-    texture.set_file(material.texture.file);
-    texture.set_hash(material.texture.hash);
-    texture.set_wrap_u(write_enum(kWraps, material.wrap_u));
-    texture.set_wrap_v(write_enum(kWraps, material.wrap_v));
-  }
-  out.set_alpha_mode(write_enum(kAlphaModes, material.alpha_mode));
-  if (material.alpha_mode == AlphaMode::kMask) out.set_alpha_cutoff(material.alpha_cutoff);
-  out.set_metallic(material.metallic);
-  out.set_roughness(material.roughness);
-  out.set_cull_back_faces(material.cull_back_faces);
 }
 
 }  // namespace rigcast::wire

@@ -1,39 +1,46 @@
-#include "wire/start_pose.h"
+#include "common/wire/start_pose.h"
+
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
 #include "rigcast/v1/rig.pb.h"
-#include "wire/pose.h"
 
 namespace rigcast::wire {
 
-std::string start_pose_of(const v1::Rig& rig) {
-  v1::Rig message;
-  *message.mutable_pose() = rig.pose();
-  *message.mutable_deformations() = rig.deformations();
-  return message.SerializeAsString();
+StartPose start_pose_of(const v1::Rig& rig) {
+  return {rig.pose(), {rig.deformations().begin(), rig.deformations().end()}};
 }
 
-std::string encode_start_pose(const Skeleton& skeleton, std::span<const double> pose) {
-  v1::Rig message;
+StartPose start_pose_of(const Skeleton& skeleton, std::span<const double> pose) {
+  StartPose start;
   const std::span<const double> rest = skeleton.rest_pose;
   for (const SkeletonJoint& joint : skeleton.joints) {
     if (!std::ranges::equal(pose.subspan(joint.offset, joint.width),
                             rest.subspan(joint.offset, joint.width))) {
-      write_joint(joint, pose, *message.mutable_pose());
+      write_joint(joint, pose, start.joints);
     }
   }
-  return message.SerializeAsString();
+  return start;
 }
 
-Pose decode_start_pose(const Skeleton& skeleton, const std::string& start_pose) {
-  v1::Rig message;
-  if (!message.ParseFromString(start_pose)) refuse("pose: a joint's name is not UTF-8");
+void require_utf8_names(const StartPose& start) {
+  const auto check = [](const std::string& name) {
+    if (!utf8::is_valid(name.begin(), name.end())) refuse("pose: a name is not UTF-8");
+  };
+  for (const auto& joint : start.joints) check(joint.first);
+  for (const v1::MeshDeformation& deformation : start.deformations) {
+    check(deformation.node());
+    for (const v1::MeshHandle& handle : deformation.handles()) check(handle.name());
+  }
+}
+
+Pose read_start_pose(const Skeleton& skeleton, const StartPose& start) {
   Pose pose = skeleton.rest_pose;
   try {
-    read_joints(skeleton, message.pose(), pose);
+    read_joints(skeleton, start.joints, pose);
   } catch (const Error& error) {
     refuse("pose: {}", error.what());
   }

@@ -1,25 +1,35 @@
 #pragma once
 
 #include <span>
-#include <string>
+#include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
+#include "common/wire/pose.h"
+#include "rigcast/v1/deformation.pb.h"
 
 namespace rigcast::v1 {
 class Rig;
 }
 
-// The `pose` and `deformations` of a Rig message. They are no part of the rig, and mean nothing
-// until that is compiled, so they travel beside it as a serialised Rig message with those fields
-// alone. Empty is the rest pose.
 namespace rigcast::wire {
 
-std::string start_pose_of(const v1::Rig& rig);
+// How a rig stands when it is first loaded: the `pose` and `deformations` of a Rig message. They
+// name joints and nodes, and mean nothing until the rig is compiled, so they travel beside it.
+// Whatever is not named is at rest.
+struct StartPose {
+  JointMap joints;
+  std::vector<v1::MeshDeformation> deformations;
+};
 
-// Names the joints that are not at rest.
-std::string encode_start_pose(const Skeleton& skeleton, std::span<const double> pose);
+StartPose start_pose_of(const v1::Rig& rig);
 
-// Within limits. Refuses unknown joints and bad numbers.
-Pose decode_start_pose(const Skeleton& skeleton, const std::string& start_pose);
+// Names the joints of `pose` that are not at rest.
+StartPose start_pose_of(const Skeleton& skeleton, std::span<const double> pose);
+
+// A text file may hold names that no message can carry.
+void require_utf8_names(const StartPose& start);
+
+// The packed pose, moved within its limits. Refuses unknown joints and bad numbers.
+Pose read_start_pose(const Skeleton& skeleton, const StartPose& start);
 
 }  // namespace rigcast::wire

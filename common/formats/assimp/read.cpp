@@ -1,3 +1,5 @@
+#include "common/formats/assimp/read.h"
+
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
@@ -7,9 +9,8 @@
 #include <assimp/Importer.hpp>
 #include <cmath>
 
-#include "files/locate.h"
-#include "formats/mesh_file.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/files/locate.h"
 
 namespace rigcast::formats {
 namespace {
@@ -69,10 +70,10 @@ Material material_of(const aiScene& scene, const aiMaterial& source, const std::
     color = {1, 1, 1, 1};
     const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
     if (embedded == nullptr) {
-      material.texture.file = resolve_name(name, path.C_Str());
+      material.texture.image.file = resolve_name(name, path.C_Str());
     } else if (embedded->mHeight == 0) {
       const std::string bytes(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
-      material.texture.data = std::make_shared<Image>(Image{bytes});
+      material.texture.image.data = std::make_shared<Image>(Image{bytes});
     }
   }
   material.color_srgb = Eigen::Vector4d(color.r, color.g, color.b, opacity).cwiseMax(0).cwiseMin(1);
@@ -136,7 +137,7 @@ UpAxis collada_up_axis(std::string_view text) {
 
 }  // namespace
 
-MeshFile read_with_assimp(const std::string& name, std::string_view bytes) {
+MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sources& /*sources*/) {
   const std::string extension = files::extension_of(name);
   Assimp::Importer importer;
   const aiScene& scene = read_scene(importer, extension, bytes);
@@ -151,7 +152,7 @@ MeshFile read_with_assimp(const std::string& name, std::string_view bytes) {
     // Assimp makes up a material where the file has none.
     const Material& material = file.materials.at(mesh->mMaterialIndex);
     const bool own = extension == ".dae" ? material.name != AI_DEFAULT_MATERIAL_NAME
-                                         : !material.texture.file.empty();
+                                         : !material.texture.image.file.empty();
     const Eigen::Matrix<float, 4, 4, Eigen::RowMajor> matrix(&file_from_mesh.a1);
     file.add(primitive, Eigen::Affine3d(matrix.cast<double>()),
              own ? static_cast<int>(mesh->mMaterialIndex) : -1);

@@ -1,10 +1,10 @@
-#include "exporters/euler.h"
+#include "common/formats/bvh/euler.h"
 
 #include <Eigen/Geometry>
 #include <cmath>
 #include <numbers>
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 Eigen::Vector3d euler_angles_rad(const Eigen::Matrix3d& rotation, const AxisOrder& order,
                                  const Eigen::Vector3d& near_rad) {
@@ -28,4 +28,4 @@ Eigen::Vector3d euler_angles_rad(const Eigen::Matrix3d& rotation, const AxisOrde
   return near_rad + (direct.squaredNorm() <= flipped.squaredNorm() ? direct : flipped);
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 #include <array>
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 // Three different coordinate axes.
 using AxisOrder = std::array<int, 3>;
@@ -13,4 +13,4 @@ using AxisOrder = std::array<int, 3>;
 Eigen::Vector3d euler_angles_rad(const Eigen::Matrix3d& rotation, const AxisOrder& order,
                                  const Eigen::Vector3d& near_rad);
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,11 +1,11 @@
-#include "formats/bvh_parser.h"
+#include "common/formats/bvh/parser.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "formats/text.h"
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/formats/reading/text.h"
+#include "common/model/limits.h"
 
 namespace rigcast::formats {
 namespace {

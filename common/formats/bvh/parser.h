@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/joint.h"
+#include "common/model/joint.h"
 
 namespace rigcast::formats {
 

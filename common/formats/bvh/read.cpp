@@ -1,14 +1,14 @@
-#include "formats/bvh.h"
+#include "common/formats/bvh/read.h"
 
 #include <algorithm>
 #include <cctype>
 #include <numbers>
 
-#include "formats/bvh_parser.h"
-#include "formats/character.h"
-#include "formats/text.h"
-#include "formats/unique_names.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/formats/bvh/parser.h"
+#include "common/formats/reading/character.h"
+#include "common/formats/reading/text.h"
+#include "common/formats/reading/unique_names.h"
 
 namespace rigcast::formats {
 namespace {
@@ -83,6 +83,33 @@ UpAxis guess_up_axis(const BvhFile& file) {
   return extent.z() > 2 * extent.y() ? UpAxis::kZ : UpAxis::kY;
 }
 
+// Whether the joint moves by more than `distance` over the motion.
+bool travels(const BvhFile& file, const BvhJoint& joint, double distance) {
+  Eigen::AlignedBox3d visited;
+  for (std::size_t row = 0; row < file.rows; ++row) {
+    visited.extend(bvh_transform(file, joint, row).translation);
+  }
+  return !visited.isEmpty() && visited.diagonal().norm() > distance;
+}
+
+// The joint that carries the body below `root`. Some files have a root that stays at the world's
+// origin, and the hips travel below it.
+std::size_t bvh_motion_root(const BvhFile& file, std::size_t root) {
+  // The joints of one tree are listed together, depth first.
+  std::vector<int> children(1);
+  double longest_bone = 0;
+  for (std::size_t i = root + 1; i < file.joints.size() && file.joints[i].parent >= 0; ++i) {
+    children.push_back(0);
+    ++children[file.joints[i].parent - root];
+    longest_bone = std::max(longest_bone, file.joints[i].offset.norm());
+  }
+  for (std::size_t i = 0; children[i] > 0; ++i) {
+    if (travels(file, file.joints[root + i], 0.1 * longest_bone)) return root + i;
+    if (children[i] > 1) break;
+  }
+  return root;
+}
+
 std::vector<std::string> bvh_node_names(const BvhFile& file) {
   std::vector<std::string> names;
   names.reserve(file.joints.size());
@@ -107,6 +134,7 @@ Rig read_bvh(const std::string& name, std::string_view bytes, Sources& sources) 
   const std::vector<std::string> names = bvh_node_names(file);
   Rig rig{.up_axis = guess_up_axis(file)};
   Motion motion;
+  std::size_t motion_root = 0;
   for (std::size_t i = 0; i < file.joints.size(); ++i) {
     const BvhJoint& joint = file.joints[i];
     Node& node = rig.graph.nodes.emplace_back(Node{.name = names[i]});
@@ -116,7 +144,8 @@ Rig read_bvh(const std::string& name, std::string_view bytes, Sources& sources) 
       continue;
     }
     node.joint = character_joint({.translation = joint.offset});
-    node.joint->motion_root = joint.parent < 0;
+    if (joint.parent < 0) motion_root = bvh_motion_root(file, i);
+    node.joint->motion_root = i == motion_root;
     for (const Channel kind : {Channel::kTranslation, Channel::kRotation, Channel::kScale}) {
       if (file.rows > 0 && std::ranges::count(joint.channels, kind, &BvhChannel::kind) > 0) {
         motion.tracks.push_back(bvh_track(file, joint, node.name, kind));

@@ -1,3 +1,5 @@
+#include "common/formats/bvh/write.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,19 +10,19 @@
 #include <string>
 #include <vector>
 
-#include "animation/sampling.h"
-#include "exporters/euler.h"
-#include "exporters/job.h"
-#include "exporters/timing.h"
-#include "formats/text.h"
-#include "formats/unique_names.h"
-#include "kinematics/fk.h"
-#include "kinematics/skinning.h"
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/rotation.h"
+#include "common/animation/sampling.h"
+#include "common/base/error.h"
+#include "common/formats/bvh/euler.h"
+#include "common/formats/reading/text.h"
+#include "common/formats/reading/unique_names.h"
+#include "common/formats/writing/job.h"
+#include "common/formats/writing/timing.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skinning.h"
+#include "common/model/limits.h"
+#include "common/model/rotation.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 AxisOrder parse_rotation_order(const std::string& given) {
@@ -43,7 +45,7 @@ double natural_frame_time_s(const Motion& motion) {
   }
   constexpr double kSlowestCaptureHz = 23.9;
   const bool already_frames = std::ranges::all_of(motion.tracks, [&](const Track& track) {
-    return is_straight(track) && track.channel != Channel::kValues &&
+    return is_piecewise_linear(track) && track.channel != Channel::kValues &&
            track.times_s.size() == keys_s.size();
   });
   if (already_frames || step_s * kSlowestCaptureHz < 1) return step_s;
@@ -59,7 +61,7 @@ struct BvhBone {
 
 class BvhWriter {
  public:
-  explicit BvhWriter(Job& job)
+  explicit BvhWriter(ExportJob& job)
       : job_(job),
         skeleton_(job.skeleton),
         order_(parse_rotation_order(job.options.rotation_order)),
@@ -177,7 +179,7 @@ class BvhWriter {
   }
 
   std::string joint_name(const std::string& name) {
-    std::string fit(formats::trim(name));
+    std::string fit(trim(name));
     std::ranges::replace(fit, '{', '_');
     std::ranges::replace(fit, '}', '_');
     if (fit == name) return name;
@@ -235,6 +237,9 @@ class BvhWriter {
     if (std::ranges::any_of(skeleton_.joints, is_constrained)) {
       job_.warn("BVH holds no joint axes, limits or mimics; every node turns freely");
     }
+    for (const SkeletonLoop& loop : skeleton_.loops) {
+      job_.warn_of("BVH holds no closed loops, so only baked clips keep these closed", loop.name);
+    }
     for (int node = 0; node < std::ssize(nodes); ++node) {
       if (!morph_weights(skeleton_, job_.pose, node).empty()) {
         job_.warn_of("BVH holds no morph weights", nodes[node].name);
@@ -242,7 +247,7 @@ class BvhWriter {
     }
   }
 
-  Job& job_;
+  ExportJob& job_;
   const Skeleton& skeleton_;
   const AxisOrder order_;
   const SkeletonClip* clip_;
@@ -252,7 +257,7 @@ class BvhWriter {
   double frame_time_s_ = 0;
   std::vector<double> times_s_;
   std::vector<BvhBone> bones_;  // For each node.
-  formats::UniqueNames names_;
+  UniqueNames names_;
   bool scaled_ = false;
 
   Pose pose_ = skeleton_.rest_pose;
@@ -264,6 +269,6 @@ class BvhWriter {
 
 }  // namespace
 
-std::string write_bvh(Job& job) { return BvhWriter(job).write(); }
+std::string write_bvh(ExportJob& job) { return BvhWriter(job).write(); }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,4 +1,4 @@
-#include "formats/csv_clip.h"
+#include "common/formats/csv/read.h"
 
 #include <fmt/ranges.h>
 
@@ -10,10 +10,10 @@
 #include <span>
 #include <utility>
 
-#include "formats/text.h"
-#include "model/error.h"
-#include "table/csv_table.h"
-#include "table/headings.h"
+#include "common/base/error.h"
+#include "common/formats/reading/text.h"
+#include "common/table/csv_table.h"
+#include "common/table/headings.h"
 
 namespace rigcast::formats {
 namespace {

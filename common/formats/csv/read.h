@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/sources.h"
-#include "kinematics/skeleton.h"
+#include "common/formats/reading/sources.h"
+#include "common/kinematics/skeleton.h"
 
 // A clip as a table: a row for each time, and a column for each number of each joint it moves.
 namespace rigcast::formats {

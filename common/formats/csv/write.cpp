@@ -1,3 +1,5 @@
+#include "common/formats/csv/write.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,15 +9,15 @@
 #include <string>
 #include <vector>
 
-#include "animation/sampling.h"
-#include "exporters/job.h"
-#include "exporters/timing.h"
-#include "formats/csv_clip.h"
-#include "formats/text.h"
-#include "table/csv_table.h"
-#include "table/headings.h"
+#include "common/animation/sampling.h"
+#include "common/formats/csv/read.h"
+#include "common/formats/reading/text.h"
+#include "common/formats/writing/job.h"
+#include "common/formats/writing/timing.h"
+#include "common/table/csv_table.h"
+#include "common/table/headings.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 struct CsvColumn {
@@ -27,11 +29,11 @@ struct CsvColumn {
 // A leading apostrophe keeps a spreadsheet from taking a name for a formula or a number.
 std::string as_text(const std::string& heading) {
   const bool risky = heading.find_first_of("=+-@'., 0123456789") == 0 ||
-                     formats::equal_ignoring_case(heading, formats::kTimeHeading);
+                     equal_ignoring_case(heading, kTimeHeading);
   return risky ? "'" + heading : heading;
 }
 
-std::vector<CsvColumn> csv_columns(Job& job, const SkeletonClip* clip) {
+std::vector<CsvColumn> csv_columns(ExportJob& job, const SkeletonClip* clip) {
   std::vector<bool> wanted(job.pose.size(), clip == nullptr);
   for (std::size_t i = 0; clip != nullptr && i < clip->targets.size(); ++i) {
     std::fill_n(wanted.begin() + clip->targets[i].offset, clip->targets[i].width, true);
@@ -46,8 +48,8 @@ std::vector<CsvColumn> csv_columns(Job& job, const SkeletonClip* clip) {
         job.warn_of("two joints give the same heading, so the table cannot be read back", names[i]);
       }
       CsvColumn& column = columns.emplace_back(CsvColumn{as_text(names[i]), joint.offset + i});
-      if (job.options.degrees && formats::is_angle(joint, i)) {
-        column.heading += formats::kDegreesSuffix;
+      if (job.options.degrees && is_angle(joint, i)) {
+        column.heading += kDegreesSuffix;
         column.factor = 180 / std::numbers::pi;
       }
     }
@@ -70,10 +72,10 @@ std::vector<double> keys_and_frames_s(const Motion& motion) {
   return times_s;
 }
 
-std::vector<double> csv_times_s(Job& job, const SkeletonClip* clip) {
+std::vector<double> csv_times_s(ExportJob& job, const SkeletonClip* clip) {
   if (clip == nullptr) return {0};
   const Motion& motion = *clip->source->motion.data;
-  const bool straight = std::ranges::all_of(motion.tracks, is_straight);
+  const bool straight = std::ranges::all_of(motion.tracks, is_piecewise_linear);
   if (!straight) {
     job.warn("CSV holds no step, smooth or cubic curves: they are sampled, and load back linear");
   }
@@ -85,14 +87,14 @@ std::vector<double> csv_times_s(Job& job, const SkeletonClip* clip) {
 
 }  // namespace
 
-std::string write_csv(Job& job) {
+std::string write_csv(ExportJob& job) {
   const SkeletonClip* clip = job.only_clip();
   const std::vector<CsvColumn> columns = csv_columns(job, clip);
   const std::vector<double> times_s = csv_times_s(job, clip);
   constexpr std::size_t kTypicalCellBytes = 16;
   job.check(times_s.size() * (1 + columns.size()) * kTypicalCellBytes);
 
-  std::vector<std::string> header{std::string(formats::kTimeHeading)};
+  std::vector<std::string> header{std::string(kTimeHeading)};
   for (const CsvColumn& column : columns) header.push_back(column.heading);
   std::string text = table::csv_line(header) + '\n';
   Pose pose(job.pose.begin(), job.pose.end());
@@ -108,4 +110,4 @@ std::string write_csv(Job& job) {
   return text;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -2,8 +2,8 @@
 #include <cstring>
 #include <limits>
 
-#include "formats/gltf_document.h"
-#include "model/limits.h"
+#include "common/formats/gltf/document.h"
+#include "common/model/limits.h"
 
 namespace rigcast::formats {
 namespace {

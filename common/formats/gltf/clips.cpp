@@ -1,9 +1,10 @@
+#include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "formats/gltf_content.h"
-#include "model/limits.h"
-#include "model/rotation.h"
+#include "common/formats/gltf/content.h"
+#include "common/model/limits.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::formats {
 namespace {
@@ -55,29 +56,53 @@ Track read_gltf_track(const tinygltf::Model& model, const tinygltf::AnimationSam
   return track;
 }
 
+// A glTF animation starts at 0 and holds its first values until their keys, but a clip starts at
+// its first key. One more key, on one track, keeps that wait.
+void add_lead_in(Motion& motion) {
+  if (time_span_s(motion).lower <= 0) return;
+  Track& track = motion.tracks.front();
+  const std::size_t width = track.values.size() / track.times_s.size();
+  const std::vector<double> first(track.values.data(), track.values.data() + width);
+  track.times_s.insert(track.times_s.begin(), 0);
+  track.values.insert(track.values.begin(), first.begin(), first.end());
+  if (track.interpolation != Interpolation::kCubic) return;
+  // The first key's in-tangent had no effect until now.
+  std::fill_n(track.in_tangents.begin(), width, 0);
+  track.in_tangents.insert(track.in_tangents.begin(), width, 0);
+  track.out_tangents.insert(track.out_tangents.begin(), width, 0);
+}
+
 Motion read_gltf_motion(const tinygltf::Model& model, const tinygltf::Animation& animation,
                         const std::vector<const Node*>& nodes) {
-  static const std::map<std::string, Channel> kChannels{{"translation", Channel::kTranslation},
-                                                        {"rotation", Channel::kRotation},
-                                                        {"scale", Channel::kScale},
-                                                        {"weights", Channel::kWeights}};
   Motion motion;
   std::size_t keys = 0;
   for (const tinygltf::AnimationChannel& source : animation.channels) {
-    const Node* node = gltf_item(nodes, source.target_node, "node");
-    const auto channel = kChannels.find(source.target_path);
-    if (node == nullptr || channel == kChannels.end()) continue;
-    if (channel_slice(*node->joint, channel->second).width == 0) continue;
+    const std::optional<Channel> channel = gltf_channel(source, nodes);
+    if (!channel) continue;
     const auto& sampler = gltf_item(animation.samplers, source.sampler, "animation sampler");
-    motion.tracks.push_back(read_gltf_track(model, sampler, *node, channel->second));
+    motion.tracks.push_back(read_gltf_track(model, sampler, *nodes[source.target_node], *channel));
     keys += motion.tracks.back().times_s.size();
     if (keys > kMaxClipKeys) refuse("it has more than {} keys", kMaxClipKeys);
   }
   validate(motion);
+  if (keys < kMaxClipKeys) add_lead_in(motion);
   return motion;
 }
 
 }  // namespace
+
+std::optional<Channel> gltf_channel(const tinygltf::AnimationChannel& source,
+                                    const std::vector<const Node*>& nodes) {
+  static const std::map<std::string, Channel> kChannels{{"translation", Channel::kTranslation},
+                                                        {"rotation", Channel::kRotation},
+                                                        {"scale", Channel::kScale},
+                                                        {"weights", Channel::kWeights}};
+  const Node* node = gltf_item(nodes, source.target_node, "node");
+  const auto channel = kChannels.find(source.target_path);
+  if (node == nullptr || channel == kChannels.end()) return std::nullopt;
+  if (channel_slice(*node->joint, channel->second).width == 0) return std::nullopt;
+  return channel->second;
+}
 
 std::vector<Clip> read_gltf_clips(const tinygltf::Model& model,
                                   const std::vector<const Node*>& nodes) {

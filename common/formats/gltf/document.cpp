@@ -1,21 +1,21 @@
-#include "formats/gltf_document.h"
+#include "common/formats/gltf/document.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <map>
-#include <nlohmann/json.hpp>
+#include <type_traits>
 
-#include "formats/text.h"
-#include "model/limits.h"
+#include "common/formats/gltf/json.h"
+#include "common/formats/reading/text.h"
+#include "common/model/limits.h"
 
 // The JSON is looked at before tinygltf sees it: to name every file in one round, to name a
 // required extension, and to smooth over the sound files that tinygltf would refuse.
 namespace rigcast::formats {
 namespace {
-
-using Json = nlohmann::json;
 
 struct GltfChunks {
   std::string_view json;
@@ -48,17 +48,28 @@ GltfChunks split_chunks(std::string_view bytes) {
   return chunks;
 }
 
-// Writes 1.0 as 1, for tinygltf takes such an index for an absent one. Also bounds the depth, to
-// which tinygltf recurses.
-void settle_whole_numbers(Json& root) {
-  constexpr int kMaxDepth = 128;
-  std::vector<std::pair<Json*, int>> open{{&root, 1}};
-  while (!open.empty()) {
-    const auto [value, depth] = open.back();
+// tinygltf would drop the nulls and empty lists in extras and cut their integers to 32 bits, so it
+// is given their text instead. Extras that say nothing are removed.
+void turn_extras_into_text(Json& object) {
+  const auto extras = object.find("extras");
+  if (extras == object.end()) return;
+  if (extras->is_null() || *extras == Json::object()) {
+    object.erase(extras);
+  } else {
+    *extras = extras->dump();
+  }
+}
+
+// Also writes 1.0 as 1 outside extras, for tinygltf takes such an index for an absent one.
+void adapt_values(Json& root) {
+  if (json_depth(root) > kMaxJsonDepth)
+    refuse("its JSON is nested more than {} deep", kMaxJsonDepth);
+  for (std::vector<Json*> open{&root}; !open.empty();) {
+    Json& value = *open.back();
     open.pop_back();
-    if (depth > kMaxDepth) refuse("its JSON is nested more than {} deep", kMaxDepth);
-    for (Json& child : *value) {
-      if (child.is_structured()) open.emplace_back(&child, depth + 1);
+    turn_extras_into_text(value);
+    for (Json& child : value) {
+      if (child.is_structured()) open.push_back(&child);
       if (!child.is_number_float()) continue;
       const double number = child;
       if (number >= 0 && number <= kMaxMagnitude && number == std::floor(number)) {
@@ -73,8 +84,7 @@ void require_supported(const Json& root) {
   if (version.empty()) refuse("it is not glTF: it has no asset.version");
   if (!version.starts_with("2.")) refuse("it is glTF {}; only 2 is read", excerpt(version));
   for (const Json& extension : root.value("extensionsRequired", Json::array())) {
-    if (extension != "KHR_mesh_quantization" && extension != "KHR_texture_transform" &&
-        extension != "KHR_materials_unlit") {
+    if (std::ranges::count(kGltfExtensions, extension.get<std::string>()) == 0) {
       refuse("it requires the extension {}, which is not supported; export it without",
              excerpt(extension.get<std::string>()));
     }
@@ -100,13 +110,31 @@ void require_typed_nodes(Json& root) {
   }
 }
 
+// A KHR_animation_pointer to a node's transform or weights says what a plain channel can.
+void resolve_pointer(Json& channel) {
+  const std::string pointer =
+      channel.value("/target/extensions/KHR_animation_pointer/pointer"_json_pointer, "");
+  constexpr std::string_view kNodes = "/nodes/";
+  if (!pointer.starts_with(kNodes)) return;
+  const char* const end = pointer.data() + pointer.size();
+  int node = 0;
+  const auto [rest, error] = std::from_chars(pointer.data() + kNodes.size(), end, node);
+  if (error != std::errc() || rest == end || *rest != '/') return;
+  channel["target"] = {{"node", node}, {"path", std::string(rest + 1, end)}};
+}
+
 // A channel without a node belongs to an optional extension, and is to be passed over.
-void drop_foreign_channels(Json& root) {
+void drop_foreign_channels(Json& root, const std::string& name, Sources& sources) {
   for (Json& animation : root["animations"]) {
     if (!animation.contains("channels")) continue;
-    std::erase_if(animation["channels"].get_ref<Json::array_t&>(), [](const Json& channel) {
+    auto& channels = animation["channels"].get_ref<Json::array_t&>();
+    for (Json& channel : channels) resolve_pointer(channel);
+    const auto is_foreign = [](const Json& channel) {
       return !channel.contains("/target/node"_json_pointer);
-    });
+    };
+    if (std::erase_if(channels, is_foreign) > 0) {
+      sources.warn(fmt::format("file '{}': animation of anything but nodes is left out", name));
+    }
   }
 }
 
@@ -140,37 +168,64 @@ std::optional<GltfBuffers> gather_buffers(Json& root, std::string_view binary_ch
   return waiting ? std::nullopt : std::optional(buffers);
 }
 
-// Asks for the base colour images along with the buffers, which saves a round.
+void ask_for_image(const Json& root, int texture, const std::string& name, Sources& sources) {
+  if (texture < 0) return;
+  const int image = root.value(Json::json_pointer(fmt::format("/textures/{}/source", texture)), -1);
+  if (image < 0) return;
+  const std::string uri = root.value(Json::json_pointer(fmt::format("/images/{}/uri", image)), "");
+  if (!uri.empty() && !uri.starts_with("data:")) {
+    sources.want(resolve_name(name, percent_decoded(uri)), "texture");
+  }
+}
+
+// Asks for the materials' images along with the buffers, which saves a round.
 void ask_for_images(Json& root, const std::string& name, Sources& sources) {
   for (const Json& material : root["materials"]) {
-    const int texture =
-        material.value("/pbrMetallicRoughness/baseColorTexture/index"_json_pointer, -1);
-    if (texture < 0) continue;
-    const int image =
-        root.value(Json::json_pointer(fmt::format("/textures/{}/source", texture)), -1);
-    if (image < 0) continue;
-    const std::string uri =
-        root.value(Json::json_pointer(fmt::format("/images/{}/uri", image)), "");
-    if (!uri.empty() && !uri.starts_with("data:")) {
-      sources.want(resolve_name(name, percent_decoded(uri)), "texture");
+    for (const char* index :
+         {"/pbrMetallicRoughness/baseColorTexture/index",
+          "/pbrMetallicRoughness/metallicRoughnessTexture/index", "/normalTexture/index",
+          "/occlusionTexture/index", "/emissiveTexture/index"}) {
+      ask_for_image(root, material.value(Json::json_pointer(index), -1), name, sources);
     }
+  }
+}
+
+// Makes `buffers` the only files that tinygltf can see. From 2.8.23 it keeps the real file system
+// unless every callback is given, and its later versions have one more callback; this is a template
+// so that it compiles with either.
+template <class Callbacks = tinygltf::FsCallbacks>
+void replace_file_system(tinygltf::TinyGLTF& loader, GltfBuffers& buffers) {
+  Callbacks callbacks{};
+  callbacks.user_data = &buffers;
+  callbacks.FileExists = [](const std::string& key, void* all) {
+    return static_cast<GltfBuffers*>(all)->contains(key);
+  };
+  callbacks.ExpandFilePath = [](const std::string& key, void*) { return key; };
+  callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*,
+                               const std::string& key, void* all) {
+    const std::string_view bytes = static_cast<GltfBuffers*>(all)->at(key);
+    out->assign(bytes.begin(), bytes.end());
+    return true;
+  };
+  callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&,
+                                void*) { return false; };
+  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+    callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string& key,
+                                      void* all) {
+      *size = static_cast<GltfBuffers*>(all)->at(key).size();
+      return true;
+    };
+  }
+  if constexpr (std::is_void_v<decltype(loader.SetFsCallbacks(callbacks))>) {
+    loader.SetFsCallbacks(callbacks);
+  } else if (!loader.SetFsCallbacks(callbacks)) {
+    fail(ErrorCode::kInternal, "this version of tinygltf cannot be kept from reading the disk");
   }
 }
 
 tinygltf::Model load_model(const std::string& json, GltfBuffers& buffers) {
   tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks(
-      {.FileExists = [](const std::string& key,
-                        void* all) { return static_cast<GltfBuffers*>(all)->contains(key); },
-       .ExpandFilePath = [](const std::string& key, void*) { return key; },
-       .ReadWholeFile =
-           [](std::vector<unsigned char>* out, std::string*, const std::string& key, void* all) {
-             const std::string_view bytes = static_cast<GltfBuffers*>(all)->at(key);
-             out->assign(bytes.begin(), bytes.end());
-             return true;
-           },
-       .WriteWholeFile = nullptr,
-       .user_data = &buffers});
+  replace_file_system(loader, buffers);
   loader.SetImageLoader(
       [](tinygltf::Image* image, int, std::string*, std::string*, int, int,
          const unsigned char* bytes, int size, void*) {
@@ -198,10 +253,10 @@ std::optional<tinygltf::Model> parse_gltf(const std::string& name, std::string_v
   try {
     Json root = Json::parse(chunks.json);
     if (!root.is_object()) refuse("it is not glTF: its JSON is not an object");
-    settle_whole_numbers(root);
+    adapt_values(root);
     require_supported(root);
     require_typed_nodes(root);
-    drop_foreign_channels(root);
+    drop_foreign_channels(root, name, sources);
     std::optional<GltfBuffers> buffers = gather_buffers(root, chunks.binary, name, sources);
     if (buffers) return load_model(root.dump(), *buffers);
     ask_for_images(root, name, sources);

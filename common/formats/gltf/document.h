@@ -2,20 +2,32 @@
 
 #include <tiny_gltf.h>
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "formats/sources.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/formats/reading/sources.h"
 
 // A glTF file as tinygltf holds it. tinygltf checks no index or byte range, so all go through here.
 namespace rigcast::formats {
 
+// The extensions that are read.
+inline constexpr std::array<std::string_view, 5> kGltfExtensions{
+    "KHR_animation_pointer", "KHR_materials_emissive_strength", "KHR_materials_unlit",
+    "KHR_mesh_quantization", "KHR_texture_transform"};
+
 // Nothing while it waits for a buffer. No image is decoded: one in a data: URI is kept as it came.
 std::optional<tinygltf::Model> parse_gltf(const std::string& name, std::string_view bytes,
                                           Sources& sources);
+
+// The JSON text of something's extras, or empty. parse_gltf() leaves them all as text.
+template <class Item>
+std::string gltf_extras(const Item& item) {
+  return item.extras.IsString() ? item.extras.template Get<std::string>() : std::string();
+}
 
 template <class Item>
 const Item& gltf_item(const std::vector<Item>& items, int index, std::string_view kind) {

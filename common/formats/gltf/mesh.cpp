@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
-#include "formats/gltf_content.h"
-#include "model/limits.h"
+#include "common/formats/gltf/content.h"
+#include "common/formats/gltf/json.h"
+#include "common/formats/gltf/uv_sets.h"
+#include "common/model/limits.h"
 
 namespace rigcast::formats {
 namespace {
@@ -59,33 +62,29 @@ std::vector<float> read_colors(const tinygltf::Model& model, const GltfAttribute
   return colors;
 }
 
-// The set that the base colour texture uses, with any KHR_texture_transform applied.
-std::vector<float> read_uvs(const tinygltf::Model& model, const tinygltf::Primitive& source,
-                            std::size_t vertices) {
-  tinygltf::TextureInfo texture;
-  if (source.material >= 0) {
-    texture = gltf_item(model.materials, source.material, "material")
-                  .pbrMetallicRoughness.baseColorTexture;
+void read_uvs(const tinygltf::Model& model, const tinygltf::Primitive& source,
+              Primitive& primitive) {
+  const std::vector<GltfUvSet> sets = gltf_uv_sets(model, source);
+  for (std::size_t n = 0; n < sets.size(); ++n) {
+    std::vector<float>& uvs = n == 0 ? primitive.uvs : primitive.more_uvs.emplace_back();
+    uvs = read_attribute(model, source.attributes, fmt::format("TEXCOORD_{}", sets[n].tex_coord), 2,
+                         primitive.vertex_count());
+    for (std::size_t i = 0; i < uvs.size(); i += 2) {
+      Eigen::Map<Eigen::Vector2f> uv(&uvs[i]);
+      uv = (sets[n].image_from_mesh * uv.cast<double>()).cast<float>();
+    }
   }
-  const tinygltf::Value& transform = texture.extensions["KHR_texture_transform"];
-  const auto number = [&](const std::string& key, int element, double fallback) {
-    if (!transform.Has(key)) return fallback;
-    const tinygltf::Value& given = transform.Get(key);
-    const tinygltf::Value& value = given.IsArray() ? given.Get(element) : given;
-    return value.IsNumber() ? value.GetNumberAsDouble() : fallback;
-  };
-  const std::string set = fmt::format("TEXCOORD_{:g}", number("texCoord", 0, texture.texCoord));
-  std::vector<float> uvs = read_attribute(model, source.attributes, set, 2, vertices);
-  // The angle is counter-clockwise on the image, whose v runs down.
-  const Eigen::Affine2d image_from_mesh =
-      Eigen::Translation2d(number("offset", 0, 0), number("offset", 1, 0)) *
-      Eigen::Rotation2Dd(-number("rotation", 0, 0)) *
-      Eigen::Scaling(number("scale", 0, 1), number("scale", 1, 1));
-  for (std::size_t i = 0; i < uvs.size(); i += 2) {
-    Eigen::Map<Eigen::Vector2f> uv(&uvs[i]);
-    uv = (image_from_mesh * uv.cast<double>()).cast<float>();
-  }
-  return uvs;
+}
+
+// Exporters write NaN for the tangents of triangles that have no area in the image. That must not
+// cost the file, so such a tangent is taken to be zero, and the viewer leaves the normal alone.
+std::vector<float> read_tangents(const tinygltf::Model& model, const GltfAttributes& attributes,
+                                 int width, std::size_t vertices) {
+  if (!has_gltf_tangents(model, attributes, width, vertices)) return {};
+  std::vector<float> tangents = read_attribute(model, attributes, "TANGENT", width, vertices);
+  std::ranges::replace_if(
+      tangents, [](float x) { return !(std::abs(x) <= kMaxMagnitude); }, 0.0F);
+  return tangents;
 }
 
 void read_influences(const tinygltf::Model& model, const GltfAttributes& attributes,
@@ -122,9 +121,12 @@ Primitive read_primitive(const tinygltf::Model& model, const tinygltf::Primitive
   const std::size_t count = gltf_item(model.accessors, attributes.at("POSITION"), "accessor").count;
   Primitive primitive{.positions = read_attribute(model, attributes, "POSITION", 3, count),
                       .normals = read_attribute(model, attributes, "NORMAL", 3, count),
-                      .uvs = read_uvs(model, source, count),
                       .colors = read_colors(model, attributes, count),
-                      .indices = read_triangles(model, source, count)};
+                      .indices = read_triangles(model, source, count),
+                      .extras = gltf_extras(source)};
+  // glTF says to ignore tangents that come without normals.
+  if (!primitive.normals.empty()) primitive.tangents = read_tangents(model, attributes, 4, count);
+  read_uvs(model, source, primitive);
   read_influences(model, attributes, primitive);
   if (source.targets.size() > kMaxMorphTargets) {
     refuse("it has more than {} morph targets", kMaxMorphTargets);
@@ -135,22 +137,59 @@ Primitive read_primitive(const tinygltf::Model& model, const tinygltf::Primitive
     morph.positions.resize(3 * count);
     if (!primitive.normals.empty())
       morph.normals = read_attribute(model, target, "NORMAL", 3, count);
+    if (!primitive.tangents.empty()) morph.tangents = read_tangents(model, target, 3, count);
   }
   return primitive;
 }
 
+// glTF has no field for the names of morph targets. By custom they are `targetNames` in extras.
+// This takes them out of that text, which is left empty if they were all that it held.
+std::vector<std::string> take_morph_names(std::string& extras) {
+  Json object = Json::parse(extras, nullptr, /*allow_exceptions=*/false);
+  const auto given = object.find("targetNames");
+  if (given == object.end() || !given->is_array()) return {};
+  std::vector<std::string> names;
+  names.reserve(given->size());
+  for (const Json& name : *given) {
+    names.push_back(name.is_string() ? printable(name.get<std::string>().substr(0, kMaxNameBytes))
+                                     : "");
+  }
+  object.erase(given);
+  extras = object.empty() ? "" : object.dump();
+  return names;
+}
+
 }  // namespace
+
+bool has_gltf_tangents(const tinygltf::Model& model, const std::map<std::string, int>& attributes,
+                       int width, std::size_t vertices) {
+  const auto found = attributes.find("TANGENT");
+  if (found == attributes.end() || found->second < 0 ||
+      found->second >= std::ssize(model.accessors)) {
+    return false;
+  }
+  const tinygltf::Accessor& accessor = model.accessors[found->second];
+  return accessor.count == vertices &&
+         accessor.type == (width == 4 ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
+}
 
 MeshShape read_gltf_mesh(const tinygltf::Model& model, const tinygltf::Mesh& mesh,
                          const std::vector<Material>& materials) {
   Mesh data;
-  MeshShape shape;
+  MeshShape shape{.name = printable(mesh.name.substr(0, kMaxNameBytes)),
+                  .extras = gltf_extras(mesh)};
+  shape.morph_names = take_morph_names(shape.extras);
   for (const tinygltf::Primitive& source : mesh.primitives) {
     const bool surface =
         source.mode >= TINYGLTF_MODE_TRIANGLES && source.mode <= TINYGLTF_MODE_TRIANGLE_FAN;
     if (!surface || !source.attributes.contains("POSITION")) continue;
     Primitive primitive = read_primitive(model, source);
     if (primitive.indices.empty()) continue;
+    // Some exporters put the names with each primitive.
+    if (std::vector<std::string> names = take_morph_names(primitive.extras);
+        shape.morph_names.empty()) {
+      shape.morph_names = std::move(names);
+    }
     data.primitives.push_back(std::move(primitive));
     shape.materials.push_back(
         source.material < 0 ? "" : gltf_item(materials, source.material, "material").name);

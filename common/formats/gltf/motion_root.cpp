@@ -1,9 +1,9 @@
-#include "formats/motion_root.h"
+#include "common/formats/gltf/motion_root.h"
 
 #include <algorithm>
 #include <tuple>
 
-#include "model/name_index.h"
+#include "common/model/name_index.h"
 
 namespace rigcast::formats {
 namespace {

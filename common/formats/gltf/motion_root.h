@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/rig.h"
+#include "common/model/rig.h"
 
 namespace rigcast::formats {
 

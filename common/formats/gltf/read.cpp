@@ -1,13 +1,13 @@
-#include "formats/gltf.h"
+#include "common/formats/gltf/read.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "formats/character.h"
-#include "formats/gltf_content.h"
-#include "formats/motion_root.h"
-#include "model/limits.h"
+#include "common/formats/gltf/content.h"
+#include "common/formats/gltf/motion_root.h"
+#include "common/formats/reading/character.h"
+#include "common/model/limits.h"
 
 namespace rigcast::formats {
 namespace {
@@ -159,17 +159,30 @@ class GltfScene {
     }
     rig_.graph.clips = read_gltf_clips(model_, by_index);
     mark_motion_roots(rig_.graph);
+    read_copyright_and_extras();
+    warn_of_gltf_losses(model_, by_index, name_, sources_);
     return std::move(rig_);
   }
 
  private:
+  void read_copyright_and_extras() {
+    rig_.copyright = model_.asset.copyright;
+    rig_.extras = gltf_extras(model_);
+    rig_.asset_extras = gltf_extras(model_.asset);
+    if (!model_.scenes.empty()) {
+      rig_.scene_extras = gltf_extras(model_.scenes[std::max(model_.defaultScene, 0)]);
+    }
+  }
+
   void fill_node(const tinygltf::Node& source, Node& node) {
     std::vector<double> weights;
     if (source.mesh >= 0) {
       weights = gltf_rest_weights(source, gltf_item(model_.meshes, source.mesh, "mesh"));
-      if (const MeshShape& shape = mesh(source.mesh); shape.asset.data)
-        node.shapes = {Shape{shape}};
+      MeshShape shape = mesh(source.mesh);
+      if (shape.name == node.name) shape.name.clear();  // That is the default.
+      if (shape.asset.data) node.shapes = {Shape{std::move(shape)}};
     }
+    node.extras = gltf_extras(source);
     place_gltf_node(source, weights, node);
     if (source.skin < 0) return;
     node.skin = skin_names_[source.skin];

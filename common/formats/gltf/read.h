@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/sources.h"
-#include "model/rig.h"
+#include "common/formats/reading/sources.h"
+#include "common/model/rig.h"
 
 namespace rigcast::formats {
 

@@ -1,3 +1,5 @@
+#include "common/formats/obj/read.h"
+
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
@@ -6,10 +8,9 @@
 #include <sstream>
 #include <tuple>
 
-#include "files/locate.h"
-#include "formats/mesh_file.h"
-#include "formats/text.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/files/locate.h"
+#include "common/formats/reading/text.h"
 
 namespace rigcast::formats {
 namespace {
@@ -39,9 +40,11 @@ std::string_view without_obj_comment(std::string_view line) {
   return trim(line);
 }
 
-double take_coordinate(std::string_view& rest) {
-  if (trim(rest).empty()) refuse("a vertex needs three numbers");
-  return parse_number(take_word(rest));
+void check_coordinates(std::string_view rest) {
+  for (int i = 0; i < 3; ++i) {
+    if (trim(rest).empty()) refuse("a vertex needs three numbers");
+    parse_number(take_word(rest));
+  }
 }
 
 // Calls visit(keyword, rest) for each line. A vertex or face comes without its comment, and joined
@@ -87,7 +90,7 @@ ObjText prepare_obj_text(std::string_view text) {
     } else if (keyword == "mtllib") {
       for (const std::string& name : library_names(rest)) result.libraries.push_back(name);
     } else if (keyword == "v") {
-      for (int i = 0; i < 3; ++i) take_coordinate(rest);
+      check_coordinates(rest);
     } else if (keyword == "Kd") {
       parse_number(take_word(rest));
     }
@@ -111,8 +114,8 @@ class ObjMaterials : public tinyobj::MaterialReader {
       if (source.diffuse_texname.empty()) {
         material.color_srgb.head<3>() = Eigen::Vector3f(source.diffuse).cast<double>();
       } else {
-        material.texture.file = resolve_name(name, source.diffuse_texname);
-        if (source.diffuse_texopt.clamp) material.wrap_u = material.wrap_v = Wrap::kClamp;
+        material.texture.image.file = resolve_name(name, source.diffuse_texname);
+        if (source.diffuse_texopt.clamp) material.texture.sampler = {Wrap::kClamp, Wrap::kClamp};
       }
       // Exporters disagree on whether "Tr 1" is opaque. None means "invisible".
       if (source.dissolve > 0) material.color_srgb.w() = source.dissolve;
@@ -214,12 +217,22 @@ void add_obj_primitive(const tinyobj::attrib_t& data, const std::vector<tinyobj:
   }
 }
 
-// Counted from 0. In the file it counts from 1, or back from the vertices read so far.
-std::uint32_t corner_vertex(std::string_view corner, std::size_t vertices_so_far) {
-  const double number = parse_number(corner.substr(0, corner.find('/')));
-  const double vertex = number < 0 ? static_cast<double>(vertices_so_far) + number : number - 1;
-  if (vertex < 0 || vertex > UINT32_MAX) refuse("a face uses vertex {}", number);
-  return static_cast<std::uint32_t>(vertex);
+void add_shape_vertex(void* shape, float x, float y, float z, float /*w*/) {
+  std::vector<float>& positions = static_cast<ExampleShape*>(shape)->positions;
+  positions.insert(positions.end(), {x, y, z});
+}
+
+void add_shape_face(void* shape, tinyobj::index_t* corners, int count) {
+  ExampleShape& example = *static_cast<ExampleShape*>(shape);
+  // The file counts from 1, or back from the vertices read so far.
+  const auto vertex_at = [&](int corner) {
+    const int number = corners[corner % count].vertex_index;
+    const std::ptrdiff_t vertex =
+        number < 0 ? std::ssize(example.positions) / 3 + number : number - 1;
+    if (vertex < 0) refuse("a face uses vertex {}", number);
+    return static_cast<std::uint32_t>(vertex);
+  };
+  for (int i = 0; i < count; ++i) example.edges.emplace_back(vertex_at(i), vertex_at(i + 1));
 }
 
 }  // namespace
@@ -268,21 +281,14 @@ MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sour
   return file;
 }
 
-ObjShape read_obj_shape(std::string_view bytes) {
-  ObjShape shape;
-  std::vector<std::uint32_t> face;
-  for_each_obj_line(text_of(bytes), [&](std::string_view keyword, std::string_view rest) {
-    for (int i = 0; keyword == "v" && i < 3; ++i) {
-      shape.positions.push_back(static_cast<float>(take_coordinate(rest)));
-    }
-    if (keyword != "f") return;
-    face.clear();
-    while (!rest.empty())
-      face.push_back(corner_vertex(take_word(rest), shape.positions.size() / 3));
-    for (std::size_t i = 0; i < face.size(); ++i) {
-      shape.edges.emplace_back(face[i], face[(i + 1) % face.size()]);
-    }
-  });
+ExampleShape read_obj_shape(std::string_view bytes) {
+  ObjText text = prepare_obj_text(text_of(bytes));
+  // Callbacks see each face as it is written, before it is cut into triangles.
+  tinyobj::callback_t callbacks;
+  callbacks.vertex_cb = add_shape_vertex;
+  callbacks.index_cb = add_shape_face;
+  ExampleShape shape;
+  tinyobj::LoadObjWithCallback(text.stream, callbacks, &shape);
   return shape;
 }
 

@@ -1,13 +1,13 @@
-#include "formats/asset_library.h"
+#include "common/formats/reading/asset_library.h"
 
 #include <fmt/ranges.h>
 
 #include <filesystem>
 #include <utility>
 
-#include "formats/deformable.h"
-#include "formats/text.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/formats/reading/deformable.h"
+#include "common/formats/reading/text.h"
 
 namespace rigcast::formats {
 
@@ -15,6 +15,14 @@ std::string name_from_file(const std::string& file, const std::string& own_name)
   constexpr std::size_t kMaxOwnBytes = 256;
   return printable(fmt::format("{}#{}", std::filesystem::path(file).filename().string(),
                                own_name.substr(0, kMaxOwnBytes)));
+}
+
+void add_copyright(std::string_view notice, std::string& copyright) {
+  while (!notice.empty()) {
+    const std::string line(take_line(notice));
+    if (("\n" + copyright + "\n").find("\n" + line + "\n") != std::string::npos) continue;
+    copyright += (copyright.empty() ? "" : "\n") + line;
+  }
 }
 
 void AssetLibrary::add(const std::string& name, MeshFile file) {
@@ -29,10 +37,11 @@ MeshShape AssetLibrary::adopt(const std::string& name, MeshFile file) {
     if (!names.contains(index)) {
       Material& material = materials_.emplace_back(file.materials.at(index));
       material.name = names[index] = material_names_.take(name_from_file(name, material.name));
-      fill(material.texture);
+      fill(material);
     }
     shape.materials.push_back(names[index]);
   }
+  add_copyright(file.copyright, copyright_);
   if (names.size() == 1) shape.materials.clear();
   shape.asset.data = std::make_shared<const Mesh>(std::move(file.mesh));
   return shape;
@@ -72,7 +81,11 @@ void AssetLibrary::fill(MeshShape& shape) {
   if (shape.materials.empty()) shape.materials = entry->second.materials;
 }
 
-void AssetLibrary::fill(Asset<Image>& texture) {
+void AssetLibrary::fill(Material& material) {
+  for (Texture* texture : textures_of(material)) fill_image(texture->image);
+}
+
+void AssetLibrary::fill_image(Asset<Image>& texture) {
   if (!is_unread(texture)) return;
   const auto [entry, fresh] = images_.try_emplace(texture.file);
   if (const std::string* bytes = fresh ? sources_.want(texture.file, "texture") : nullptr) {

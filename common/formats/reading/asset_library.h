@@ -3,17 +3,21 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "formats/mesh_file.h"
-#include "formats/sources.h"
-#include "formats/unique_names.h"
-#include "model/rig.h"
+#include "common/formats/reading/mesh_file.h"
+#include "common/formats/reading/sources.h"
+#include "common/formats/reading/unique_names.h"
+#include "common/model/rig.h"
 
 namespace rigcast::formats {
 
 // The name in a rig of a material or part that came with a file.
 std::string name_from_file(const std::string& file, const std::string& own_name);
+
+// Adds each line of `notice` that `copyright` does not have yet.
+void add_copyright(std::string_view notice, std::string& copyright);
 
 // Whether the asset names a file that is still to be read.
 template <class Data>
@@ -31,23 +35,26 @@ class AssetLibrary {
 
   // The asset's file must be a resolved name.
   void fill(MeshShape& shape);
-  void fill(Asset<Image>& texture);
+  void fill(Material& material);
 
   // Supplies a mesh file that has been read already.
   void add(const std::string& name, MeshFile file);
 
   // Those of the mesh files read so far.
   [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
+  [[nodiscard]] const std::string& copyright() const { return copyright_; }
 
  private:
   MeshShape adopt(const std::string& name, MeshFile file);
   void fill_deformable(MeshShape& shape);
+  void fill_image(Asset<Image>& texture);
 
   Sources& sources_;
   UniqueNames& material_names_;
   std::map<std::string, MeshShape> meshes_;
   std::map<std::string, std::shared_ptr<const Image>> images_;
   std::vector<Material> materials_;
+  std::string copyright_;
 };
 
 }  // namespace rigcast::formats

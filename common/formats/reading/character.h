@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "model/joint.h"
-#include "model/rotation.h"
+#include "common/model/joint.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::formats {
 

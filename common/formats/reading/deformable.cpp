@@ -1,25 +1,28 @@
-#include "formats/deformable.h"
+#include "common/formats/reading/deformable.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
 #include <utility>
 
-#include "deform/deformable.h"
-#include "deform/drape.h"
-#include "files/locate.h"
-#include "formats/gltf.h"
-#include "formats/text.h"
-#include "formats/unique_names.h"
-#include "kinematics/fk.h"
-#include "mesh_examples/gather.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/formats/reading/text.h"
+#include "common/formats/reading/unique_names.h"
+#include "common/formats/table/format.h"
+#include "common/kinematics/fk.h"
+#include "common/mesh/deformable.h"
+#include "common/mesh/drape.h"
+#include "common/mesh/examples/gather.h"
 
 namespace rigcast::formats {
 namespace {
 
 constexpr std::size_t kDefaultClipPoses = 8;
 constexpr const char* kRestExample = "rest";
+
+bool holds_example(const Format& format) { return format.read_example != nullptr; }
+
+bool takes_examples(const Format& format) { return holds_example(format) || format.model_is_mesh; }
 
 std::size_t pose_count(const ExampleSources::ClipPoses& clip) {
   if (!clip.times_s.empty()) return clip.times_s.size();
@@ -86,7 +89,7 @@ std::vector<Pose> morph_poses(const Skeleton& skeleton) {
 }
 
 // The visible primitives, with their positions and normals still to be set.
-void add_loose_surfaces(const Skeleton& skeleton, MeshFile& file) {
+void add_unwelded_primitives(const Skeleton& skeleton, MeshFile& file) {
   std::vector<Eigen::Affine3d> world_from_node;
   forward_kinematics(skeleton, skeleton.rest_pose, world_from_node);
   std::uint32_t first = 0;
@@ -94,6 +97,7 @@ void add_loose_surfaces(const Skeleton& skeleton, MeshFile& file) {
     const Primitive& given = *placed.primitive;
     Primitive& primitive = file.mesh.primitives.emplace_back(
         Primitive{given.positions, given.normals, given.uvs, given.colors, given.indices});
+    primitive.more_uvs = given.more_uvs;
     primitive.file_vertices.resize(given.vertex_count());
     std::iota(primitive.file_vertices.begin(), primitive.file_vertices.end(), first);
     first += given.vertex_count();
@@ -107,15 +111,17 @@ void add_loose_surfaces(const Skeleton& skeleton, MeshFile& file) {
 }
 
 MeshFile deformable_model(Rig rig, const ExampleSources& wanted, Sources& sources) {
-  MeshFile file{
-      .materials = rig.materials, .up_axis = rig.up_axis, .metres_per_unit = rig.metres_per_unit};
+  MeshFile file{.materials = rig.materials,
+                .up_axis = rig.up_axis,
+                .metres_per_unit = rig.metres_per_unit,
+                .copyright = rig.copyright};
   const Skeleton skeleton = compile(std::move(rig));
   ExamplePoses chosen;
   for (const auto& clip : wanted.clips) chosen.add(clip.name, clip_poses(skeleton, clip, sources));
   if (wanted.morph_targets) chosen.add("morph", morph_poses(skeleton));
   const mesh_ik::Examples examples = mesh_ik::examples_from_poses(skeleton, chosen.poses);
 
-  add_loose_surfaces(skeleton, file);
+  add_unwelded_primitives(skeleton, file);
   file.mesh = deform::Drape(file.mesh).over(examples.rest);
   file.mesh.examples.push_back({kRestExample, floats_of(examples.rest)});
   for (std::size_t i = 0; i < examples.shapes.size(); ++i) {
@@ -124,9 +130,9 @@ MeshFile deformable_model(Rig rig, const ExampleSources& wanted, Sources& source
   return file;
 }
 
-MeshFile deformable_obj(MeshFile file, const ExampleSources& wanted) {
+MeshFile deformable_mesh(MeshFile file, const ExampleSources& wanted) {
   if (!wanted.clips.empty() || wanted.morph_targets) {
-    refuse("an OBJ file has no clips or morph targets; give its examples as files");
+    refuse("a mesh file has no clips or morph targets; give its examples as files");
   }
   std::vector<Primitive>& primitives = file.mesh.primitives;
   for (std::size_t i = 0; i < primitives.size(); ++i) {
@@ -140,15 +146,16 @@ MeshFile deformable_obj(MeshFile file, const ExampleSources& wanted) {
 // It has no primitives while it waits for a buffer.
 MeshFile read_rest_shape(const std::string& name, std::string_view bytes,
                          const ExampleSources& wanted, Sources& sources) {
-  const std::string extension = files::extension_of(name);
-  if (extension == ".obj") return deformable_obj(read_mesh_file(name, bytes, sources), wanted);
-  if (extension != ".gltf" && extension != ".glb") {
+  const Format& format = format_of_file(name);
+  if (!takes_examples(format)) {
     refuse(
-        "only an .obj, .gltf or .glb file takes examples, for the others lose the order of their "
-        "vertices; 'rigcast export' writes any rig as a .glb");
+        "only a {} file takes examples, for the others lose the order of their "
+        "vertices; 'rigcast export' writes any rig as a .glb",
+        list_formats(takes_examples));
   }
-  std::optional<Rig> rig = read_gltf(name, bytes, sources);
-  return rig ? deformable_model(std::move(*rig), wanted, sources) : MeshFile{};
+  if (holds_example(format)) return deformable_mesh(read_mesh_file(name, bytes, sources), wanted);
+  std::optional<ModelFile> model = format.read_model(name, bytes, sources);
+  return model ? deformable_model(std::move(model->rig), wanted, sources) : MeshFile{};
 }
 
 // The file's vertices at one corner of a triangle and at the next, the lower first.
@@ -161,7 +168,7 @@ std::pair<std::uint32_t, std::uint32_t> edge_from_corner(const Primitive& primit
 // Exporters renumber vertices unless told not to, and the count does not show it. However polygons
 // are cut into triangles, a vertex keeps the neighbours on their outlines, so one that has none of
 // its neighbours in the rest shape is another vertex.
-void require_same_order(const ObjShape& example, const Mesh& mesh) {
+void require_same_order(const ExampleShape& example, const Mesh& mesh) {
   if (example.edges.empty()) return;
   const std::size_t count = mesh.file_vertex_count();
   std::vector<std::pair<std::uint32_t, std::uint32_t>> rest_edges;
@@ -196,10 +203,10 @@ void require_same_order(const ObjShape& example, const Mesh& mesh) {
 
 // Without faces, only the places of an example's vertices can hint at another order: neighbours in
 // the rest shape lie far apart. A true example might stretch as much, so this is no refusal.
-void warn_if_torn(const std::string& name, const MeshExample& example, const Mesh& mesh,
-                  Sources& sources) {
-  constexpr double kTornStretch = 10;
-  constexpr double kTornShareOfSize = 0.25;
+void warn_if_edges_stretch(const std::string& name, const MeshExample& example, const Mesh& mesh,
+                           Sources& sources) {
+  constexpr double kSuspectStretch = 10;
+  constexpr double kSuspectShareOfSize = 0.25;
   const mesh_ik::Vertices rest = deform::vertices_of(mesh.examples.front());
   const mesh_ik::Vertices posed = deform::vertices_of(example);
   const double size = (posed.rowwise().maxCoeff() - posed.rowwise().minCoeff()).norm();
@@ -207,8 +214,8 @@ void warn_if_torn(const std::string& name, const MeshExample& example, const Mes
     for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
       const auto [a, b] = edge_from_corner(primitive, i);
       const double length = (posed.col(a) - posed.col(b)).norm();
-      if (length > kTornShareOfSize * size &&
-          length > kTornStretch * (rest.col(a) - rest.col(b)).norm()) {
+      if (length > kSuspectShareOfSize * size &&
+          length > kSuspectStretch * (rest.col(a) - rest.col(b)).norm()) {
         sources.warn(fmt::format(
             "example '{}' may have its vertices in another order: {} and {} are neighbours in the "
             "rest shape, and far apart in it",
@@ -221,8 +228,9 @@ void warn_if_torn(const std::string& name, const MeshExample& example, const Mes
 
 MeshExample read_example_file(const std::string& name, std::string_view bytes, const Mesh& mesh,
                               Sources& sources) {
-  if (files::extension_of(name) != ".obj") refuse("an example's name ends in .obj");
-  ObjShape shape = read_obj_shape(bytes);
+  const Format& format = format_of_file(name);
+  if (!holds_example(format)) refuse("an example's name ends in {}", list_formats(holds_example));
+  ExampleShape shape = format.read_example(bytes);
   if (shape.positions.size() / 3 != mesh.file_vertex_count()) {
     refuse(
         "it has {} vertices, but the rest shape has {}; examples must have the same vertices in "
@@ -232,7 +240,7 @@ MeshExample read_example_file(const std::string& name, std::string_view bytes, c
   require_same_order(shape, mesh);
   MeshExample example{printable(std::filesystem::path(name).stem().string()),
                       std::move(shape.positions)};
-  if (shape.edges.empty()) warn_if_torn(name, example, mesh, sources);
+  if (shape.edges.empty()) warn_if_edges_stretch(name, example, mesh, sources);
   return example;
 }
 

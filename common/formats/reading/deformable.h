@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/mesh_file.h"
-#include "model/shape.h"
+#include "common/formats/reading/mesh_file.h"
+#include "common/model/shape.h"
 
 namespace rigcast::formats {
 

@@ -1,20 +1,23 @@
-#include "formats/mesh_file.h"
+#include "common/formats/reading/mesh_file.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "files/locate.h"
-#include "formats/gltf.h"
-#include "kinematics/fk.h"
-#include "model/error.h"
-#include "wire/rig_text.h"
+#include "common/base/error.h"
+#include "common/formats/table/format.h"
+#include "common/kinematics/fk.h"
 
 namespace rigcast::formats {
 namespace {
 
+bool holds_mesh(const Format& format) {
+  return format.read_mesh != nullptr || format.model_is_mesh;
+}
+
 bool has_same_arrays(const Primitive& a, const Primitive& b) {
-  return a.normals.empty() == b.normals.empty() && a.uvs.empty() == b.uvs.empty() &&
-         a.colors.empty() == b.colors.empty();
+  const auto alike = [](const auto& x, const auto& y) { return x.empty() == y.empty(); };
+  return alike(a.normals, b.normals) && alike(a.uvs, b.uvs) && alike(a.colors, b.colors) &&
+         alike(a.tangents, b.tangents) && std::ranges::equal(a.more_uvs, b.more_uvs, alike);
 }
 
 void append_vector(const Eigen::Vector3d& vector, std::vector<float>& numbers) {
@@ -22,7 +25,7 @@ void append_vector(const Eigen::Vector3d& vector, std::vector<float>& numbers) {
 }
 
 MeshFile flatten_at_rest(Rig rig) {
-  MeshFile file{.materials = rig.materials};
+  MeshFile file{.materials = rig.materials, .copyright = rig.copyright};
   const Skeleton skeleton = compile(std::move(rig));
   std::vector<Eigen::Affine3d> file_from_node;
   forward_kinematics(skeleton, skeleton.rest_pose, file_from_node);
@@ -67,7 +70,17 @@ void MeshFile::add(const Primitive& primitive, const Eigen::Affine3d& file_from_
     append_vector((cofactors * Eigen::Vector3f(&primitive.normals[i]).cast<double>()).normalized(),
                   out.normals);
   }
+  for (std::size_t i = 0; i < primitive.tangents.size(); i += 4) {
+    append_vector((linear * Eigen::Vector3f(&primitive.tangents[i]).cast<double>()).normalized(),
+                  out.tangents);
+    out.tangents.push_back(mirrored ? -primitive.tangents[i + 3] : primitive.tangents[i + 3]);
+  }
   out.uvs.insert(out.uvs.end(), primitive.uvs.begin(), primitive.uvs.end());
+  out.more_uvs.resize(primitive.more_uvs.size());
+  for (std::size_t set = 0; set < out.more_uvs.size(); ++set) {
+    const std::vector<float>& uvs = primitive.more_uvs[set];
+    out.more_uvs[set].insert(out.more_uvs[set].end(), uvs.begin(), uvs.end());
+  }
   out.colors.insert(out.colors.end(), primitive.colors.begin(), primitive.colors.end());
   for (std::size_t i = 0; i + 2 < primitive.indices.size(); i += 3) {
     out.indices.push_back(first + primitive.indices[i]);
@@ -81,21 +94,15 @@ MeshFile read_mesh_file(const std::string& name, std::string_view bytes, Sources
   if (bytes.starts_with("version https://git-lfs")) {
     refuse("it is a Git LFS pointer, not the mesh itself; run 'git lfs pull'");
   }
-  const std::string extension = files::extension_of(name);
+  const Format& format = format_of_file(name);
+  if (!holds_mesh(format)) refuse("a mesh's name ends in {}", list_formats(holds_mesh));
   MeshFile file;
-  if (extension == ".obj") {
-    file = read_obj(name, bytes, sources);
-  } else if (extension == ".stl" || extension == ".dae" || extension == ".ply") {
-    file = read_with_assimp(name, bytes);
-  } else if (extension == ".rigmesh") {
-    file.mesh = wire::decode_mesh(bytes);
-    file.primitive_materials.assign(file.mesh.primitives.size(), -1);
-  } else if (extension == ".gltf" || extension == ".glb") {
-    std::optional<Rig> rig = read_gltf(name, bytes, sources);
-    if (!rig) return file;
-    file = flatten_at_rest(std::move(*rig));
+  if (format.read_mesh != nullptr) {
+    file = format.read_mesh(name, bytes, sources);
   } else {
-    refuse("a mesh's name ends in .stl, .dae, .obj, .ply, .gltf, .glb or .rigmesh");
+    std::optional<ModelFile> model = format.read_model(name, bytes, sources);
+    if (!model) return file;
+    file = flatten_at_rest(std::move(model->rig));
   }
   if (file.mesh.primitives.empty()) refuse("it has no triangles");
   validate(file.mesh);

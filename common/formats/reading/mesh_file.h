@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "formats/sources.h"
-#include "model/material.h"
-#include "model/mesh.h"
-#include "model/rig.h"
+#include "common/formats/reading/sources.h"
+#include "common/model/material.h"
+#include "common/model/mesh.h"
+#include "common/model/rig.h"
 
 namespace rigcast::formats {
 
@@ -21,6 +21,7 @@ struct MeshFile {
   std::vector<int> primitive_materials;  // Into `materials` for each primitive, or -1.
   UpAxis up_axis = UpAxis::kZ;
   double metres_per_unit = 0;
+  std::string copyright;
   // Of an OBJ file: its "v" lines, with which the first primitive begins, and for each vertex of
   // each primitive the one that it came from.
   std::size_t file_vertex_count = 0;
@@ -34,18 +35,11 @@ struct MeshFile {
 // By the name's extension. The mesh is validated and has triangles, unless it waits for a file.
 MeshFile read_mesh_file(const std::string& name, std::string_view bytes, Sources& sources);
 
-MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sources);
-
-// An OBJ file's vertices, and how its faces join them. It need not have faces.
-struct ObjShape {
-  std::vector<float> positions;                                // x y z for each "v" line.
+// One example of a deformable mesh: its vertices, and how its faces join them, if it has any.
+struct ExampleShape {
+  std::vector<float> positions;                                // x y z for each vertex.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;  // They may be out of range.
 };
-
-ObjShape read_obj_shape(std::string_view bytes);
-
-// STL, Collada and PLY.
-MeshFile read_with_assimp(const std::string& name, std::string_view bytes);
 
 double srgb_from_linear(double linear);
 double linear_from_srgb(double srgb);

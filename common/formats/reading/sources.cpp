@@ -1,14 +1,14 @@
-#include "formats/sources.h"
+#include "common/formats/reading/sources.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "files/locate.h"
-#include "formats/text.h"
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/files/locate.h"
+#include "common/formats/reading/text.h"
+#include "common/model/limits.h"
 
 namespace rigcast::formats {
 namespace {
@@ -36,7 +36,7 @@ std::string in_package(std::string_view path) {
 }
 
 // Why no client could send a file of this name. Empty if one could.
-std::string_view why_unfit(const std::string& name) {
+std::string_view why_unsendable(const std::string& name) {
   if (name.size() > 4 * kMaxNameBytes) return "its name is too long";
   if (printable(name) != name) return "its name is not UTF-8 text";
   if (!files::is_known_type(name)) return "it is not of a known model, buffer or image type";
@@ -81,7 +81,7 @@ const std::string* Sources::require(const std::string& name, std::string_view ki
            fmt::join(missing->second, ", "),
            name.starts_with(kPackageUri) ? "; give its package's folder with --package-path" : "");
   }
-  if (const std::string_view why = why_unfit(name); !why.empty()) {
+  if (const std::string_view why = why_unsendable(name); !why.empty()) {
     refuse("{} '{}' cannot be read: {}", kind, name.substr(0, kMaxNameBytes), why);
   }
   needed_.insert(name);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "files/upload.h"
+#include "common/files/upload.h"
 
 namespace rigcast::formats {
 

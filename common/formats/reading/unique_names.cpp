@@ -1,4 +1,4 @@
-#include "formats/unique_names.h"
+#include "common/formats/reading/unique_names.h"
 
 namespace rigcast::formats {
 

@@ -1,3 +1,5 @@
+#include "common/formats/rig/write.h"
+
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -5,21 +7,21 @@
 #include <string>
 #include <utility>
 
-#include "exporters/job.h"
-#include "files/locate.h"
-#include "kinematics/pose.h"
-#include "wire/assets.h"
-#include "wire/rig_text.h"
-#include "wire/start_pose.h"
+#include "common/files/locate.h"
+#include "common/formats/writing/job.h"
+#include "common/kinematics/pose.h"
+#include "common/wire/assets.h"
+#include "common/wire/rig_text.h"
+#include "common/wire/start_pose.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 // Gives each mesh and texture a file. Names hold a hash of the content, so that writing the folder
 // never spoils an earlier export that shares it.
 class AssetFolder {
  public:
-  explicit AssetFolder(Job& job) : job_(job) {}
+  explicit AssetFolder(ExportJob& job) : job_(job) {}
 
   void operator()(Asset<Motion>& /*written_in_full*/) const {}
 
@@ -68,14 +70,14 @@ class AssetFolder {
     asset.file = by_data_[asset.data.get()] = file;
   }
 
-  Job& job_;
+  ExportJob& job_;
   std::map<const void*, std::string> by_data_;
   std::map<std::string, std::string> by_content_;
 };
 
 }  // namespace
 
-std::string write_rig(Job& job) {
+std::string write_rig(ExportJob& job) {
   Rig rig = *job.skeleton.rig;
   if (job.options.no_clips) for_each_graph(rig, [](Graph& graph) { graph.clips.clear(); });
   AssetFolder folder(job);
@@ -85,9 +87,9 @@ std::string write_rig(Job& job) {
       job.warn_of("joints posed beyond their limits will load within them", joint.name);
     }
   }
-  // Serialised messages merge when they are joined.
-  return wire::print_rig_text(
-      rig, wire::encode_start_pose(job.skeleton, job.pose) + job.options.deformations);
+  wire::StartPose start = wire::start_pose_of(job.skeleton, job.pose);
+  start.deformations = job.options.deformations;
+  return wire::print_rig_text(rig, start);
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,8 +1,8 @@
-#include "formats/urdf_element.h"
+#include "common/formats/urdf/element.h"
 
 #include <tinyxml2.h>
 
-#include "formats/text.h"
+#include "common/formats/reading/text.h"
 
 namespace rigcast::formats {
 
@@ -110,6 +110,17 @@ std::string UrdfElement::place() const {
 
 void UrdfElement::reject_as_xacro() const {
   reject("this is a xacro file; run xacro first: xacro robot.urdf.xacro > robot.urdf");
+}
+
+UrdfElement parse_robot(std::string_view text, tinyxml2::XMLDocument& document) {
+  if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS) {
+    refuse("line {}: it is not well-formed XML ({})", document.ErrorLineNum(),
+           document.ErrorName());
+  }
+  if (document.RootElement() == nullptr) refuse("it has no <robot> element");
+  const UrdfElement robot(*document.RootElement());
+  if (robot.tag() != "robot") robot.reject("a URDF or SRDF file's outermost element is <robot>");
+  return robot;
 }
 
 }  // namespace rigcast::formats

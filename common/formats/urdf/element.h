@@ -5,11 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace tinyxml2 {
+class XMLDocument;
 class XMLElement;
-}
+}  // namespace tinyxml2
 
 namespace rigcast::formats {
 
@@ -50,5 +51,8 @@ class UrdfElement {
  private:
   const tinyxml2::XMLElement* element_;
 };
+
+// The <robot> element of a URDF or SRDF file, which `document` then holds.
+UrdfElement parse_robot(std::string_view text, tinyxml2::XMLDocument& document);
 
 }  // namespace rigcast::formats

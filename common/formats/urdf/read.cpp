@@ -1,31 +1,22 @@
 // Read from the XML itself, not through urdfdom, which gives no line numbers, loses the file's
 // order, and passes over in silence several of the faults that are refused here.
 
-#include "formats/urdf.h"
+#include "common/formats/urdf/read.h"
 
 #include <tinyxml2.h>
 
 #include <map>
 
-#include "formats/text.h"
-#include "formats/urdf_element.h"
-#include "formats/urdf_shapes.h"
-#include "model/limits.h"
-#include "model/name_index.h"
+#include "common/formats/reading/file_names.h"
+#include "common/formats/reading/text.h"
+#include "common/formats/urdf/element.h"
+#include "common/formats/urdf/shapes.h"
+#include "common/model/limits.h"
+#include "common/model/name_index.h"
+#include "common/model/speed_limits.h"
 
 namespace rigcast::formats {
 namespace {
-
-UrdfElement parse_robot(std::string_view text, tinyxml2::XMLDocument& document) {
-  if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS) {
-    refuse("line {}: it is not well-formed XML ({})", document.ErrorLineNum(),
-           document.ErrorName());
-  }
-  if (document.RootElement() == nullptr) refuse("it has no <robot> element");
-  const UrdfElement robot(*document.RootElement());
-  if (robot.tag() != "robot") robot.reject("a URDF file's outermost element is <robot>");
-  return robot;
-}
 
 JointKind urdf_joint_kind(const UrdfElement& joint) {
   static const std::map<std::string, JointKind> kKinds{
@@ -59,6 +50,23 @@ Range urdf_limits(const UrdfElement& joint, const UrdfShapes::Warn& warn) {
   return range;
 }
 
+// A robot is of use without its speed limits, so a bad one does not stop it from loading.
+void read_urdf_speed(const UrdfElement& element, const UrdfShapes::Warn& warn, Joint& joint) {
+  const auto limit = element.child("limit");
+  if (!limit || joint.kind == JointKind::kFixed) return;
+  try {
+    const double speed = limit->number("velocity", 0);
+    // Converters write "no limit" as a huge number.
+    if (speed > kMaxMagnitude) return;
+    set_max_speed(joint, speed);
+    if (joint.kind == JointKind::kPlanar || joint.kind == JointKind::kFree) {
+      set_max_slide_speed(joint, speed);
+    }
+  } catch (const Error&) {
+    warn(*limit, "'velocity' is not a number of 0 or more, so the joint has no speed limit");
+  }
+}
+
 Joint urdf_joint(const UrdfElement& element, const UrdfShapes::Warn& warn) {
   Joint joint{.name = element.text("name"), .kind = urdf_joint_kind(element)};
   if (is_scalar(joint.kind) || joint.kind == JointKind::kPlanar) {
@@ -69,6 +77,7 @@ Joint urdf_joint(const UrdfElement& element, const UrdfShapes::Warn& warn) {
   if (joint.kind == JointKind::kRevolute || joint.kind == JointKind::kPrismatic) {
     joint.limits[0] = urdf_limits(element, warn);
   }
+  read_urdf_speed(element, warn, joint);
   if (const auto mimic = element.child("mimic"); mimic && joint.kind != JointKind::kFixed) {
     joint.mimic = Mimic{.leader = mimic->text("joint"),
                         .multiplier = mimic->number("multiplier", 1),
@@ -144,7 +153,7 @@ Rig read_urdf(const std::string& name, std::string_view bytes, Sources& sources)
   }
   require_one_root(nodes);
   rig.materials = shapes.materials();
-  return rig;
+  return with_resolved_names(std::move(rig), name);
 }
 
 }  // namespace rigcast::formats

@@ -3,13 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "formats/sources.h"
-#include "model/rig.h"
+#include "common/formats/reading/sources.h"
+#include "common/model/rig.h"
 
 namespace rigcast::formats {
 
-// A node for each link, bearing the joint that leads to it. Meshes and textures are named, not
-// read.
+// A node for each link, bearing the joint that leads to it. Meshes and textures have their resolved
+// names and no data.
 Rig read_urdf(const std::string& name, std::string_view bytes, Sources& sources);
 
 }  // namespace rigcast::formats

@@ -1,4 +1,4 @@
-#include "formats/urdf_shapes.h"
+#include "common/formats/urdf/shapes.h"
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ std::string UrdfShapes::define(const UrdfElement& material) {
     by_name_.try_emplace(name, entry->second);
     materials_.push_back({.name = entry->second,
                           .color_srgb = Eigen::Vector4d(rgba.data()).cwiseMax(0).cwiseMin(1),
-                          .texture = {.file = file}});
+                          .texture = {.image = {.file = file}}});
   }
   return entry->second;
 }

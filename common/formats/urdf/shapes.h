@@ -6,10 +6,10 @@
 #include <tuple>
 #include <vector>
 
-#include "formats/unique_names.h"
-#include "formats/urdf_element.h"
-#include "model/material.h"
-#include "model/shape.h"
+#include "common/formats/reading/unique_names.h"
+#include "common/formats/urdf/element.h"
+#include "common/model/material.h"
+#include "common/model/shape.h"
 
 namespace rigcast::formats {
 

@@ -1,4 +1,4 @@
-#include "exporters/job.h"
+#include "common/formats/writing/job.h"
 
 #include <fmt/ranges.h>
 
@@ -7,10 +7,10 @@
 #include <set>
 #include <utility>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 constexpr std::size_t kThingsNamed = 3;
@@ -22,21 +22,23 @@ std::string name_some(const std::vector<std::string>& first, std::size_t count) 
 
 }  // namespace
 
-Job::Job(const Skeleton& skeleton, std::span<const double> pose, const Options& options)
+ExportJob::ExportJob(const Skeleton& skeleton, std::span<const double> pose,
+                     const ExportOptions& options)
     : skeleton(skeleton), pose(pose), options(options) {
-  std::set<int> chosen;
-  for (const std::string& name : options.clips) chosen.insert(skeleton.clip_index.at(name));
-  for (int i = 0; !options.no_clips && i < std::ssize(skeleton.clips); ++i) {
-    if (!chosen.empty() && !chosen.contains(i)) continue;
-    const SkeletonClip& clip = skeleton.clips[i];
+  for (const int index : chosen_clips(skeleton, options)) {
+    const SkeletonClip& clip = skeleton.clips[index];
     if (!clip.source->motion.data) {
       fail(ErrorCode::kFailedPrecondition, "the keys of clip '{}' are not at hand", clip.name);
     }
-    clips_.push_back(&clip);
+    clips_.push_back(options.played ? &options.played(index) : &clip);
+    if (!clip.source->motion.data->shapes.empty() && options.played &&
+        !options.morph_tracks.contains(clip.name)) {
+      warn_of("the format holds no keyed mesh shapes, so these clips lose theirs", clip.name);
+    }
   }
 }
 
-const SkeletonClip* Job::only_clip() const {
+const SkeletonClip* ExportJob::only_clip() const {
   if (clips_.size() <= 1) return clips_.empty() ? nullptr : clips_.front();
   constexpr std::size_t kClipsNamed = 10;
   std::vector<std::string> names(std::min(clips_.size(), kClipsNamed));
@@ -45,7 +47,7 @@ const SkeletonClip* Job::only_clip() const {
          name_some(names, clips_.size()));
 }
 
-void Job::check(std::size_t pending_bytes) const {
+void ExportJob::check(std::size_t pending_bytes) const {
   if (options.cancelled && options.cancelled()) {
     fail(ErrorCode::kCancelled, "the export was cancelled");
   }
@@ -56,16 +58,16 @@ void Job::check(std::size_t pending_bytes) const {
   }
 }
 
-void Job::warn(std::string message) { result_.warnings.push_back(std::move(message)); }
+void ExportJob::warn(std::string message) { result_.warnings.push_back(std::move(message)); }
 
-void Job::warn_of(const std::string& message, const std::string& thing) {
+void ExportJob::warn_of(const std::string& message, const std::string& thing) {
   Things& things = gathered_[message];
   if (std::ranges::find(things.first, thing) != things.first.end()) return;
   if (things.first.size() < kThingsNamed) things.first.push_back(thing);
   ++things.count;
 }
 
-void Job::add_file(std::string name, std::string bytes) {
+void ExportJob::add_file(std::string name, std::string bytes) {
   check(bytes.size());
   total_bytes_ += bytes.size();
   if (bytes.size() > kMaxFileBytes) {
@@ -75,7 +77,7 @@ void Job::add_file(std::string name, std::string bytes) {
   result_.files.push_back({std::move(name), std::move(bytes)});
 }
 
-Exported Job::finish() && {
+Exported ExportJob::finish() && {
   for (const auto& [message, things] : gathered_) {
     warn(message + ": " + name_some(things.first, things.count));
   }
@@ -104,4 +106,4 @@ std::string_view image_type(const Image& image) {
   return image.bytes.starts_with("\xFF\xD8\xFF") ? "image/jpeg" : "";
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -6,18 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "exporters/export.h"
+#include "common/formats/export.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 // One export under way: what every format reads, and where it reports.
-class Job {
+class ExportJob {
  public:
-  Job(const Skeleton& skeleton, std::span<const double> pose, const Options& options);
+  ExportJob(const Skeleton& skeleton, std::span<const double> pose, const ExportOptions& options);
 
   const Skeleton& skeleton;
   const std::span<const double> pose;
-  const Options& options;
+  const ExportOptions& options;
 
   // Those that the options choose.
   [[nodiscard]] const std::vector<const SkeletonClip*>& clips() const { return clips_; }
@@ -55,10 +55,4 @@ bool is_constrained(const SkeletonJoint& joint);
 // "image/png", "image/jpeg", or empty for any other.
 std::string_view image_type(const Image& image);
 
-// One format a file. Each returns the main file, having added any others to the job.
-std::string write_rig(Job& job);
-std::string write_glb(Job& job);
-std::string write_bvh(Job& job);
-std::string write_csv(Job& job);
-
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,13 +1,13 @@
-#include "exporters/timing.h"
+#include "common/formats/writing/timing.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "animation/keys.h"
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/animation/keys.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 std::vector<double> key_times_s(const Motion& motion) {
   std::vector<double> times_s = rigcast::key_times_s(motion, JointNames{});
@@ -31,8 +31,8 @@ std::vector<double> frame_times_s(const Range& span_s, double frame_time_s) {
   return times_s;
 }
 
-bool is_straight(const Track& track) {
+bool is_piecewise_linear(const Track& track) {
   return track.interpolation == Interpolation::kLinear || track.times_s.size() == 1;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "model/clip.h"
+#include "common/model/clip.h"
 
 // The times at which a clip is sampled for a format that cannot take its tracks as they are.
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 inline constexpr double kDefaultFrameRateHz = 60;
 
@@ -17,6 +17,6 @@ std::vector<double> key_times_s(const Motion& motion);
 std::vector<double> frame_times_s(const Range& span_s, double frame_time_s);
 
 // Whether straight lines between its keys, or even turns for a rotation, follow the track exactly.
-bool is_straight(const Track& track);
+bool is_piecewise_linear(const Track& track);
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

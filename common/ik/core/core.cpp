@@ -1,11 +1,16 @@
-#include "ik/core.h"
+#include "common/ik/core/core.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ik/reach.h"
-#include "ik/restarts.h"
-#include "kinematics/pose.h"
+#include "common/base/error.h"
+#include "common/ik/constraints/acceptance.h"
+#include "common/ik/constraints/motion_caps.h"
+#include "common/ik/core/allowance.h"
+#include "common/ik/core/reach.h"
+#include "common/ik/core/restarts.h"
+#include "common/ik/natural/floor.h"
+#include "common/kinematics/pose.h"
 
 namespace rigcast::ik {
 namespace {
@@ -16,23 +21,19 @@ constexpr int kSearchIterations = 4000;
 constexpr int kIterationsPerSolution = 600;
 constexpr int kTransposeSlowness = 20;
 // Where no pose meets the level, restarts can only improve on a failure.
-constexpr int kHopelessIterations = 100;
+constexpr int kUnreachableIterations = 100;
 // The nearest search chooses among this many answers.
 constexpr int kNearestCandidates = 6;
+// A drag goes on where its last step left off, so a few iterations serve for its posture.
+constexpr int kSmallStepPostureIterations = 6;
 
 // Iterations for the styles, by default. A drag goes on where its last step left off.
 constexpr int kStyleIterations = 90;
 constexpr int kStyleIterationsAfterLatent = 6;
 
-// Runs `work` on no more than `share` of the budget.
-template <class Work>
-auto within_share(int share, int& budget, Work work) {
-  int left = std::min(share, budget);
-  budget -= left;
-  const auto result = work(left);
-  budget += left;
-  return result;
-}
+constexpr int kStandingRounds = 8;
+// Soles this near the floor, as a share of the rig's size, stand on it.
+constexpr double kStandingShare = 3e-4;
 
 }  // namespace
 
@@ -44,52 +45,193 @@ void Core::prepare(const Skeleton& skeleton, const Problem& problem, const Selec
   objective_.build(skeleton, problem, selection, pose);
 }
 
-void Core::solve(Search search, Answer& answer, const Cancelled& cancelled) {
+void Core::begin(Search search, Answer& answer, const Cancelled& cancelled) {
+  if (options_->time_step_s) objective_.variables().load(answer.pose, start_);
   for (const int joint : selection_->joints()) {
     clamp_to_limits(skeleton_->joints[joint], answer.pose);
   }
   search_ = search;
-  draws_ = {};
+  cancelled_ = &cancelled;
+  sampler_ = {};
   objective_.variables().set_seed(answer.pose);
+  if (options_->time_step_s) charge_for_clamping(start_);
   objective_.start_over();
   values_ = objective_.variables().seed();
-  answer.goals.assign(objective_.problem().goals.size(), {});
+  answer.goals.assign(objective_.goals().size(), {});
   answer.blocking_joints.clear();
   answer.trace.clear();
   answer.iterations = 0;
+}
 
-  const auto spend = [&](auto work) {
-    descent_.begin(objective_, options_->method, options_->trace ? &answer.trace : nullptr,
-                   cancelled);
-    int budget = level_budget();
-    work(budget);
-    answer.iterations += level_budget() - budget;
-  };
-  const bool styled = !options_->styles.empty();
-  if (styled) {
-    styling_.begin(objective_, descent_, search, answer.pose, cancelled);
-    spend([&](int& budget) { styling_.start(values_, budget); });
+// A real joint that stands beyond its limits needs time to get back within them.
+void Core::charge_for_clamping(const Values& given_seed) {
+  Variables& variables = objective_.variables();
+  for (int index = 0; index < std::ssize(variables.all()); ++index) {
+    Variable& variable = variables[index];
+    variable.used_move = Variables::distance_between(variable, given_seed, variables.seed());
+    if (variable.used_move <= variable.max_move + kRotationLimitSlackRad) continue;
+    refuse(
+        "joint '{}' starts {:.3g} beyond its limits, which is more than it may move in the time "
+        "step; bring it within them first",
+        skeleton_->joints[variable.joint].name, variable.used_move);
   }
+  variables.allow_motion(kUnbounded);
+}
+
+void Core::measure(Outcome shortfall, Answer& answer, const Cancelled& cancelled) {
+  begin(Search::kLocal, answer, cancelled);
+  for (GoalResult& result : answer.goals) result.outcome = shortfall;
+  report(0, answer);
+}
+
+bool Core::meet_constraints(Answer& answer, const Cancelled& cancelled) {
+  begin(Search::kLocal, answer, cancelled);
+  const int blocks = objective_.constraint_blocks();
+  bool met = false;
+  spend(answer, [&](int& /*budget*/) {
+    met = descent_.restore_holds({{blocks, blocks}}, values_);
+  });
+  objective_.variables().store(values_, answer.pose);
+  return met;
+}
+
+void Core::redraw(std::span<const int> joints, Sampler& sampler, std::span<double> pose) {
+  const Variables& variables = objective_.variables();
+  variables.load(pose, attempt_);
+  for (const Variable& variable : variables.all()) {
+    if (!variable.carries_body && std::ranges::binary_search(joints, variable.joint)) {
+      variables.draw(variable, sampler, attempt_);
+    }
+  }
+  variables.store(attempt_, pose);
+}
+
+void Core::solve(Search search, Answer& answer, const Cancelled& cancelled,
+                 const Steering& steering) {
+  begin(search, answer, cancelled);
+  const bool leaves_seed = search != Search::kLocal || !steering.start.empty();
+  if (options_->natural && leaves_seed && !keeps_seed(*options_)) {
+    objective_.variables().narrow_ranges();
+    values_ = objective_.variables().seed();
+  }
+  if (!steering.start.empty()) objective_.variables().load_nearest(steering.start, values_);
+  if (!options_->styles.empty()) {
+    serve_with_styles(leaves_seed, answer);
+    return report(0, answer);
+  }
+  if (options_->natural) {
+    solve_naturally(search != Search::kLocal && !keeps_seed(*options_), answer);
+    return report(0, answer);
+  }
+  const bool all_met = serve_levels(leaves_seed, answer);
+  if (!options_->posture.joints.empty()) {
+    spend(answer, [&](int& budget) { serve_posture(values_, budget); });
+  }
+  finish(all_met, steering, answer);
+}
+
+// True if all are met.
+bool Core::serve_levels(bool turns_toward_seed, Answer& answer) {
   bool all_met = true;
   for (const Level& level : objective_.levels()) {
     Stop stop = Stop::kMet;
-    spend([&](int& budget) { stop = search_level(level, budget); });
+    spend(answer, [&](int& budget) { stop = search_level(level, budget); });
+    if (turns_toward_seed) objective_.variables().turn_toward_seed(values_);
     if (stop == Stop::kMet) continue;
     all_met = false;
-    descent_.stop_tracing();
-    objective_.evaluate(values_, level.end_block);
-    diagnosis_.explain(objective_, descent_, level, values_, stop, answer);
-    objective_.hold(level);
+    give_up_on(level, stop, Diagnosis::Evidence::kTrials, answer);
   }
-  if (styled) {
-    spend([&](int& budget) { serve_styles(budget); });
-    styling_.report(answer.latents);
-  } else if (!options_->posture.joints.empty()) {
-    spend([&](int& budget) { serve_posture(values_, budget); });
+  return all_met;
+}
+
+// Setting a body on the floor moves it off its goals, and meeting those changes its legs a little.
+void Core::serve_with_styles(bool turns_toward_seed, Answer& answer) {
+  styling_.begin(objective_, descent_, search_, answer.pose, *cancelled_);
+  spend(answer, [&](int& budget) { styling_.start(values_, budget); });
+  for (int round = 0;; ++round) {
+    serve_levels(turns_toward_seed, answer);
+    spend(answer, [&](int& budget) { serve_styles(budget); });
+    if (!selection_->stands() || round == kStandingRounds) break;
+    objective_.evaluate(values_, static_cast<int>(objective_.blocks().size()));
+    const double height = height_of_free_soles(objective_).value_or(0);
+    if (std::abs(height) < kStandingShare * skeleton_->size) break;
+    lift_body(-height, objective_, values_);
+    objective_.start_over();
+    answer.goals.assign(objective_.goals().size(), {});
+    answer.blocking_joints.clear();
+    search_ = Search::kLocal;
   }
+  styling_.report(answer.latents);
+}
+
+void Core::solve_step(Continuity* continuity, Answer& answer, const Cancelled& cancelled) {
+  begin(Search::kLocal, answer, cancelled);
+  double allowance_rad = kUnbounded;
+  if (continuity != nullptr) {
+    if (continuity->home.size() != answer.pose.size()) continuity->home = answer.pose;
+    if (continuity->seed.size() != answer.pose.size()) continuity->seed = answer.pose;
+    objective_.evaluate(values_, last_stage().level.end_block);
+    allowance_rad = motion_allowance_rad(objective_, *continuity);
+    tracker_.begin(objective_, descent_, continuity->home, continuity->seed, allowance_rad);
+    continuity->seed = answer.pose;
+  } else {
+    tracker_.begin(objective_, descent_, answer.pose, answer.pose, allowance_rad);
+  }
+  if (options_->natural) {
+    step_naturally(continuity != nullptr ? continuity->home : answer.pose, allowance_rad, answer);
+  } else {
+    track(continuity != nullptr, allowance_rad, answer);
+  }
+  if (continuity == nullptr) return;
+  remember_step(objective_, *continuity);
+  // What a cap held back of a large step is made up for in the next ones.
+  continuity->unused_allowance_rad = tracker_.is_at_a_cap(values_) ? allowance_rad : 0;
+}
+
+void Core::track(bool returns_home, double allowance_rad, Answer& answer) {
+  const auto spend_exactly = [&](auto work) {
+    spend(answer, [&](int& budget) {
+      descent_.solve_steps_exactly();
+      work(budget);
+    });
+  };
+  bool all_met = true;
+  for (const Level& level : objective_.levels()) {
+    Stop stop = Stop::kMet;
+    spend_exactly([&](int& budget) { stop = tracker_.serve(stage_for(level), values_, budget); });
+    if (stop == Stop::kMet) continue;
+    all_met = false;
+    // The allowance is no limit of the user's: a goal that only it holds back is still on its way.
+    objective_.variables().allow_motion(kUnbounded);
+    give_up_on(level, Stop::kOutOfIterations, Diagnosis::Evidence::kPredictions, answer);
+    objective_.variables().allow_motion(allowance_rad);
+  }
+  if (!options_->posture.joints.empty()) {
+    spend_exactly([&](int& budget) {
+      within_share(tracker_.is_small_step() ? kSmallStepPostureIterations : budget, budget,
+                   [&](int& left) { return serve_posture(values_, left); });
+    });
+  }
+  if (returns_home) {
+    spend_exactly([&](int& budget) { tracker_.return_home(last_stage(), values_, budget); });
+  }
+  finish(all_met, {}, answer);
+}
+
+// Says why the level's goals are unmet, and holds them where they are.
+void Core::give_up_on(const Level& level, Stop stop, Diagnosis::Evidence evidence, Answer& answer) {
+  descent_.stop_tracing();
+  objective_.evaluate(values_, level.end_block);
+  if (options_->explains_misses)
+    diagnosis_.explain(objective_, descent_, level, values_, stop, evidence, answer);
+  objective_.hold(level);
+}
+
+void Core::finish(bool all_met, const Steering& steering, Answer& answer) {
   int solutions = 0;
   if (all_met && options_->max_solutions > 0) {
-    spend([&](int& budget) { solutions = gather_solutions(budget); });
+    spend(answer,
+          [&](int& budget) { solutions = gather_solutions(steering, answer.pose, budget); });
   }
   report(solutions, answer);
 }
@@ -106,7 +248,7 @@ int Core::level_budget() const {
 Stage Core::stage_for(const Level& level) const {
   const bool any_unmet =
       std::ranges::any_of(objective_.blocks().first(level.first_block), &Block::held_unmet);
-  return {.level = level, .spare = any_unmet ? Stage::Spare::kUnmet : Stage::Spare::kNone};
+  return {.level = level, .freeze = any_unmet ? Stage::Freeze::kUnmet : Stage::Freeze::kNone};
 }
 
 Stop Core::search_level(const Level& level, int& budget) {
@@ -123,16 +265,13 @@ Stop Core::search_level(const Level& level, int& budget) {
                   ? within_share(budget / 2, budget,
                                  [&](int& share) { return attempt(stage, values_, share); })
                   : descend_from(values_);
-  if (stop == Stop::kMet) {
-    objective_.variables().turn_toward_seed(values_);
-    return stop;
-  }
+  if (stop == Stop::kMet) return stop;
 
-  const bool hopeless = std::ranges::any_of(objective_.blocks(level), [&](const Block& block) {
+  const bool unreachable = std::ranges::any_of(objective_.blocks(level), [&](const Block& block) {
     return !block.met() && is_out_of_reach(objective_, block);
   });
   const int share = budget - std::min(2 * descent_share, budget / 2);
-  if (within_share(hopeless ? std::min(share, kHopelessIterations) : share, budget,
+  if (within_share(unreachable ? std::min(share, kUnreachableIterations) : share, budget,
                    [&](int& left) { return restart(stage, left); })) {
     values_.swap(best_);
     return Stop::kMet;
@@ -150,7 +289,6 @@ Stop Core::search_level(const Level& level, int& budget) {
   const Stop other_stop = descend_from(best_);
   if (other_stop == Stop::kMet || is_clearly_lower(level, objective_.cost(level), local_cost)) {
     values_.swap(best_);
-    objective_.variables().turn_toward_seed(values_);
     return other_stop;
   }
   return stop;
@@ -158,14 +296,14 @@ Stop Core::search_level(const Level& level, int& budget) {
 
 // The local search. Like a Descent, it leaves the objective evaluated at `values`.
 Stop Core::descend(const Stage& stage, Values& values, int& budget) {
-  const Stop stop = settle_within_holds(stage, values, budget);
+  const Stop stop = descend_within_holds(stage, values, budget);
   if (stop != Stop::kStalled) return stop;
 
   const double stalled_cost = objective_.cost(stage.level);
   nudged_ = values;
-  nudge(objective_, stage, draws_, nudged_);
+  nudge(objective_, stage, sampler_, nudged_);
   if (descent_.restore_holds(stage, nudged_)) {
-    const Stop second = settle_within_holds(stage, nudged_, budget);
+    const Stop second = descend_within_holds(stage, nudged_, budget);
     if (second == Stop::kMet ||
         is_clearly_lower(stage.level, objective_.cost(stage.level), stalled_cost)) {
       values.swap(nudged_);
@@ -178,26 +316,27 @@ Stop Core::descend(const Stage& stage, Values& values, int& budget) {
 
 // Holds that are hard to keep make every step short, even for joints that have nothing to do with
 // them. So those joints get turns of their own, before and after the one in which all may move.
-Stop Core::settle_within_holds(const Stage& stage, Values& values, int& budget) {
-  if (stage.level.first_block == 0) return descent_.settle(stage, values, budget);
-  const auto settle = [&](Stage::Spare spare, int share) {
-    const Stage turn{stage.level, stage.serves_posture, spare};
+Stop Core::descend_within_holds(const Stage& stage, Values& values, int& budget) {
+  if (stage.level.first_block == 0) return descent_.descend_monotone(stage, values, budget);
+  const auto take_turn = [&](Stage::Freeze freeze, int share) {
+    const Stage turn{stage.level, stage.serves_posture, freeze};
     return within_share(share, budget,
-                        [&](int& left) { return descent_.settle(turn, values, left); });
+                        [&](int& left) { return descent_.descend_monotone(turn, values, left); });
   };
-  if (stage.spare != Stage::Spare::kNone && settle(stage.spare, budget / 3) == Stop::kMet) {
+  if (stage.freeze != Stage::Freeze::kNone && take_turn(stage.freeze, budget / 3) == Stop::kMet) {
     return Stop::kMet;
   }
-  const Stop stop = settle(Stage::Spare::kNone, budget - budget / 4);
-  if (stop == Stop::kMet || settle(Stage::Spare::kAll, budget) == Stop::kMet) return Stop::kMet;
+  const Stop stop = take_turn(Stage::Freeze::kNone, budget - budget / 4);
+  if (stop == Stop::kMet || take_turn(Stage::Freeze::kAll, budget) == Stop::kMet) return Stop::kMet;
   return stop;
 }
 
 Stop Core::attempt(const Stage& stage, Values& values, int& budget) {
-  if (options_->method == Method::kDampedLeastSquares) return descent_.dash(stage, values, budget);
+  if (options_->method == Method::kDampedLeastSquares)
+    return descent_.descend_nonmonotone(stage, values, budget);
   if (!descent_.restore_holds(stage, values)) return Stop::kStalled;
   return within_share(std::max(kLocalIterations, level_budget() / 16), budget,
-                      [&](int& share) { return descent_.settle(stage, values, share); });
+                      [&](int& share) { return descent_.descend_monotone(stage, values, share); });
 }
 
 // Starts again and again from near `values_`. `best_` is then the nearest answer if it returns
@@ -211,7 +350,7 @@ bool Core::restart(const Stage& stage, int& budget) {
   attempt_ = values_;
   for (int failures = 1; budget > 0 && found < wanted; ++failures) {
     --budget;
-    redraw_failing(objective_, stage, failures, draws_, attempt_);
+    redraw_failing(objective_, stage, failures, sampler_, attempt_);
     const bool met = attempt(stage, attempt_, budget) == Stop::kMet;
     if (met) {
       variables.turn_toward_seed(attempt_);
@@ -239,48 +378,58 @@ bool Core::is_clearly_lower(const Level& level, double cost, double than) const 
   return std::sqrt(cost) < 0.999 * std::sqrt(than) - block.scale * block.tolerance;
 }
 
-void Core::serve_posture(Values& values, int& budget) {
+// It holds every goal, and has none of its own.
+Stage Core::last_stage() const {
   const int blocks = static_cast<int>(objective_.blocks().size());
-  Stage stage = stage_for({blocks, blocks});
-  stage.serves_posture = true;
-  const int share = options_->max_iterations > 0 ? budget : kLocalIterations;
-  within_share(share, budget, [&](int& left) { return settle_within_holds(stage, values, left); });
+  return stage_for({blocks, blocks});
 }
 
-// As for a posture, the joints of an unmet goal are first spared, and then tried.
+Stop Core::serve_posture(Values& values, int& budget) {
+  Stage stage = last_stage();
+  stage.serves_posture = true;
+  const int share = options_->max_iterations > 0 ? budget : kLocalIterations;
+  return within_share(share, budget,
+                      [&](int& left) { return descend_within_holds(stage, values, left); });
+}
+
+// As for a posture, the joints of an unmet goal are first frozen, and then freed.
 void Core::serve_styles(int& budget) {
-  const int blocks = static_cast<int>(objective_.blocks().size());
-  const Stage stage = stage_for({blocks, blocks});
+  const Stage stage = last_stage();
   const bool carries_on = search_ == Search::kLocal && !options_->styles.front().latent.empty();
   int share = carries_on ? kStyleIterationsAfterLatent : kStyleIterations;
   if (options_->max_iterations > 0) share = budget;
   within_share(share, budget, [&](int& left) {
-    styling_.settle(stage, values_, left);
-    if (stage.spare != Stage::Spare::kNone) styling_.settle({stage.level}, values_, left);
+    styling_.minimise(stage, values_, left);
+    if (stage.freeze != Stage::Freeze::kNone) styling_.minimise({stage.level}, values_, left);
     return left;
   });
 }
 
-int Core::gather_solutions(int& budget) {
+// `pose` is scratch, but for the joints that stay still.
+int Core::gather_solutions(const Steering& steering, Pose& pose, int& budget) {
   const Stage stage{{0, static_cast<int>(objective_.blocks().size())}};
   int count = 0;
-  keep_if_new(values_, count);
+  const auto offer = [&](const Values& solution) {
+    if (steering.admits) objective_.variables().store(solution, pose);
+    if (!steering.admits || steering.admits(pose)) keep_if_new(solution, count);
+  };
+  offer(values_);
   attempt_ = values_;
   for (int failures = 0; search_ != Search::kLocal && budget > 0;) {
     --budget;
     objective_.evaluate(attempt_, stage.level.end_block);
     if (failures == 0) {
-      redraw_all(objective_, stage, draws_, attempt_);
+      redraw_all(objective_, stage, sampler_, attempt_);
     } else {
-      redraw_failing(objective_, stage, failures, draws_, attempt_);
+      redraw_failing(objective_, stage, failures, sampler_, attempt_);
     }
     failures = attempt(stage, attempt_, budget) == Stop::kMet ? 0 : failures + 1;
     if (failures > 0) continue;
     objective_.variables().turn_toward_seed(attempt_);
     if (!options_->posture.joints.empty()) serve_posture(attempt_, budget);
-    keep_if_new(attempt_, count);
+    offer(attempt_);
   }
-  values_ = solutions_.front();
+  if (count > 0) values_ = solutions_.front();
   return count;
 }
 
@@ -314,19 +463,9 @@ void Core::report(int solutions, Answer& answer) {
     GoalResult& result = answer.goals[block.goal];
     (block.is_angle ? result.rotation_error_rad : result.position_error) = block.error;
   }
-
-  answer.outcome = Outcome::kReached;
-  for (const Block& block : objective_.blocks()) {
-    GoalResult& result = answer.goals[block.goal];
-    if (result.position_error <= position_tolerance(*skeleton_, *options_) &&
-        result.rotation_error_rad <= options_->rotation_tolerance_rad) {
-      result.outcome = Outcome::kReached;
-    } else if (result.reached()) {
-      result.outcome = Outcome::kStalled;
-    }
-    if (answer.outcome == Outcome::kReached) answer.outcome = result.outcome;
-  }
-  if (answer.outcome == Outcome::kReached) answer.blocking_joints.clear();
+  answer.goals.resize(objective_.problem().goals.size());
+  judge_floor(objective_, selection_->floor_rows(), answer);
+  judge_answer(*skeleton_, objective_.problem(), joints, answer);
 }
 
 }  // namespace rigcast::ik

@@ -1,10 +1,10 @@
-#include "ik/descent.h"
+#include "common/ik/core/descent.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::ik {
 namespace {
@@ -17,28 +17,28 @@ constexpr double kHoldDamping = 1e-10;
 constexpr double kPseudoInverseDamping = 1e-10;
 constexpr double kIgnoredDamping = 1e30;
 
-// A settling descent follows the slope; longer strides could carry it over a ridge.
-constexpr double kCarefulTurnRad = 0.5;
-constexpr double kBoldTurnRad = 1.5;
-constexpr int kCarefulPasses = 8;
-constexpr int kBoldPasses = 2;
+// A monotone descent follows the slope; longer strides could carry it over a ridge.
+constexpr double kMonotoneTurnRad = 0.5;
+constexpr double kNonmonotoneTurnRad = 1.5;
+constexpr int kMonotonePasses = 8;
+constexpr int kNonmonotonePasses = 2;
 
-// Caution multiplies the damping, or shortens the step of a method that has none.
-constexpr double kLeastCaution = 1e-3;
-constexpr double kMostCaution = 1e14;
+// The damping factor multiplies the damping, or shortens the step of a method that has none.
+constexpr double kLeastDampingFactor = 1e-3;
+constexpr double kMostDampingFactor = 1e14;
 
 // A step that lowers the error by less than this many tolerances is no progress.
 constexpr double kLeastProgress = 1e-3;
 constexpr int kIdleStepsToStall = 3;
 constexpr double kPostureTolerance = 1e-6;
 
-// A dash must shrink its lowest cost by this factor, within this many steps.
-constexpr double kDashProgress = 0.8;
-constexpr int kDashPatience = 2;
+// A non-monotone descent must shrink its lowest cost by this factor, within this many steps.
+constexpr double kNonmonotoneProgress = 0.8;
+constexpr int kNonmonotonePatience = 2;
 constexpr int kMaxCorrections = 8;
 
-// Columns times iterations between two questions: well under a millisecond.
-constexpr int kWorkPerQuestion = 1024;
+// Columns times iterations between two checks for cancellation: well under a millisecond.
+constexpr int kWorkPerPoll = 1024;
 constexpr std::size_t kMaxTraceLength = 200'000;
 
 // The change in a block for a step.
@@ -56,12 +56,12 @@ void throw_if_cancelled(const Cancelled& cancelled) {
   if (cancelled && cancelled()) fail(ErrorCode::kCancelled, "the solve was cancelled");
 }
 
-bool is_spared(const Objective& objective, const Stage& stage, int column) {
-  if (stage.spare == Stage::Spare::kNone) return false;
+bool is_frozen(const Objective& objective, const Stage& stage, int column) {
+  if (stage.freeze == Stage::Freeze::kNone) return false;
   for (int index = 0; index < stage.level.first_block; ++index) {
     const Block& block = objective.blocks()[index];
-    const bool spared = stage.spare == Stage::Spare::kAll || block.held_unmet();
-    if (spared && objective.jacobian().moves(index, column)) return true;
+    const bool frozen = stage.freeze == Stage::Freeze::kAll || block.held_unmet();
+    if (frozen && objective.jacobian().moves(index, column)) return true;
   }
   return false;
 }
@@ -72,6 +72,7 @@ void Descent::begin(Objective& objective, Method method, std::vector<double>* tr
   method_ = method;
   trace_ = trace;
   cancelled_ = &cancelled;
+  exact_steps_ = false;
   wanted_.resize(objective.blocks().size());
   damping_.resize(objective.blocks().size());
   pull_.resize(objective.variables().columns());
@@ -79,19 +80,20 @@ void Descent::begin(Objective& objective, Method method, std::vector<double>* tr
   step_.resize(pull_.size());
 }
 
-// Levenberg-Marquardt, with caution following how well the linear model foretold the last step.
-Stop Descent::settle(const Stage& stage, Values& values, int& budget) {
+// Levenberg-Marquardt, whose damping follows how well the linear model predicted the last step.
+Stop Descent::descend_monotone(const Stage& stage, Values& values, int& budget) {
   objective_->evaluate(values, stage.level.end_block);
   double current = cost(stage, values);
   record(current);
   const bool damped = method_ == Method::kDampedLeastSquares && !stage.serves_posture;
-  double caution = 1;
+  double damping_factor = 1;
   double growth = 4;
   for (int idle_steps = 0; !met(stage, current);) {
-    if (idle_steps == kIdleStepsToStall || caution > kMostCaution) return Stop::kStalled;
+    if (idle_steps == kIdleStepsToStall || damping_factor > kMostDampingFactor)
+      return Stop::kStalled;
     if (budget <= 0) return Stop::kOutOfIterations;
     --budget;
-    careful_step(stage, values, caution);
+    monotone_step(stage, values, damping_factor);
     const double predicted = predicted_gain(stage);
     const double least = least_gain(stage, current);
     objective_->variables().advance(values, step_, trial_);
@@ -103,12 +105,12 @@ Stop Descent::settle(const Stage& stage, Values& values, int& budget) {
       values.swap(trial_);
       current = cost(stage, values);
       const double surplus = 2 * gain / std::max(predicted, gain) - 1;
-      caution *= std::max(1.0 / 3, 1 - surplus * surplus * surplus);
-      caution = std::max(caution, damped ? kLeastCaution : 1);
+      damping_factor *= std::max(1.0 / 3, 1 - surplus * surplus * surplus);
+      damping_factor = std::max(damping_factor, damped ? kLeastDampingFactor : 1);
       growth = 4;
     } else {
       objective_->evaluate(values, stage.level.end_block);
-      caution *= growth;
+      damping_factor *= growth;
       growth *= 2;
     }
     record(current);
@@ -116,7 +118,7 @@ Stop Descent::settle(const Stage& stage, Values& values, int& budget) {
   return Stop::kMet;
 }
 
-Stop Descent::dash(const Stage& stage, Values& values, int& budget) {
+Stop Descent::descend_nonmonotone(const Stage& stage, Values& values, int& budget) {
   const int end_block = stage.level.end_block;
   objective_->evaluate(values, end_block);
   record(objective_->cost(stage.level));
@@ -124,14 +126,14 @@ Stop Descent::dash(const Stage& stage, Values& values, int& budget) {
   double lowest = current;
   bool finishing = false;
   for (int slow_steps = 0; !objective_->satisfied(end_block);) {
-    if (slow_steps == kDashPatience) return Stop::kStalled;
+    if (slow_steps == kNonmonotonePatience) return Stop::kStalled;
     if (budget <= 0) return Stop::kOutOfIterations;
     --budget;
     if (finishing) {
-      finishing_step(end_block, values);
+      chord_step(end_block, values);
     } else {
       linearise(stage, values);
-      bold_step(end_block);
+      nonmonotone_step(stage, end_block);
     }
     objective_->variables().advance(values, step_, values);
     objective_->evaluate(values, end_block);
@@ -139,22 +141,23 @@ Stop Descent::dash(const Stage& stage, Values& values, int& budget) {
     const double previous = std::exchange(current, cost_with_holds(end_block));
     // A second step on the same Jacobian shrinks the error about as much as the first did.
     finishing = !finishing && would_meet(end_block, std::sqrt(current / previous));
-    slow_steps = current < kDashProgress * lowest ? 0 : slow_steps + 1;
+    slow_steps = current < kNonmonotoneProgress * lowest ? 0 : slow_steps + 1;
     lowest = std::min(lowest, current);
   }
   return Stop::kMet;
 }
 
 bool Descent::restore_holds(const Stage& stage, Values& values) {
-  const int held_blocks = stage.ignores_holds ? 0 : stage.level.first_block;
+  const int held_blocks =
+      stage.ignores_holds ? objective_->constraint_blocks() : stage.level.first_block;
   objective_->evaluate(values, stage.level.end_block);
   double previous = kUnbounded;
   for (int count = 0; !objective_->satisfied(held_blocks); ++count) {
     const double current = cost_with_holds(held_blocks);
-    if (count == kMaxCorrections || !(current < kDashProgress * previous)) return false;
+    if (count == kMaxCorrections || !(current < kNonmonotoneProgress * previous)) return false;
     previous = current;
     linearise(stage, values);
-    bold_step(held_blocks);
+    nonmonotone_step(stage, held_blocks);
     objective_->variables().advance(values, step_, values);
     objective_->evaluate(values, stage.level.end_block);
   }
@@ -173,7 +176,16 @@ std::span<const double> Descent::slopes(const Stage& stage, const Values& values
     damping_[index] = held ? kHoldDamping : kHeavyDamping / block.weight;
   }
   solve_step(stage.level.end_block, 1);
-  return stepper_.wishes();
+  return stepper_.unconstrained_step();
+}
+
+double Descent::predicted_share(const Stage& stage, const Values& values) {
+  objective_->evaluate(values, stage.level.end_block);
+  const double current = cost(stage, values);
+  // Damping as large as the error keeps the step to where the Jacobian holds.
+  monotone_step(stage, values,
+                1 / (kDampingPerCost * std::sqrt(std::min(current, kLargestDampedCost))));
+  return 1 - std::sqrt(std::max(1 - predicted_gain(stage) / current, 0.0));
 }
 
 double Descent::cost(const Stage& stage, const Values& values) const {
@@ -182,27 +194,29 @@ double Descent::cost(const Stage& stage, const Values& values) const {
 }
 
 void Descent::linearise(const Stage& stage, const Values& values) {
-  work_since_asked_ += 1 + objective_->variables().columns();
-  if (work_since_asked_ >= kWorkPerQuestion) {
-    work_since_asked_ = 0;
+  work_since_poll_ += 1 + objective_->variables().columns();
+  if (work_since_poll_ >= kWorkPerPoll) {
+    work_since_poll_ = 0;
     throw_if_cancelled(*cancelled_);
   }
   objective_->linearise(values);
-  if (stage.spare == Stage::Spare::kNone) return;
+  if (stage.freeze == Stage::Freeze::kNone) return;
   for (int column = 0; column < std::ssize(step_); ++column) {
-    if (!is_spared(*objective_, stage, column)) continue;
+    if (!is_frozen(*objective_, stage, column)) continue;
     objective_->lower()[column] = 0;
     objective_->upper()[column] = 0;
   }
 }
 
 // The three methods, and the posture, differ only in how they fill in the one linear problem.
-void Descent::careful_step(const Stage& stage, const Values& values, double caution) {
+void Descent::monotone_step(const Stage& stage, const Values& values, double damping_factor) {
   const Level& level = stage.level;
   linearise(stage, values);
   std::fill_n(wanted_.begin(), level.first_block, Eigen::Vector3d::Zero());
   std::fill_n(damping_.begin(), level.first_block,
               stage.ignores_holds ? kIgnoredDamping : kHoldDamping);
+  if (stage.ignores_holds)
+    std::fill_n(damping_.begin(), objective_->constraint_blocks(), kHoldDamping);
 
   if (stage.serves_posture || method_ == Method::kJacobianTranspose) {
     if (stage.serves_posture) {
@@ -211,41 +225,41 @@ void Descent::careful_step(const Stage& stage, const Values& values, double caut
     } else {
       pull_by_transpose(level);
     }
-    for (double& pull : pull_) pull /= caution;
-    solve_step(level.first_block, kCarefulPasses);
-    shorten_step(1, kCarefulTurnRad, stage.serves_posture ? cost(stage, values) : 0);
+    for (double& pull : pull_) pull /= damping_factor;
+    solve_step(level.first_block, kMonotonePasses);
+    shorten_step(1, kMonotoneTurnRad, stage.serves_posture ? cost(stage, values) : 0);
     return;
   }
 
   const bool damped = method_ == Method::kDampedLeastSquares;
-  const double damping =
-      damped ? caution * kDampingPerCost * std::min(objective_->cost(level), kLargestDampedCost)
-             : kPseudoInverseDamping;
+  const double damping = damped ? damping_factor * kDampingPerCost *
+                                      std::min(objective_->cost(level), kLargestDampedCost)
+                                : kPseudoInverseDamping;
   std::ranges::fill(pull_, 0.0);
   for (int index = level.first_block; index < level.end_block; ++index) {
     const Block& block = objective_->blocks()[index];
     wanted_[index] = -block.residual;
-    damping_[index] = damping / block.weight;
+    damping_[index] = damping / block.weight + stage.least_damping;
   }
-  solve_step(level.end_block, kCarefulPasses);
-  const double factor = damped ? 1 : 1 / caution;
-  shorten_step(factor, factor * kCarefulTurnRad);
+  solve_step(level.end_block, kMonotonePasses);
+  const double factor = damped ? 1 : 1 / damping_factor;
+  shorten_step(factor, factor * kMonotoneTurnRad);
 }
 
-void Descent::bold_step(int end_block) {
+void Descent::nonmonotone_step(const Stage& stage, int end_block) {
   const double damping = kDampingPerCost * std::min(cost_with_holds(end_block), kLargestDampedCost);
   std::ranges::fill(pull_, 0.0);
   for (int index = 0; index < end_block; ++index) {
     const Block& block = objective_->blocks()[index];
     wanted_[index] = block.held_at - block.residual;
-    damping_[index] = damping + 1e-30;
+    damping_[index] = damping + (index < stage.level.first_block ? 0 : stage.least_damping) + 1e-30;
   }
-  solve_step(end_block, kBoldPasses);
-  shorten_step(1, kBoldTurnRad);
+  solve_step(end_block, kNonmonotonePasses);
+  shorten_step(1, kNonmonotoneTurnRad);
 }
 
-// The last step has so little left to do that the Jacobian of the one before will serve.
-void Descent::finishing_step(int end_block, const Values& values) {
+// The last step has so little left to do that it reuses the Jacobian of the one before.
+void Descent::chord_step(int end_block, const Values& values) {
   objective_->variables().centre_on(values, objective_->lower(), objective_->upper());
   for (int index = 0; index < end_block; ++index) {
     const Block& block = objective_->blocks()[index];
@@ -278,6 +292,7 @@ void Descent::pull_by_transpose(const Level& level) {
 }
 
 void Descent::solve_step(int end_block, int max_passes) {
+  if (exact_steps_ && max_passes > 1) max_passes = kUntilOptimal;
   stepper_.solve({objective_->jacobian(), std::span(wanted_).first(end_block), damping_, pull_,
                   objective_->lower(), objective_->upper(), max_passes},
                  step_);
@@ -290,7 +305,7 @@ void Descent::shorten_step(double factor, double max_turn_rad, double posture_co
   for (const Block& block : objective_->evaluated_blocks()) {
     farthest = std::max(farthest, block.residual.squaredNorm());
   }
-  const double stride = objective_->variables().longest_stride(step_, 2 + 4 * std::sqrt(farthest));
+  const double stride = objective_->variables().largest_motion(step_, 2 + 4 * std::sqrt(farthest));
   if (factor * stride > max_turn_rad) factor = max_turn_rad / stride;
   if (factor == 1) return;
   for (double& entry : step_) entry *= factor;
@@ -322,7 +337,8 @@ double Descent::least_gain(const Stage& stage, double cost) const {
   return std::max(2 * std::sqrt(cost) * kLeastProgress * finest, 1e-14 * cost);
 }
 
-// Without weights: they cannot matter where every goal is met, which is all that a dash is after.
+// Without weights: they cannot matter where every goal is met, and a non-monotone descent
+// is after nothing less.
 double Descent::cost_with_holds(int end_block) const {
   double sum = 0;
   for (const Block& block : objective_->blocks().first(end_block)) {

@@ -4,22 +4,25 @@
 #include <span>
 #include <vector>
 
-#include "ik/objective.h"
-#include "ik/solve.h"
-#include "ik/stepper.h"
+#include <algorithm>
+#include "common/ik/core/objective.h"
+#include "common/ik/core/stepper.h"
+#include "common/ik/solve.h"
 
 namespace rigcast::ik {
 
 // What a descent minimises. The blocks before its level are held.
 struct Stage {
-  // Held goals whose joints are to stay still. A goal that is stretched to its utmost is worsened
-  // by motions that, to first order, do not move it; this is the way to be sure of it.
-  enum class Spare { kNone, kUnmet, kAll };
+  // Which held goals have their joints frozen. A limb stretched toward a far goal is worsened by
+  // motions that, to first order, do not move it, so only freezing the limb is sure to keep it.
+  enum class Freeze { kNone, kUnmet, kAll };
 
   Level level;
   bool serves_posture = false;  // In place of the level, which is then empty.
-  Spare spare = Spare::kNone;
-  bool ignores_holds = false;
+  Freeze freeze = Freeze::kNone;
+  bool ignores_holds = false;  // Those of goals, that is. Constraints stay.
+  // Keeps the level from moving along directions in which it gains less than the root of this.
+  double least_damping = 0;
 };
 
 enum class Stop { kMet, kStalled, kOutOfIterations };
@@ -32,12 +35,12 @@ class Descent {
   void begin(Objective& objective, Method method, std::vector<double>* trace,
              const Cancelled& cancelled);
 
-  // Takes only steps that lower the cost and keep the holds, so it always comes to rest.
-  Stop settle(const Stage& stage, Values& values, int& budget);
+  // Takes only steps that lower the cost and keep the holds, so it always converges.
+  Stop descend_monotone(const Stage& stage, Values& values, int& budget);
 
   // Takes every step, on the holds and the level together, and gives up as soon as progress slows.
   // Quicker to an answer, but worth nothing unless it gets there.
-  Stop dash(const Stage& stage, Values& values, int& budget);
+  Stop descend_nonmonotone(const Stage& stage, Values& values, int& budget);
 
   // Evaluates `values`, and corrects them if they break a hold. False if that fails.
   bool restore_holds(const Stage& stage, Values& values);
@@ -45,14 +48,21 @@ class Descent {
   // The way down for each column, within the holds but regardless of its own bounds.
   std::span<const double> slopes(const Stage& stage, const Values& values);
 
+  // The share of the level's error that one step would remove, going by the Jacobian alone.
+  double predicted_share(const Stage& stage, const Values& values);
+
+  // Polls for cancellation, linearises the objective, and freezes what the stage says.
+  void linearise(const Stage& stage, const Values& values);
+
   [[nodiscard]] double cost(const Stage& stage, const Values& values) const;
+  // For caps so tight that most joints meet them; see kUntilOptimal. It lasts until begin().
+  void solve_steps_exactly() { exact_steps_ = true; }
   void stop_tracing() { trace_ = nullptr; }
 
  private:
-  void linearise(const Stage& stage, const Values& values);
-  void careful_step(const Stage& stage, const Values& values, double caution);
-  void bold_step(int end_block);
-  void finishing_step(int end_block, const Values& values);
+  void monotone_step(const Stage& stage, const Values& values, double damping_factor);
+  void nonmonotone_step(const Stage& stage, int end_block);
+  void chord_step(int end_block, const Values& values);
   void pull_by_transpose(const Level& level);
   void solve_step(int end_block, int max_passes);
   void shorten_step(double factor, double max_turn_rad, double posture_cost = 0);
@@ -67,7 +77,8 @@ class Descent {
   Method method_ = Method::kDampedLeastSquares;
   std::vector<double>* trace_ = nullptr;
   const Cancelled* cancelled_ = nullptr;
-  int work_since_asked_ = 0;
+  int work_since_poll_ = 0;
+  bool exact_steps_ = false;
 
   Stepper stepper_;
   std::vector<Eigen::Vector3d> wanted_;
@@ -78,9 +89,19 @@ class Descent {
   Values trial_;
 };
 
-// Whether a column moves a held block that the stage spares.
-bool is_spared(const Objective& objective, const Stage& stage, int column);
+// Whether a column moves a held block whose joints the stage freezes.
+bool is_frozen(const Objective& objective, const Stage& stage, int column);
 
 void throw_if_cancelled(const Cancelled& cancelled);
+
+// Runs `work` on no more than `share` of the budget.
+template <class Work>
+auto within_share(int share, int& budget, Work work) {
+  int left = std::min(share, budget);
+  budget -= left;
+  const auto result = work(left);
+  budget += left;
+  return result;
+}
 
 }  // namespace rigcast::ik

@@ -1,9 +1,9 @@
-#include "ik/diagnosis.h"
+#include "common/ik/core/diagnosis.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ik/reach.h"
+#include "common/ik/core/reach.h"
 
 namespace rigcast::ik {
 namespace {
@@ -16,12 +16,13 @@ constexpr double kTouching = 1e-6;
 }  // namespace
 
 void Diagnosis::explain(Objective& objective, Descent& descent, const Level& level,
-                        const Values& values, Stop stop, Answer& answer) {
+                        const Values& values, Stop stop, Evidence evidence, Answer& answer) {
+  evidence_ = evidence;
   const double error = std::sqrt(objective.cost(level));
   const bool cut_short = stop == Stop::kOutOfIterations;
   const double held_gain = cut_short ? trial_gain(descent, {level}, values, error) : 0;
   const double free_gain =
-      level.first_block > 0
+      level.first_block > objective.constraint_blocks()
           ? trial_gain(descent, {.level = level, .ignores_holds = true}, values, error)
           : 0;
   objective.evaluate(values, level.end_block);
@@ -48,9 +49,10 @@ void Diagnosis::explain(Objective& objective, Descent& descent, const Level& lev
 // The share of the error that a few more steps would remove.
 double Diagnosis::trial_gain(Descent& descent, const Stage& stage, const Values& values,
                              double error) {
+  if (evidence_ == Evidence::kPredictions) return descent.predicted_share(stage, values);
   trial_ = values;
   int budget = kTrialIterations;
-  descent.settle(stage, trial_, budget);
+  descent.descend_monotone(stage, trial_, budget);
   return 1 - std::sqrt(descent.cost(stage, trial_)) / error;
 }
 
@@ -66,10 +68,17 @@ void Diagnosis::find_blocked_columns(Objective& objective, Descent& descent, con
 }
 
 bool Diagnosis::name_blocking_joints(const Objective& objective, int block, Answer& answer) const {
+  // A motor may move the goal only by way of a loop.
+  const auto serves_block = [&](int column) {
+    for (int loop = objective.clearance_blocks(); loop < objective.constraint_blocks(); ++loop) {
+      if (objective.jacobian().moves(loop, column)) return true;
+    }
+    return objective.jacobian().moves(block, column);
+  };
   bool any = false;
   for (const Variable& variable : objective.variables().all()) {
     for (int column = variable.column; column < variable.column + variable.columns(); ++column) {
-      if (!blocked_[column] || !objective.jacobian().moves(block, column)) continue;
+      if (!blocked_[column] || !serves_block(column)) continue;
       any = true;
       const auto place = std::ranges::lower_bound(answer.blocking_joints, variable.joint);
       if (place == answer.blocking_joints.end() || *place != variable.joint) {

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <span>
 #include <vector>
 
 namespace rigcast::ik {
@@ -30,6 +31,11 @@ class JacobianMatrix {
     run = {std::min(run.first, block), std::max(run.end, block + 1)};
   }
 
+  // Makes the first rows inequalities: a step may lower each by up to its room, and raise it
+  // freely.
+  void set_room(std::span<const double> room) { room_.assign(room.begin(), room.end()); }
+  [[nodiscard]] std::span<const double> room() const { return room_; }
+
   [[nodiscard]] int columns() const { return static_cast<int>(runs_.size()); }
   [[nodiscard]] const Eigen::Vector3d* column(int index) const {
     return entries_.data() + index * blocks_;
@@ -48,6 +54,7 @@ class JacobianMatrix {
   int blocks_ = 0;
   std::vector<Eigen::Vector3d> entries_;
   std::vector<Run> runs_;
+  std::vector<double> room_;
 };
 
 }  // namespace rigcast::ik

@@ -1,4 +1,4 @@
-#include "ik/metric_stepper.h"
+#include "common/ik/core/metric_stepper.h"
 
 #include <Eigen/Cholesky>
 
@@ -6,7 +6,7 @@ namespace rigcast::ik {
 namespace {
 
 constexpr int kMetricPasses = 6;
-// Later passes only pin, so that the passes cannot go round in a circle.
+// Later passes only add to the active set, so that they cannot cycle.
 constexpr int kMetricReleasingPasses = 2;
 constexpr double kTouchesBound = 1e-9;
 // Keeps the factor finite where rows repeat each other, relative to the diagonal.
@@ -28,16 +28,16 @@ void solve_upper(const Eigen::MatrixXd& factor, Eigen::VectorXd& vector) {
 
 bool MetricStepper::solve(const MetricProblem& problem, Eigen::VectorXd& step) {
   const Eigen::Index columns = problem.gradient.size();
-  pins_.resize(columns);
+  active_set_.resize(columns);
   step.setZero(columns);
   for (int column = 0; column < columns; ++column) {
     const bool at_lower = problem.lower[column] > -kTouchesBound;
     const bool at_upper = problem.upper[column] < kTouchesBound;
-    int& pin = pins_[column];
+    int& side = active_set_[column];
     if (at_lower && at_upper) {
-      pin = 1;
-    } else if (pin < 0 ? !at_lower : !at_upper) {
-      pin = 0;
+      side = 1;
+    } else if (side < 0 ? !at_lower : !at_upper) {
+      side = 0;
     }
   }
 
@@ -52,7 +52,8 @@ bool MetricStepper::solve(const MetricProblem& problem, Eigen::VectorXd& step) {
     duals_.noalias() -= problem.rows.transpose() * step;
     duals_.noalias() -= whitened_rows_.transpose() * whitened_;
     add_whitened(step);
-    if (pass + 1 == kMetricPasses || !revise_pins(problem, pass < kMetricReleasingPasses, step)) {
+    if (pass + 1 == kMetricPasses ||
+        !revise_active_set(problem, pass < kMetricReleasingPasses, step)) {
       break;
     }
   }
@@ -68,8 +69,8 @@ void MetricStepper::correct(const Eigen::VectorXd& wanted, Eigen::VectorXd& step
 
 bool MetricStepper::factor(const MetricProblem& problem) {
   free_.clear();
-  for (int column = 0; column < std::ssize(pins_); ++column) {
-    if (pins_[column] == 0) free_.push_back(column);
+  for (int column = 0; column < std::ssize(active_set_); ++column) {
+    if (active_set_[column] == 0) free_.push_back(column);
   }
   factor_ = problem.hessian(free_, free_);
   if (!factor_in_place(factor_)) return false;
@@ -91,8 +92,8 @@ void MetricStepper::add_whitened(Eigen::VectorXd& step) {
   step(free_) += whitened_;
 }
 
-bool MetricStepper::revise_pins(const MetricProblem& problem, bool may_release,
-                                Eigen::VectorXd& step) {
+bool MetricStepper::revise_active_set(const MetricProblem& problem, bool may_release,
+                                      Eigen::VectorXd& step) {
   slope_ = problem.gradient;
   slope_.noalias() += problem.hessian.selfadjointView<Eigen::Lower>() * step;
   slope_.noalias() -= problem.rows * duals_;
@@ -100,13 +101,13 @@ bool MetricStepper::revise_pins(const MetricProblem& problem, bool may_release,
   for (int column = 0; column < step.size(); ++column) {
     const double lower = problem.lower[column];
     const double upper = problem.upper[column];
-    int& pin = pins_[column];
-    if (pin == 0 && (step[column] < lower || step[column] > upper)) {
-      pin = step[column] < lower ? -1 : 1;
-      step[column] = pin < 0 ? lower : upper;
+    int& side = active_set_[column];
+    if (side == 0 && (step[column] < lower || step[column] > upper)) {
+      side = step[column] < lower ? -1 : 1;
+      step[column] = side < 0 ? lower : upper;
       revised = true;
-    } else if (may_release && upper - lower > 2 * kTouchesBound && pin * slope_[column] > 0) {
-      pin = 0;
+    } else if (may_release && upper - lower > 2 * kTouchesBound && side * slope_[column] > 0) {
+      side = 0;
       revised = true;
     }
   }

@@ -1,12 +1,14 @@
-#include "ik/objective.h"
+#include "common/ik/core/objective.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "ik/goals.h"
-#include "kinematics/fk.h"
-#include "model/cross_matrix.h"
+#include "common/ik/constraints/acceptance.h"
+#include "common/ik/constraints/loop_rows.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/loops.h"
+#include "common/model/cross_matrix.h"
 
 namespace rigcast::ik {
 namespace {
@@ -25,16 +27,16 @@ double reference_scale(const Skeleton& skeleton, const Mechanism& mechanism,
                   std::cbrt(anchor.link_from_node.linear().determinant()));
 }
 
-// The velocity of what a dependence is on, when a point x has the velocity gradient * x + linear.
+// The velocity of what a term is on, when a point x has the velocity gradient * x + linear.
 // A nearest rotation R, of P R, turns at the w for which (trace(P) - P) w is the axis of G P - P
 // G'.
-Eigen::Vector3d velocity_of(const Dependence& dependence, const Eigen::Matrix3d& gradient,
+Eigen::Vector3d velocity_of(const JacobianTerm& term, const Eigen::Matrix3d& gradient,
                             const Eigen::Vector3d& linear) {
-  if (dependence.on == Dependence::On::kPoint) return gradient * dependence.at + linear;
-  if (dependence.on == Dependence::On::kVector) return gradient * dependence.at;
-  const double trace = dependence.stretch.trace();
+  if (term.on == JacobianTerm::On::kPoint) return gradient * term.at + linear;
+  if (term.on == JacobianTerm::On::kVector) return gradient * term.at;
+  const double trace = term.stretch.trace();
   if (!(trace > 0)) return Eigen::Vector3d::Zero();
-  const Eigen::Matrix3d stretch = dependence.stretch / trace;
+  const Eigen::Matrix3d stretch = term.stretch / trace;
   const Eigen::Matrix3d product = gradient * stretch;
   const Eigen::Vector3d axis(product(2, 1) - product(1, 2), product(0, 2) - product(2, 0),
                              product(1, 0) - product(0, 1));
@@ -43,40 +45,44 @@ Eigen::Vector3d velocity_of(const Dependence& dependence, const Eigen::Matrix3d&
 
 }  // namespace
 
-double position_tolerance(const Skeleton& skeleton, const Options& options) {
-  return options.position_tolerance > 0 ? options.position_tolerance : 1e-5 * skeleton.size;
-}
-
 void Objective::build(const Skeleton& skeleton, const Problem& problem, const Selection& selection,
                       std::span<const double> pose) {
   problem_ = &problem;
+  goals_.clear();
+  for (const Goal& goal : problem.goals) goals_.push_back(&goal);
+  for (const Goal& loop : selection.loops()) goals_.push_back(&loop);
+  clearances_ = selection.clearances();
   evaluated_blocks_ = -1;
   variables_.build(skeleton, problem.options, selection);
   mechanism_.build(skeleton, selection, pose, variables_);
-  probe_.attach(skeleton, mechanism_);
+  context_.attach(skeleton, mechanism_);
   lower_.resize(variables_.columns());
   upper_.resize(variables_.columns());
 
   // A radian counts as much as the length of the limb, however large the scene around it is.
-  double length = longest_limb(problem);
+  double length = longest_limb(skeleton);
   if (!(length > 1e-6 * skeleton.size)) length = skeleton.size;
   for (int index = 0; index < std::ssize(variables_.all()); ++index) {
-    if (variables_[index].kind == Variable::Kind::kDistance) variables_[index].unit *= length;
+    Variable& variable = variables_[index];
+    if (variable.kind != Variable::Kind::kDistance) continue;
+    variable.unit *= length;
+    variable.per_rad = length;
   }
   for (const Link& link : mechanism_.links()) {
     if (link.kind == Link::Kind::kSlide && !link.follows && link.scale != 0) {
       variables_[link.variable].unit /= std::abs(link.scale);
+      variables_[link.variable].per_rad /= std::abs(link.scale);
     }
   }
   add_terms(skeleton, problem, pose, length);
 }
 
-double Objective::longest_limb(const Problem& problem) const {
+double Objective::longest_limb(const Skeleton& skeleton) const {
   double length = 0;
   for (const Link& link : mechanism_.links()) length = std::max(length, link.limb_length);
-  for (const Goal& goal : problem.goals) {
-    if (const auto* pose = std::get_if<PoseGoal>(&goal.kind)) {
-      length = std::max(length, mechanism_.limb_length(goal.node, pose->point_in_node));
+  for (const Goal* goal : goals_) {
+    if (const auto tip_in_node = nodes_of(skeleton, *goal).tip_in_node) {
+      length = std::max(length, mechanism_.limb_length(goal->node, *tip_in_node));
     }
   }
   return length;
@@ -87,29 +93,36 @@ void Objective::add_terms(const Skeleton& skeleton, const Problem& problem,
   terms_.clear();
   blocks_.clear();
   levels_.clear();
-  for (const Goal& goal : problem.goals) terms_.push_back({&goal});
+  for (int index = 0; index < std::ssize(goals_); ++index) terms_.push_back({goals_[index], index});
+  const auto rank = [&](const Term& term) {
+    return std::pair(!is_constraint(term.index), term.goal->priority);
+  };
   std::ranges::sort(terms_, {},
-                    [](const Term& term) { return std::pair(term.goal->priority, term.goal); });
+                    [&](const Term& term) { return std::pair(rank(term), term.index); });
 
-  const Goal* previous = nullptr;
+  add_clearance_blocks(length);
+  const Term* previous = nullptr;
   for (Term& term : terms_) {
     const Goal& goal = *term.goal;
-    Block block{.weight = goal.weight, .goal = static_cast<int>(&goal - problem.goals.data())};
+    const bool loop = is_constraint(term.index);
+    Block block{.weight = goal.weight, .goal = term.index};
     term.first_block = static_cast<int>(blocks_.size());
-    block.tolerance = position_tolerance(skeleton, problem.options);
+    block.tolerance = loop ? kLoopClosingShare * kLoopToleranceShare * skeleton.size
+                           : position_tolerance(skeleton, problem.options);
     block.scale = reference_scale(skeleton, mechanism_, pose, goal.reference) / length;
-    if (measures_distance(goal)) blocks_.push_back(block);
-    block.tolerance = problem.options.rotation_tolerance_rad;
+    if (blocks_of(goal).distance) blocks_.push_back(block);
+    block.tolerance =
+        loop ? kLoopClosingShare * kLoopToleranceRad : problem.options.rotation_tolerance_rad;
     block.scale = 1;
     block.is_angle = true;
-    if (measures_angle(goal)) blocks_.push_back(block);
+    if (blocks_of(goal).angle) blocks_.push_back(block);
     term.end_block = static_cast<int>(blocks_.size());
 
-    if (previous == nullptr || previous->priority != goal.priority) {
-      levels_.push_back({term.first_block});
-    }
+    const bool joins_level =
+        previous != nullptr ? rank(*previous) == rank(term) : loop && !levels_.empty();
+    if (!joins_level) levels_.push_back({term.first_block});
     levels_.back().end_block = term.end_block;
-    previous = &goal;
+    previous = &term;
   }
   for (const Level& level : levels_) {
     const double heaviest = std::ranges::max(blocks(level), {}, &Block::weight).weight;
@@ -117,17 +130,42 @@ void Objective::add_terms(const Skeleton& skeleton, const Problem& problem,
   }
 }
 
+void Objective::add_clearance_blocks(double length) {
+  room_.assign((clearances_.size() + 2) / 3 * 3, kUnbounded);
+  if (clearances_.empty()) return;
+  static const Goal blank;
+  const Block block{.tolerance = clearances_.front().tolerance,
+                    .scale = 1 / length,
+                    .goal = static_cast<int>(goals_.size())};
+  goals_.push_back(&blank);
+  blocks_.assign(clearance_blocks(), block);
+  levels_.push_back({0, clearance_blocks()});
+}
+
+void Objective::evaluate_clearances() {
+  for (int index = 0; index < std::ssize(clearances_); ++index) {
+    Block& block = blocks_[index / 3];
+    context_.begin(-1, index / 3);
+    const double value = block.scale * clearances_[index].measure(index % 3, context_);
+    room_[index] = std::max(value, 0.0);
+    block.residual[index % 3] = std::min(value, 0.0);
+    block.error = block.residual.norm() / block.scale;
+  }
+}
+
 void Objective::evaluate(const Values& values, int end_block) {
   if (end_block == evaluated_blocks_ && values == evaluated_values_) return;
   evaluated_values_ = values;
   mechanism_.place(variables_, values);
-  probe_.clear();
+  context_.clear();
   evaluated_blocks_ = end_block;
+  if (!clearances_.empty() && end_block > 0) evaluate_clearances();
   for (const Term& term : terms_) {
     if (term.first_block >= end_block) break;
-    probe_.begin(term.goal->reference, term.first_block);
-    const Residuals residuals = std::visit(
-        [&](const auto& kind) { return measure(term.goal->node, kind, probe_); }, term.goal->kind);
+    context_.begin(term.goal->reference, term.first_block);
+    const Residuals residuals =
+        std::visit([&](const auto& kind) { return kind.residuals(term.goal->node, context_); },
+                   term.goal->kind);
     for (int index = term.first_block; index < term.end_block; ++index) {
       Block& block = blocks_[index];
       const Eigen::Vector3d& residual = residuals.at(index - term.first_block);
@@ -169,59 +207,88 @@ void Objective::linearise(const Values& values) {
   variables_.centre_on(values, lower_, upper_);
   mechanism_.find_motions(variables_);
   jacobian_.clear(evaluated_blocks_, variables_.columns());
-  for (const Dependence& dependence : probe_.dependences()) {
-    const int reference = problem_->goals[blocks_[dependence.block].goal].reference;
-    if (reference >= 0 || dependence.own_motion_only ||
-        mechanism_.links()[dependence.link].skewed) {
-      add_general_columns(dependence, reference);
+  jacobian_.set_room(room_);
+  for (const JacobianTerm& term : context_.jacobian_terms()) {
+    const int reference = goals_[blocks_[term.block].goal]->reference;
+    if (reference >= 0 || term.own_motion_only || mechanism_.links()[term.link].skewed) {
+      add_general_columns(term, reference);
     } else {
-      add_columns(dependence);
+      add_columns(term);
+    }
+  }
+}
+
+// A turn w further up the chain turns the velocity v that a lower motion gives, at the rate w x v.
+// The three turns of one ball have no order, so each pair of them counts half each way.
+void Objective::add_curvature(const Eigen::VectorXd& forces, Eigen::MatrixXd& hessian) const {
+  const std::span<const Motion> motions = mechanism_.motions();
+  const std::span<const Link> links = mechanism_.links();
+  for (const JacobianTerm& term : context_.jacobian_terms()) {
+    if (term.on != JacobianTerm::On::kPoint || term.own_motion_only || links[term.link].skewed ||
+        goals_[blocks_[term.block].goal]->reference >= 0) {
+      continue;
+    }
+    const Eigen::Vector3d force =
+        blocks_[term.block].scale * term.gain.transpose() * forces.segment<3>(3 * term.block);
+    const auto rate = [&](const Motion& upper, const Motion& lower) {
+      return force.dot(upper.angular.cross(lower.angular.cross(term.at) + lower.linear));
+    };
+    for (int link = term.link; link > 0; link = links[link].parent) {
+      const int above_link = links[links[link].parent].last_motion;
+      for (int low = links[link].last_motion; low != above_link; low = motions[low].above) {
+        for (int high = low; high >= 0; high = motions[high].above) {
+          const Motion& lower = motions[low];
+          const Motion& upper = motions[high];
+          hessian(std::max(lower.column, upper.column), std::min(lower.column, upper.column)) +=
+              high > above_link ? (rate(upper, lower) + rate(lower, upper)) / 2
+                                : rate(upper, lower);
+        }
+      }
     }
   }
 }
 
 // The usual case: seen from the world, with nothing skewed.
-void Objective::add_columns(const Dependence& dependence) {
+void Objective::add_columns(const JacobianTerm& term) {
   const std::span<const Motion> motions = mechanism_.motions();
-  const Eigen::Matrix3d gain = blocks_[dependence.block].scale * dependence.gain;
-  const Eigen::Vector3d point = dependence.at;
-  const int last = mechanism_.links()[dependence.link].last_motion;
-  if (dependence.on == Dependence::On::kPoint) {
+  const Eigen::Matrix3d gain = blocks_[term.block].scale * term.gain;
+  const Eigen::Vector3d point = term.at;
+  const int last = mechanism_.links()[term.link].last_motion;
+  if (term.on == JacobianTerm::On::kPoint) {
     for (int at = last; at >= 0; at = motions[at].above) {
       const Motion& motion = motions[at];
-      jacobian_.add(dependence.block, motion.column,
+      jacobian_.add(term.block, motion.column,
                     gain * (motion.angular.cross(point) + motion.linear));
     }
     return;
   }
-  const Eigen::Matrix3d by_angular = dependence.on == Dependence::On::kRotation
-                                         ? gain
-                                         : Eigen::Matrix3d(gain * cross_matrix(-point));
+  const Eigen::Matrix3d by_angular =
+      term.on == JacobianTerm::On::kRotation ? gain : Eigen::Matrix3d(gain * cross_matrix(-point));
   for (int at = last; at >= 0; at = motions[at].above) {
-    jacobian_.add(dependence.block, motions[at].column, by_angular * motions[at].angular);
+    jacobian_.add(term.block, motions[at].column, by_angular * motions[at].angular);
   }
 }
 
 // What moves the reference moves everything else the other way; what moves both does nothing.
-void Objective::add_general_columns(const Dependence& dependence, int reference) {
+void Objective::add_general_columns(const JacobianTerm& term, int reference) {
   const std::span<const Motion> motions = mechanism_.motions();
-  const Link& link = mechanism_.links()[dependence.link];
+  const Link& link = mechanism_.links()[term.link];
   const Anchor& base = mechanism_.anchor(reference);
   const Eigen::Affine3d world_from_reference = mechanism_.world_from_node(base);
   const Eigen::Matrix3d reference_from_world = world_from_reference.linear().inverse();
 
   int own = link.last_motion;
-  int other = mechanism_.links()[dependence.own_motion_only ? link.parent : base.link].last_motion;
+  int other = mechanism_.links()[term.own_motion_only ? link.parent : base.link].last_motion;
   while (own != other) {
     const double sign = own > other ? 1 : -1;
     int& at = own > other ? own : other;
     const Eigen::Matrix3d gradient = mechanism_.gradient(at);
     const Eigen::Vector3d velocity =
-        velocity_of(dependence, reference_from_world * gradient * world_from_reference.linear(),
+        velocity_of(term, reference_from_world * gradient * world_from_reference.linear(),
                     reference_from_world *
                         (gradient * world_from_reference.translation() + motions[at].linear));
-    jacobian_.add(dependence.block, motions[at].column,
-                  sign * blocks_[dependence.block].scale * (dependence.gain * velocity));
+    jacobian_.add(term.block, motions[at].column,
+                  sign * blocks_[term.block].scale * (term.gain * velocity));
     at = motions[at].above;
   }
 }

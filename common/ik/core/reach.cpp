@@ -1,12 +1,12 @@
 // A point is wrapped in a sphere, which grows at each link on the way to the base to hold all that
 // the link's motion can sweep. A target outside the last sphere is out of reach.
 
-#include "ik/reach.h"
+#include "common/ik/core/reach.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ik/goals.h"
+#include "common/ik/goals/residuals.h"
 
 namespace rigcast::ik {
 namespace {
@@ -41,14 +41,14 @@ Sphere swept(const Link& link, const Variable& variable, Sphere sphere) {
   return transformed(link.parent_from_base, sphere);
 }
 
-bool position_is_out_of_reach(const Objective& objective, const Goal& goal, const PoseGoal& pose,
-                              double tolerance) {
+bool position_is_out_of_reach(const Objective& objective, const Goal& goal,
+                              const GoalReach::Point& given, double tolerance) {
   const std::span<const Link> links = objective.mechanism().links();
   const Anchor& node = objective.mechanism().anchor(goal.node);
   const Anchor& reference = objective.mechanism().anchor(goal.reference);
-  Sphere point = {node.link_from_node * pose.point_in_node};
-  Sphere target = transformed(reference.link_from_node,
-                              {*pose.position, pose.position_slack.norm() + tolerance});
+  Sphere point = {node.link_from_node * given.point_in_node};
+  Sphere target =
+      transformed(reference.link_from_node, {given.target, given.slack.norm() + tolerance});
   int point_link = node.link;
   int target_link = reference.link;
   while (point_link != target_link) {
@@ -65,8 +65,8 @@ bool position_is_out_of_reach(const Objective& objective, const Goal& goal, cons
   }
   // The target stands still, so its slack can be taken for the box that it is.
   point = transformed(reference.link_from_node.inverse(), point);
-  Eigen::Vector3d gap = point.center - *pose.position;
-  take_slack(pose.position_slack, gap);
+  Eigen::Vector3d gap = point.center - given.target;
+  take_slack(given.slack, gap);
   return gap.norm() > kRounding * (point.radius + tolerance);
 }
 
@@ -86,12 +86,10 @@ bool moves_between(const Mechanism& mechanism, const Goal& goal, bool slides_cou
 
 bool is_out_of_reach(const Objective& objective, const Block& block) {
   if (objective.variables().all().empty()) return true;
-  const Goal& goal = objective.problem().goals[block.goal];
-  const auto* pose = std::get_if<PoseGoal>(&goal.kind);
-  if (block.is_angle) {
-    return !moves_between(objective.mechanism(), goal, std::holds_alternative<AimGoal>(goal.kind));
-  }
-  return pose != nullptr && position_is_out_of_reach(objective, goal, *pose, block.tolerance);
+  const Goal& goal = *objective.goals()[block.goal];
+  const GoalReach reach = reach_of(goal);
+  if (block.is_angle) return !moves_between(objective.mechanism(), goal, !reach.angle_needs_turns);
+  return reach.point && position_is_out_of_reach(objective, goal, *reach.point, block.tolerance);
 }
 
 }  // namespace rigcast::ik

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ik/objective.h"
+#include "common/ik/core/objective.h"
 
 namespace rigcast::ik {
 

@@ -1,14 +1,17 @@
-#include "ik/restarts.h"
+#include "common/ik/core/restarts.h"
 
 #include <algorithm>
 #include <array>
 #include <bitset>
 #include <cmath>
 
+#include "common/model/limits.h"
+
 namespace rigcast::ik {
 namespace {
 
-using GoalSet = std::bitset<kMaxGoals>;
+constexpr int kMaxGoalsAndConstraints = kMaxGoals + kMaxLoops + 1;
+using GoalSet = std::bitset<kMaxGoalsAndConstraints>;
 
 constexpr double kNudgeRad = 0.02;
 // A goal with this share of the worst one's cost is failing too.
@@ -16,11 +19,11 @@ constexpr double kFailingShare = 0.3;
 constexpr int kFailuresPerWideDraw = 4;
 constexpr int kFailuresPerFreshStart = 16;
 
-// None, if the stage spares it.
+// None, if the stage freezes it.
 GoalSet goals_moved_by(const Objective& objective, const Stage& stage, const Variable& variable) {
   GoalSet goals;
   for (int column = variable.column; column < variable.column + variable.columns(); ++column) {
-    if (is_spared(objective, stage, column)) return {};
+    if (is_frozen(objective, stage, column)) return {};
     const JacobianMatrix::Run run = objective.jacobian().run(column, stage.level.end_block);
     for (int index = run.first; index < run.end; ++index) {
       if (objective.jacobian().moves(index, column)) goals[objective.blocks()[index].goal] = true;
@@ -30,19 +33,20 @@ GoalSet goals_moved_by(const Objective& objective, const Stage& stage, const Var
 }
 
 GoalSet failing_goals(const Objective& objective, const Stage& stage) {
-  std::array<double, kMaxGoals> costs{};
+  std::array<double, kMaxGoalsAndConstraints> costs{};
   for (const Block& block : objective.blocks().first(stage.level.end_block)) {
     costs.at(block.goal) += (block.residual - block.held_at).squaredNorm();
   }
   const double worst = std::ranges::max(costs);
   GoalSet goals;
-  for (int goal = 0; goal < kMaxGoals; ++goal) goals[goal] = costs.at(goal) > kFailingShare * worst;
+  for (int goal = 0; goal < std::ssize(objective.goals()); ++goal)
+    goals[goal] = costs.at(goal) > kFailingShare * worst;
   return goals;
 }
 
 }  // namespace
 
-void nudge(Objective& objective, const Stage& stage, Draws& draws, Values& values) {
+void nudge(Objective& objective, const Stage& stage, Sampler& sampler, Values& values) {
   objective.linearise(values);
   GoalSet unmet;
   for (const Block& block : objective.blocks(stage.level)) {
@@ -57,15 +61,15 @@ void nudge(Objective& objective, const Stage& stage, Draws& draws, Values& value
     for (int column = variable.column; column < variable.column + variable.columns(); ++column) {
       // Toward the side with more room, which is the way that a knee bends.
       const double bias = step[column] + lower[column];
-      const bool upward = std::abs(bias) > 1e-9 ? bias > 0 : draws.between(-1, 1) > 0;
-      const double size = moves ? kNudgeRad * draws.between(0.5, 1) : 0;
+      const bool upward = std::abs(bias) > 1e-9 ? bias > 0 : sampler.between(-1, 1) > 0;
+      const double size = moves ? kNudgeRad * sampler.between(0.5, 1) : 0;
       step[column] = std::clamp(upward ? size : -size, lower[column], step[column]);
     }
   }
   objective.variables().advance(values, step, values);
 }
 
-void redraw_failing(Objective& objective, const Stage& stage, int failures, Draws& draws,
+void redraw_failing(Objective& objective, const Stage& stage, int failures, Sampler& sampler,
                     Values& values) {
   objective.linearise(values);
   const Variables& variables = objective.variables();
@@ -85,16 +89,16 @@ void redraw_failing(Objective& objective, const Stage& stage, int failures, Draw
       variables.reset(variable, values);
     } else if (fresh || (!variable.carries_body &&
                          (wide ? (moved & failing).any() : (moved & ~failing).none()))) {
-      variables.draw(variable, draws, values);
+      variables.draw(variable, sampler, values);
     }
   }
 }
 
-void redraw_all(Objective& objective, const Stage& stage, Draws& draws, Values& values) {
+void redraw_all(Objective& objective, const Stage& stage, Sampler& sampler, Values& values) {
   objective.linearise(values);
   for (const Variable& variable : objective.variables().all()) {
     if (goals_moved_by(objective, stage, variable).any()) {
-      objective.variables().draw(variable, draws, values);
+      objective.variables().draw(variable, sampler, values);
     }
   }
 }

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "ik/descent.h"
-#include "ik/objective.h"
-#include "ik/random.h"
+#include "common/ik/core/descent.h"
+#include "common/ik/core/objective.h"
+#include "common/ik/mechanism/sampler.h"
 
 // Ways to leave a pose at which descent has stalled. The objective must be evaluated at `values`.
-// None of them touches a joint that the stage spares.
+// None of them touches a joint that the stage freezes.
 namespace rigcast::ik {
 
 // A slight motion of the joints behind the unmet goals. A straight limb has no slope toward a
 // target on its own line; a bent one has.
-void nudge(Objective& objective, const Stage& stage, Draws& draws, Values& values);
+void nudge(Objective& objective, const Stage& stage, Sampler& sampler, Values& values);
 
 // Draws new values for some joints. When four limbs must all be right at once, starting them all
 // afresh seldom works, so it takes the joints that serve only the worst goals, and wider circles
 // now and then as `failures` mount.
-void redraw_failing(Objective& objective, const Stage& stage, int failures, Draws& draws,
+void redraw_failing(Objective& objective, const Stage& stage, int failures, Sampler& sampler,
                     Values& values);
 
 // Draws new values for every joint that moves a goal.
-void redraw_all(Objective& objective, const Stage& stage, Draws& draws, Values& values);
+void redraw_all(Objective& objective, const Stage& stage, Sampler& sampler, Values& values);
 
 }  // namespace rigcast::ik

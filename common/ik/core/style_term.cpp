@@ -1,4 +1,4 @@
-#include "ik/style_term.h"
+#include "common/ik/core/style_term.h"
 
 #include <algorithm>
 

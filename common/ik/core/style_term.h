@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "ik/variables.h"
-#include "style/prior.h"
+#include "common/ik/mechanism/variables.h"
+#include "common/ik/style/prior.h"
 
 namespace rigcast::ik {
 

@@ -1,4 +1,4 @@
-#include "ik/styling.h"
+#include "common/ik/core/styling.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,12 +6,12 @@
 namespace rigcast::ik {
 namespace {
 
-// Caution is added to the Hessian's diagonal. It alone holds back what no style has a view on.
-constexpr double kFirstStyleCaution = 10;
-constexpr double kLeastStyleCaution = 1;
-constexpr double kMostStyleCaution = 1e9;
+// The ridge is the damping on the Hessian's diagonal. It alone holds back what no style covers.
+constexpr double kFirstStyleRidge = 10;
+constexpr double kLeastStyleRidge = 1;
+constexpr double kMostStyleRidge = 1e9;
 // For latent points, whose natural length is the kernel's, it is this times the falloff.
-constexpr double kLatentCautionShare = 0.3;
+constexpr double kLatentRidgeShare = 0.3;
 constexpr double kLongestStyleTurnRad = 0.7;
 
 // On the way to the goals their damping is this times their squared error, as in a Descent, but
@@ -47,7 +47,7 @@ void Styling::begin(Objective& objective, Descent& descent, Search search,
   search_ = search;
   pose_.assign(pose.begin(), pose.end());
   term_.build(objective.problem().options, objective.variables(), pose);
-  stepper_.forget_pins();
+  stepper_.clear_active_set();
   latents_.resize(term_.latent_columns());
   continues_ = false;
   for (const StyleTerm::Part& part : term_.parts()) {
@@ -94,7 +94,7 @@ void Styling::start(Values& values, int& budget) {
   latents_ = first_latents;
 }
 
-void Styling::settle(const Stage& stage, Values& values, int& budget) {
+void Styling::minimise(const Stage& stage, Values& values, int& budget) {
   if (!continues_) {
     int share = budget / 3;
     budget -= share;
@@ -162,7 +162,7 @@ void Styling::approach(style::Model model, Values& values, int& budget) {
     --budget;
     const double before = goal_cost();
     term_.evaluate(model, values, latents_);
-    if (!find_step(stage, values, kFirstStyleCaution)) return;
+    if (!find_step(stage, values, kFirstStyleRidge)) return;
     take_step(values);
     if (!(goal_cost() < before)) return;
     values.swap(trial_);
@@ -171,16 +171,16 @@ void Styling::approach(style::Model model, Values& values, int& budget) {
   }
 }
 
-// Levenberg-Marquardt, as in Descent::settle().
+// Levenberg-Marquardt, as in Descent::descend_monotone().
 void Styling::descend(style::Model model, const Stage& stage, double least_gain, Values& values,
                       int& budget) {
-  double caution = kFirstStyleCaution;
+  double ridge = kFirstStyleRidge;
   double growth = 4;
   double current = term_.evaluate(model, values, latents_);
-  while (budget > 0 && caution < kMostStyleCaution) {
+  while (budget > 0 && ridge < kMostStyleRidge) {
     --budget;
     objective_->evaluate(values, block_count());
-    if (!find_step(stage, values, caution)) return;
+    if (!find_step(stage, values, ridge)) return;
     const double predicted = predicted_gain();
     if (std::abs(predicted) < kNoStyleGain) return;
     take_step(values);
@@ -191,12 +191,12 @@ void Styling::descend(style::Model model, const Stage& stage, double least_gain,
       latents_.swap(trial_latents_);
       current -= gain;
       const double surplus = 2 * gain / std::max(predicted, gain) - 1;
-      caution *= std::max(1.0 / 3, 1 - surplus * surplus * surplus);
-      caution = std::max(caution, kLeastStyleCaution);
+      ridge *= std::max(1.0 / 3, 1 - surplus * surplus * surplus);
+      ridge = std::max(ridge, kLeastStyleRidge);
       growth = 4;
     } else {
       term_.evaluate(model, values, latents_);
-      caution *= growth;
+      ridge *= growth;
       growth *= 2;
     }
     if (std::abs(predicted) < least_gain) return;
@@ -204,7 +204,7 @@ void Styling::descend(style::Model model, const Stage& stage, double least_gain,
 }
 
 // The objective and the term must both have been evaluated at `values`.
-bool Styling::find_step(const Stage& stage, const Values& values, double caution) {
+bool Styling::find_step(const Stage& stage, const Values& values, double ridge) {
   throw_if_cancelled(*cancelled_);
   objective_->linearise(values);
   term_.linearise(values);
@@ -214,10 +214,10 @@ bool Styling::find_step(const Stage& stage, const Values& values, double caution
   problem_.lower.resize(problem_.gradient.size());
   problem_.upper.resize(problem_.gradient.size());
   for (int column = 0; column < columns; ++column) {
-    const bool spared = is_spared(*objective_, stage, column);
-    problem_.lower[column] = spared ? 0 : objective_->lower()[column];
-    problem_.upper[column] = spared ? 0 : objective_->upper()[column];
-    problem_.hessian(column, column) += caution;
+    const bool frozen = is_frozen(*objective_, stage, column);
+    problem_.lower[column] = frozen ? 0 : objective_->lower()[column];
+    problem_.upper[column] = frozen ? 0 : objective_->upper()[column];
+    problem_.hessian(column, column) += ridge;
   }
   for (const StyleTerm::Part& part : term_.parts()) {
     const int first = columns + part.first_latent;
@@ -226,12 +226,12 @@ bool Styling::find_step(const Stage& stage, const Values& values, double caution
     problem_.lower.segment(first, size).setConstant(-room);
     problem_.upper.segment(first, size).setConstant(room);
     problem_.hessian.diagonal().segment(first, size).array() +=
-        part.share * caution * kLatentCautionShare * part.prior().process().kernel().falloff;
+        part.share * ridge * kLatentRidgeShare * part.prior().process().kernel().falloff;
   }
   fill_rows(stage);
   if (!stepper_.solve(problem_, step_)) return false;
 
-  const double stride = objective_->variables().longest_stride(std::span(step_.data(), columns),
+  const double stride = objective_->variables().largest_motion(std::span(step_.data(), columns),
                                                                2 + 4 * std::sqrt(goal_cost()));
   if (stride > kLongestStyleTurnRad) step_ *= kLongestStyleTurnRad / stride;
   return true;
@@ -241,11 +241,16 @@ void Styling::fill_rows(const Stage& stage) {
   const JacobianMatrix& jacobian = objective_->jacobian();
   const int rows = 3 * block_count();
   problem_.rows.setZero(problem_.gradient.size(), rows);
-  for (int column = 0; column < jacobian.columns(); ++column) {
+  for (int column = 0; rows > 0 && column < jacobian.columns(); ++column) {
     problem_.rows.row(column) = Eigen::RowVectorXd::Map(jacobian.column(column)->data(), rows);
   }
   problem_.wanted.setZero(rows);
   problem_.damping.setConstant(rows, kStyleHoldDamping);
+  // A clearance is held once it has no room left, and is no concern until then.
+  for (int row = 0; row < std::min<int>(rows, static_cast<int>(jacobian.room().size())); ++row) {
+    const Block& block = objective_->blocks()[row / 3];
+    if (jacobian.room()[row] > block.scale * block.tolerance) problem_.rows.col(row).setZero();
+  }
   const double damping = kApproachDampingPerCost * std::min(goal_cost(), 1.0);
   for (int index = stage.level.first_block; index < block_count(); ++index) {
     const Block& block = objective_->blocks()[index];

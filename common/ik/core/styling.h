@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "ik/descent.h"
-#include "ik/metric_stepper.h"
-#include "ik/style_term.h"
+#include "common/ik/core/descent.h"
+#include "common/ik/core/metric_stepper.h"
+#include "common/ik/core/style_term.h"
 
 namespace rigcast::ik {
 
@@ -23,7 +23,7 @@ class Styling {
   void start(Values& values, int& budget);
 
   // Takes only steps that lower the styles' cost and keep the stage's holds.
-  void settle(const Stage& stage, Values& values, int& budget);
+  void minimise(const Stage& stage, Values& values, int& budget);
 
   void report(std::vector<std::vector<double>>& latents) const;
 
@@ -37,7 +37,7 @@ class Styling {
   void approach(style::Model model, Values& values, int& budget);
   void descend(style::Model model, const Stage& stage, double least_gain, Values& values,
                int& budget);
-  bool find_step(const Stage& stage, const Values& values, double caution);
+  bool find_step(const Stage& stage, const Values& values, double ridge);
   void fill_rows(const Stage& stage);
   void take_step(const Values& values);
   void advance(const Values& values);

@@ -3,13 +3,13 @@
 #include <Eigen/Geometry>
 #include <vector>
 
-#include "ik/mechanism.h"
+#include "common/ik/mechanism/mechanism.h"
 
 namespace rigcast::ik {
 
 // One way in which three rows of residual change: by `gain` times the velocity of something that
 // a link carries. All of it is in the coordinates of the goal's reference.
-struct Dependence {
+struct JacobianTerm {
   enum class On { kPoint, kVector, kRotation };
 
   On on = On::kPoint;
@@ -23,14 +23,14 @@ struct Dependence {
 };
 
 // A node as a goal sees it.
-struct Sighting {
+struct NodeFrame {
   Eigen::Affine3d reference_from_node;
   int link = 0;
 };
 
 // What a goal measures the mechanism with. A goal says what its residual is and what that depends
 // on; it need know nothing of joints, scale or references.
-class Probe {
+class GoalContext {
  public:
   struct Mass {
     double mass_kg = 0;
@@ -41,7 +41,7 @@ class Probe {
     skeleton_ = &skeleton;
     mechanism_ = &mechanism;
   }
-  void clear() { dependences_.clear(); }
+  void clear() { jacobian_terms_.clear(); }
 
   // Readies it for a goal, whose blocks of residual it will number from `first_block`.
   void begin(int reference, int first_block) {
@@ -54,23 +54,23 @@ class Probe {
   [[nodiscard]] const Skeleton& skeleton() const { return *skeleton_; }
   [[nodiscard]] std::span<const Link> links() const { return mechanism_->links(); }
 
-  [[nodiscard]] Sighting sight(int node) const {
+  [[nodiscard]] NodeFrame frame_of(int node) const {
     const Anchor& anchor = mechanism_->anchor(node);
-    Sighting sighting{mechanism_->world_from_node(anchor), anchor.link};
+    NodeFrame frame{mechanism_->world_from_node(anchor), anchor.link};
     if (relative_) {
-      sighting.reference_from_node = reference_from_world_ * sighting.reference_from_node;
+      frame.reference_from_node = reference_from_world_ * frame.reference_from_node;
     }
-    return sighting;
+    return frame;
   }
 
-  void add(const Dependence& dependence) {
-    dependences_.push_back(dependence);
-    dependences_.back().block += first_block_;
+  void add(const JacobianTerm& term) {
+    jacobian_terms_.push_back(term);
+    jacobian_terms_.back().block += first_block_;
   }
-  [[nodiscard]] std::span<const Dependence> dependences() const { return dependences_; }
+  [[nodiscard]] std::span<const JacobianTerm> jacobian_terms() const { return jacobian_terms_; }
 
   // Scratch: a zero for each link.
-  std::span<Mass> blank_masses() {
+  std::span<Mass> zeroed_masses() {
     masses_.assign(links().size(), Mass());
     return masses_;
   }
@@ -81,7 +81,7 @@ class Probe {
   bool relative_ = false;
   Eigen::Affine3d reference_from_world_ = Eigen::Affine3d::Identity();
   int first_block_ = 0;
-  std::vector<Dependence> dependences_;
+  std::vector<JacobianTerm> jacobian_terms_;
   std::vector<Mass> masses_;
 };
 

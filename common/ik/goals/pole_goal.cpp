@@ -3,12 +3,17 @@
 // The radius is the elbow's distance from the line between the limb's ends, and the angle is from
 // the target to the elbow about that line. The angle alone would leap as the limb straightens.
 
+#include "common/ik/goals/pole_goal.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "ik/goals.h"
-#include "kinematics/fk.h"
+#include "common/base/error.h"
+#include "common/ik/goals/checks.h"
+#include "common/ik/goals/context.h"
+#include "common/ik/goals/residuals.h"
+#include "common/kinematics/limb.h"
 
 namespace rigcast::ik {
 namespace {
@@ -26,40 +31,46 @@ OffLine off_line(const Eigen::Vector3d& from_upper, const Eigen::Vector3d& line)
   return {along, offset.norm(), offset.normalized()};
 }
 
-bool apart_from_parent(const Skeleton& skeleton, int node) {
-  return !parent_from_node(skeleton, skeleton.rest_pose, node).translation().isZero(1e-9);
-}
-
 }  // namespace
 
-LimbEnds limb_ends(const Skeleton& skeleton, int node, const PoleGoal& goal) {
-  LimbEnds ends{goal.upper_node, goal.lower_node};
-  for (int at = node; ends.upper_node < 0 && at >= 0; at = skeleton.nodes[at].parent) {
-    if (apart_from_parent(skeleton, at)) ends.upper_node = skeleton.nodes[at].parent;
-  }
-  for (int at = node + 1; ends.lower_node < 0 && at < skeleton.nodes[node].subtree_end; ++at) {
-    if (apart_from_parent(skeleton, at)) ends.lower_node = at;
-  }
-  return ends;
+GoalNodes PoleGoal::nodes(const Skeleton& skeleton, int node) const {
+  const LimbEnds ends = limb_ends(skeleton, node, {upper_node, lower_node});
+  return {.observed = {ends.upper_node, ends.lower_node}};
 }
 
-Residuals measure(int node, const PoleGoal& goal, Probe& probe) {
-  const LimbEnds ends = limb_ends(probe.skeleton(), node, goal);
-  const Sighting upper = probe.sight(ends.upper_node);
-  const Sighting middle = probe.sight(node);
-  const Sighting lower = probe.sight(ends.lower_node);
+GoalReach PoleGoal::reach() const { return {}; }
+
+void PoleGoal::check(const Skeleton& skeleton, int node) const {
+  require_point(target, "target");
+  require_node_or_none(skeleton, upper_node);
+  require_node_or_none(skeleton, lower_node);
+  const LimbEnds ends = limb_ends(skeleton, node, {upper_node, lower_node});
+  if (ends.upper_node < 0 || ends.lower_node < 0) {
+    refuse("a pole needs a limb on both sides of its node; name the {} node",
+           ends.upper_node < 0 ? "upper" : "lower");
+  }
+  if (ends.upper_node == node || ends.lower_node == node || ends.upper_node == ends.lower_node) {
+    refuse("a pole needs three different nodes");
+  }
+}
+
+Residuals PoleGoal::residuals(int node, GoalContext& context) const {
+  const LimbEnds ends = limb_ends(context.skeleton(), node, {upper_node, lower_node});
+  const NodeFrame upper = context.frame_of(ends.upper_node);
+  const NodeFrame middle = context.frame_of(node);
+  const NodeFrame lower = context.frame_of(ends.lower_node);
   const Eigen::Vector3d origin = upper.reference_from_node.translation();
   const Eigen::Vector3d line = lower.reference_from_node.translation() - origin;
 
-  Residuals residuals{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
+  Residuals found{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
   const double negligible = 1e-9 * line.norm();
-  if (!(negligible > 1e-150)) return residuals;
-  const OffLine pole = off_line(goal.target - origin, line);
+  if (!(negligible > 1e-150)) return found;
+  const OffLine pole = off_line(target - origin, line);
   OffLine elbow = off_line(middle.reference_from_node.translation() - origin, line);
   if (pole.radius <= 1e-6 * line.norm()) {
     // A target on the line has no side. Calling that a miss keeps the solver from seeking it out.
-    residuals[0].x() = elbow.radius * std::max(std::numbers::pi - goal.slack_rad, 0.0);
-    return residuals;
+    found[0].x() = elbow.radius * std::max(std::numbers::pi - slack_rad, 0.0);
+    return found;
   }
   if (elbow.radius <= negligible) elbow.outward = pole.outward;
 
@@ -67,21 +78,21 @@ Residuals measure(int node, const PoleGoal& goal, Probe& probe) {
   const Eigen::Vector3d past_pole = axis.cross(pole.outward);
   Eigen::Vector3d angle_rad(
       std::atan2(past_pole.dot(elbow.outward), pole.outward.dot(elbow.outward)), 0, 0);
-  if (take_slack(Eigen::Vector3d::Constant(goal.slack_rad), angle_rad).x() == 0) return residuals;
-  residuals[0] = elbow.radius * angle_rad;
+  if (take_slack(Eigen::Vector3d::Constant(slack_rad), angle_rad).x() == 0) return found;
+  found[0] = elbow.radius * angle_rad;
 
   // Moving an end shifts the line past the elbow and past the pole, each by its share.
   const Eigen::Vector3d by_elbow = angle_rad.x() * elbow.outward + axis.cross(elbow.outward);
   const Eigen::Vector3d by_line = elbow.radius / pole.radius * past_pole;
-  const auto depends_on = [&](const Sighting& end, const Eigen::Vector3d& slope) {
-    probe.add({.link = end.link,
-               .at = end.reference_from_node.translation(),
-               .gain = Eigen::Vector3d::UnitX() * slope.transpose()});
+  const auto depends_on = [&](const NodeFrame& end, const Eigen::Vector3d& slope) {
+    context.add({.link = end.link,
+                 .at = end.reference_from_node.translation(),
+                 .gain = Eigen::Vector3d::UnitX() * slope.transpose()});
   };
   depends_on(middle, by_elbow);
   depends_on(upper, (1 - pole.along) * by_line - (1 - elbow.along) * by_elbow);
   depends_on(lower, pole.along * by_line - elbow.along * by_elbow);
-  return residuals;
+  return found;
 }
 
 }  // namespace rigcast::ik

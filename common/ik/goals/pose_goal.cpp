@@ -1,20 +1,26 @@
 // Position:     r = p - target
 // Orientation:  r = log(target' R), where R is the node's nearest rotation
 
+#include "common/ik/goals/pose_goal.h"
+
 #include <cmath>
 
-#include "ik/goals.h"
-#include "model/cross_matrix.h"
-#include "model/rotation.h"
+#include "common/base/error.h"
+#include "common/ik/goals/checks.h"
+#include "common/ik/goals/context.h"
+#include "common/ik/goals/residuals.h"
+#include "common/model/cross_matrix.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::ik {
 namespace {
 
-Eigen::Vector3d measure_position(const Sighting& node, const PoseGoal& goal, Probe& probe) {
+Eigen::Vector3d measure_position(const NodeFrame& node, const PoseGoal& goal,
+                                 GoalContext& context) {
   const Eigen::Vector3d point = node.reference_from_node * goal.point_in_node;
   Eigen::Vector3d residual = point - *goal.position;
   const Eigen::Vector3d counts = take_slack(goal.position_slack, residual);
-  probe.add({.link = node.link, .at = point, .gain = counts.asDiagonal()});
+  context.add({.link = node.link, .at = point, .gain = counts.asDiagonal()});
   return residual;
 }
 
@@ -30,40 +36,59 @@ Eigen::Matrix3d log_derivative(const Eigen::Quaterniond& q, const Eigen::Vector3
          bend * r * r.transpose();
 }
 
-Eigen::Vector3d measure_rotation(const Sighting& node, const PoseGoal& goal, int block,
-                                 Probe& probe) {
+Eigen::Vector3d measure_rotation(const NodeFrame& node, const PoseGoal& goal, int block,
+                                 GoalContext& context) {
   Eigen::Matrix3d linear = node.reference_from_node.linear();
   const Eigen::Matrix3d rotation = nearest_rotation(linear);
   const Eigen::Quaterniond target_from_reference = goal.rotation->conjugate();
   const Eigen::Quaterniond turn = target_from_reference * Eigen::Quaterniond(rotation);
   Eigen::Vector3d residual = rotation_vector(turn);
-  Dependence dependence{
-      .on = Dependence::On::kRotation,
+  JacobianTerm term{
+      .on = JacobianTerm::On::kRotation,
       .block = block,
       .link = node.link,
       .gain = log_derivative(turn, residual) * target_from_reference.toRotationMatrix()};
   if (!goal.rotation_slack_rad.isZero(0)) {
-    dependence.gain = take_slack(goal.rotation_slack_rad, residual).asDiagonal() * dependence.gain;
+    term.gain = take_slack(goal.rotation_slack_rad, residual).asDiagonal() * term.gain;
   }
   if (linear != rotation) {
     if (linear.determinant() < 0) linear.col(0) *= -1;
-    dependence.stretch = linear * rotation.transpose();
+    term.stretch = linear * rotation.transpose();
   }
-  probe.add(dependence);
+  context.add(term);
   return residual;
 }
 
 }  // namespace
 
-Residuals measure(int node, const PoseGoal& goal, Probe& probe) {
-  const Sighting sighting = probe.sight(node);
-  Residuals residuals{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
-  const int rotation_block = goal.position ? 1 : 0;
-  if (goal.position) residuals[0] = measure_position(sighting, goal, probe);
-  if (goal.rotation) {
-    residuals.at(rotation_block) = measure_rotation(sighting, goal, rotation_block, probe);
+GoalNodes PoseGoal::nodes(const Skeleton& /*skeleton*/, int /*node*/) const {
+  return {.tip_in_node = point_in_node};
+}
+
+GoalReach PoseGoal::reach() const {
+  GoalReach proof{.angle_needs_turns = true};
+  if (position) proof.point = GoalReach::Point{point_in_node, *position, position_slack};
+  return proof;
+}
+
+void PoseGoal::check(const Skeleton& /*skeleton*/, int /*node*/) const {
+  if (!position && !rotation) refuse("its pose needs a position, a rotation or both");
+  if (position) require_point(*position, "position");
+  if (rotation && !(std::abs(rotation->squaredNorm() - 1) < 1e-9)) {
+    refuse("rotation is not a unit quaternion");
   }
-  return residuals;
+  require_point(point_in_node, "point");
+}
+
+Residuals PoseGoal::residuals(int node, GoalContext& context) const {
+  const NodeFrame frame = context.frame_of(node);
+  Residuals found{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
+  const int rotation_block = position ? 1 : 0;
+  if (position) found[0] = measure_position(frame, *this, context);
+  if (rotation) {
+    found.at(rotation_block) = measure_rotation(frame, *this, rotation_block, context);
+  }
+  return found;
 }
 
 }  // namespace rigcast::ik

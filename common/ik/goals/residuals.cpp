@@ -1,5 +1,6 @@
-#include "ik/goals.h"
+#include "common/ik/goals/residuals.h"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -13,16 +14,6 @@ constexpr double kSlackEdge = 1 - 1e-6;
 
 }  // namespace
 
-bool measures_distance(const Goal& goal) {
-  if (const auto* pose = std::get_if<PoseGoal>(&goal.kind)) return pose->position.has_value();
-  return !measures_angle(goal);
-}
-
-bool measures_angle(const Goal& goal) {
-  if (const auto* pose = std::get_if<PoseGoal>(&goal.kind)) return pose->rotation.has_value();
-  return std::holds_alternative<AimGoal>(goal.kind) || std::holds_alternative<AlignGoal>(goal.kind);
-}
-
 Eigen::Vector3d take_slack(const Eigen::Vector3d& slack, Eigen::Vector3d& residual) {
   Eigen::Vector3d counts;
   for (int i = 0; i < 3; ++i) {
@@ -34,7 +25,7 @@ Eigen::Vector3d take_slack(const Eigen::Vector3d& slack, Eigen::Vector3d& residu
 
 // With unit directions u and w an angle a apart about n, the residual is r = (a - slack) n, and
 //   da = (n x w).dw - (n x u).du,    dn = ((n x w) n.du - (n x u) n.dw) / sin a.
-Bearing bearing(const Eigen::Vector3d& from, const Eigen::Vector3d& to, double slack_rad) {
+TurnBetween turn_between(const Eigen::Vector3d& from, const Eigen::Vector3d& to, double slack_rad) {
   const double from_length = from.norm();
   const double to_length = to.norm();
   // With no direction to compare, nothing points at anything.
@@ -50,14 +41,14 @@ Bearing bearing(const Eigen::Vector3d& from, const Eigen::Vector3d& to, double s
   const double excess_rad = std::max(angle_rad - slack_rad, 0.0);
   const Eigen::Vector3d n = sine > 1e-12 ? Eigen::Vector3d(u.cross(w) / sine) : u.unitOrthogonal();
   // Toward half a turn any axis will do, and the true rate of n grows without bound.
-  constexpr double kMaxSwerve = 100;
-  const double swerve =
-      angle_rad < 1e-9 ? 1 : std::min(excess_rad / std::max(sine, 1e-12), kMaxSwerve);
+  constexpr double kMaxAxisRate = 100;
+  const double axis_rate =
+      angle_rad < 1e-9 ? 1 : std::min(excess_rad / std::max(sine, 1e-12), kMaxAxisRate);
   const Eigen::Vector3d past_u = n.cross(u);
   const Eigen::Vector3d past_w = n.cross(w);
   return {.residual = excess_rad * n,
-          .by_from = (swerve * past_w * n.transpose() - n * past_u.transpose()) / from_length,
-          .by_to = (n * past_w.transpose() - swerve * past_u * n.transpose()) / to_length};
+          .by_from = (axis_rate * past_w * n.transpose() - n * past_u.transpose()) / from_length,
+          .by_to = (n * past_w.transpose() - axis_rate * past_u * n.transpose()) / to_length};
 }
 
 }  // namespace rigcast::ik

@@ -1,24 +1,32 @@
-#include "ik/arm_path.h"
+#include "common/ik/lanes/arm_path.h"
 
 #include <algorithm>
 #include <functional>
 
-#include "ik/objective.h"
-#include "kinematics/fk.h"
-#include "model/rotation.h"
+#include "common/ik/constraints/acceptance.h"
+#include "common/kinematics/fk.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::ik {
 namespace {
 
-bool has_plain_options(const Options& options) {
+// Every option is named here, so that a new one fails to compile until the lanes' answer is stated.
+bool lanes_support(const Options& options) {
+  const auto& [search, method, tolerance, rotation_tolerance_rad, max_iterations, root_motion,
+               joints, posture, styles, max_turn_rad, max_slide, time_step_s, collisions, anatomy,
+               natural, floor_height, closes_every_loop, max_solutions, explains_misses, trace] =
+      options;
+  // The search and the tolerances are passed on. The root's motion and the locks are in the joints
+  // that were selected. Collisions are the Avoider's, which rejects answers by way of `admits`.
+  // Misses are the core's to explain.
   const auto only_locks = [](const JointSetting& setting) {
-    return setting.locked ||
-           (setting.stiffness == 1 && !setting.max_turn_rad && !setting.max_slide);
+    const auto& [joint, locked, stiffness, own_max_turn_rad, own_max_slide] = setting;
+    return locked || (stiffness == 1 && !own_max_turn_rad && !own_max_slide);
   };
-  return options.method == Method::kDampedLeastSquares && options.max_iterations == 0 &&
-         options.max_solutions == 0 && !options.trace && options.posture.joints.empty() &&
-         options.styles.empty() && options.max_turn_rad == kUnbounded &&
-         options.max_slide == kUnbounded && std::ranges::all_of(options.joints, only_locks);
+  return method == Method::kDampedLeastSquares && max_iterations == 0 && max_solutions == 0 &&
+         !trace && posture.joints.empty() && styles.empty() && max_turn_rad == kUnbounded &&
+         max_slide == kUnbounded && !time_step_s && !natural && !floor_height &&
+         !closes_every_loop && std::ranges::all_of(joints, only_locks);
 }
 
 arm::Search arm_search(Search search) {
@@ -30,7 +38,7 @@ arm::Search arm_search(Search search) {
 
 bool ArmPath::prepare(const Skeleton& skeleton, const Problem& problem, std::span<const int> joints,
                       std::span<const double> pose, const Cancelled& cancelled) {
-  if (problem.goals.size() != 1 || !has_plain_options(problem.options)) return false;
+  if (problem.goals.size() != 1 || !lanes_support(problem.options)) return false;
   const Goal& goal = problem.goals.front();
   const auto* kind = std::get_if<PoseGoal>(&goal.kind);
   if (kind == nullptr || goal.reference >= 0 || !kind->position_slack.isZero(0) ||
@@ -39,9 +47,11 @@ bool ArmPath::prepare(const Skeleton& skeleton, const Problem& problem, std::spa
   }
   skeleton_ = &skeleton;
   problem_ = &problem;
+  joints_ = joints;
   targets_.clear();
   options_.position_tolerance = position_tolerance(skeleton, problem.options);
   options_.rotation_tolerance_rad = problem.options.rotation_tolerance_rad;
+  options_.admits = nullptr;
   options_.cancelled = nullptr;
   if (cancelled) options_.cancelled = std::cref(cancelled);
   const Eigen::Vector3d& point = kind->point_in_node;
@@ -60,7 +70,10 @@ arm::Target ArmPath::target() const {
   return target;
 }
 
-int ArmPath::solve(Search search, std::span<double> pose) {
+int ArmPath::solve(Search search, std::span<double> pose,
+                   const std::function<bool(std::span<const double>)>& admits) {
+  options_.admits = nullptr;
+  if (admits) options_.admits = std::cref(admits);
   options_.search = arm_search(search);
   return solver_.solve(target(), options_, pose).iterations;
 }
@@ -86,16 +99,11 @@ bool ArmPath::confirm(Answer& answer) const {
     result.rotation_error_rad = pose.rotation->angularDistance(
         Eigen::Quaterniond(nearest_rotation(world_from_tip.linear())));
   }
-  if (!(result.position_error <= options_.position_tolerance &&
-        result.rotation_error_rad <= options_.rotation_tolerance_rad)) {
-    return false;
-  }
-  answer.outcome = Outcome::kReached;
   answer.goals.assign(1, result);
-  answer.blocking_joints.clear();
   answer.trace.clear();
   answer.solutions.clear();
-  return true;
+  judge_answer(*skeleton_, *problem_, joints_, answer);
+  return answer.outcome == Outcome::kReached;
 }
 
 }  // namespace rigcast::ik

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "arm/solver.h"
-#include "ik/answer.h"
-#include "ik/problem.h"
-#include "ik/solve.h"
+#include "common/ik/answer.h"
+#include "common/ik/lanes/solver.h"
+#include "common/ik/problem.h"
+#include "common/ik/solve.h"
 
 namespace rigcast::ik {
 
@@ -18,7 +19,9 @@ class ArmPath {
                std::span<const double> pose, const Cancelled& cancelled);
 
   // Solves for the problem's present target, from the seed in `pose`. Returns the iterations used.
-  int solve(Search search, std::span<double> pose);
+  // `admits` is as in arm::Options.
+  int solve(Search search, std::span<double> pose,
+            const std::function<bool(std::span<const double>)>& admits);
 
   // Queues the problem's present target.
   void add_row();
@@ -34,6 +37,7 @@ class ArmPath {
 
   const Skeleton* skeleton_ = nullptr;
   const Problem* problem_ = nullptr;
+  std::span<const int> joints_;
   arm::Solver solver_;
   arm::Options options_;
   std::vector<arm::Target> targets_;

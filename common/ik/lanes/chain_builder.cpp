@@ -1,4 +1,4 @@
-#include "arm/chain_builder.h"
+#include "common/ik/lanes/chain_builder.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>
@@ -6,9 +6,9 @@
 #include <numbers>
 #include <unordered_map>
 
-#include "kinematics/fk.h"
-#include "kinematics/skeleton.h"
-#include "model/rotation.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skeleton.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::arm {
 namespace {
@@ -24,9 +24,9 @@ bool keeps_angles(const Eigen::Matrix3d& linear) {
 
 // Walks from the world to the tip. Everything since the last link gathers in one transform, whose
 // scale passes through each link to the next, so that the links' own frames stay rigid.
-class Folder {
+class ChainBuilder {
  public:
-  explicit Folder(Chain& chain) : chain_(chain) {}
+  explicit ChainBuilder(Chain& chain) : chain_(chain) {}
 
   void add_fixed(const Eigen::Affine3d& parent_from_child) {
     link_from_here_ = link_from_here_ * parent_from_child;
@@ -177,24 +177,24 @@ bool build_chain(const Skeleton& skeleton, std::span<const double> pose, const T
         {.offset = joint.offset, .lower = range.lower, .upper = range.upper, .periodic = true});
   }
 
-  Folder folder(chain);
+  ChainBuilder builder(chain);
   for (const int node : path_to(skeleton, tip.node)) {
     if (const int index = skeleton.nodes[node].joint; index >= 0) {
       const SkeletonJoint& joint = skeleton.joints[index];
       const bool follows = joint.leader >= 0;
       const auto moving = variable_of_joint.find(follows ? joint.leader : index);
       if (moving != variable_of_joint.end()) {
-        folder.add_fixed(skeleton.parent_from_joint[node]);
-        if (!folder.add_link(joint, moving->second)) return false;
+        builder.add_fixed(skeleton.parent_from_joint[node]);
+        if (!builder.add_link(joint, moving->second)) return false;
         continue;
       }
       for (int i = joint.offset; i < joint.offset + (follows ? 1 : joint.width); ++i) {
         source.held.emplace_back(i, pose[i]);
       }
     }
-    folder.add_fixed(parent_from_node(skeleton, pose, node));
+    builder.add_fixed(parent_from_node(skeleton, pose, node));
   }
-  folder.finish(tip);
+  builder.finish(tip);
   return !chain.links.empty() && weigh(chain, tip, skeleton.size);
 }
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "arm/chain.h"
-#include "arm/solver.h"
+#include "common/ik/lanes/chain.h"
+#include "common/ik/lanes/solver.h"
 
 namespace rigcast::arm {
 

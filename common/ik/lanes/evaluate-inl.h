@@ -8,8 +8,8 @@
 
 #include <array>
 
-#include "arm/kernel.h"
-#include "simd/geometry-inl.h"
+#include "common/ik/lanes/kernel.h"
+#include "common/simd/geometry-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::arm::HWY_NAMESPACE {

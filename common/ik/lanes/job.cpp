@@ -1,4 +1,4 @@
-#include "arm/job.h"
+#include "common/ik/lanes/job.h"
 
 #include <algorithm>
 #include <array>
@@ -30,11 +30,12 @@ const Job::Phase* Job::phases_of(Search search) {
   return search == Search::kNearest ? kNearest.data() : kFastest.data();
 }
 
-void Job::prepare(const Chain& chain, const Landmarks& landmarks) {
-  landmarks_ = &landmarks;
+void Job::prepare(const Chain& chain, const StartTable& start_table) {
+  start_table_ = &start_table;
   chain_ = &chain;
   seed_.resize(chain.variables.size());
   best_miss_.resize(chain.variables.size());
+  candidate_.resize(chain.variables.size());
 }
 
 void Job::begin(const Options& options, std::span<double> values) {
@@ -64,11 +65,11 @@ bool Job::fill(int lane, Lanes& lanes) {
     place_restart(lane, lanes);
     ++next_restart_;
   } else {
-    place_careful(lane, lanes);
+    place_monotone(lane, lanes);
   }
   ++running_;
   lanes.busy.lane[lane] = 1;
-  lanes.careful.lane[lane] = restarting ? 0 : 1;
+  lanes.monotone.lane[lane] = restarting ? 0 : 1;
   lanes.evaluations.lane[lane] = 0;
   return true;
 }
@@ -78,13 +79,13 @@ void Job::place_restart(int lane, Lanes& lanes) {
     for (std::size_t i = 0; i < seed_.size(); ++i) lanes.variables[i].value.lane[lane] = seed_[i];
     return;
   }
-  if (next_restart_ == 1) shortlist_ = landmarks_->near_target(*chain_, lanes, lane);
+  if (next_restart_ == 1) shortlist_ = start_table_->near_target(*chain_, lanes, lane);
   const bool listed = next_restart_ <= std::ssize(shortlist_);
-  place_start(*chain_, listed ? shortlist_[next_restart_ - 1] : Landmarks::kCount + next_restart_,
+  place_start(*chain_, listed ? shortlist_[next_restart_ - 1] : StartTable::kCount + next_restart_,
               lane, lanes);
 }
 
-void Job::place_careful(int lane, Lanes& lanes) const {
+void Job::place_monotone(int lane, Lanes& lanes) const {
   for (std::size_t i = 0; i < seed_.size(); ++i) {
     double value = seed_[i];
     if (*phase_ == Phase::kNudge) {
@@ -109,10 +110,10 @@ void Job::collect(int lane, bool reached, Lanes& lanes) {
   bool phase_over = true;
   if (*phase_ == Phase::kRestart) {
     collect_restart(lane, reached, lanes);
-    phase_over =
-        (reached && options_->search == Search::kFastest) || (running_ == 0 && !wants_restart());
+    phase_over = (result_.reached && options_->search == Search::kFastest) ||
+                 (running_ == 0 && !wants_restart());
   } else {
-    collect_careful(lane, reached, lanes);
+    collect_monotone(lane, reached, lanes);
   }
   if (!phase_over) return;
   ++phase_;
@@ -138,30 +139,28 @@ void Job::collect_restart(int lane, bool reached, const Lanes& lanes) {
     for (int i = 0; i < count; ++i) best_miss_[i] = lanes.variables[i].best.lane[lane];
     return;
   }
-  if (options_->search == Search::kNearest) {
-    double distance = 0;
-    for (int i = 0; i < count; ++i) {
-      const double value = nearest_turn(i, lanes.variables[i].best.lane[lane]);
-      const double offset = (value - seed_[i]) / chain_->variables[i].unit;
-      distance += offset * offset;
-    }
-    if (distance >= answer_distance_) return;
-    answer_distance_ = distance;
+  double distance = 0;
+  for (int i = 0; i < count; ++i) {
+    candidate_[i] = nearest_turn(i, lanes.variables[i].best.lane[lane]);
+    const double offset = (candidate_[i] - seed_[i]) / chain_->variables[i].unit;
+    distance += offset * offset;
   }
-  for (int i = 0; i < count; ++i) answer_[i] = nearest_turn(i, lanes.variables[i].best.lane[lane]);
+  if (distance >= answer_distance_ || !is_admitted(candidate_)) return;
+  answer_distance_ = distance;
+  std::ranges::copy(candidate_, answer_.begin());
   result_.reached = true;
   result_.out_of_iterations = false;
 }
 
-void Job::collect_careful(int lane, bool reached, const Lanes& lanes) {
+void Job::collect_monotone(int lane, bool reached, const Lanes& lanes) {
   const double cost = lanes.best_cost.lane[lane];
   if (!reached && *phase_ != Phase::kDescend && !(cost < kWorthMoving * answer_cost_)) return;
   answer_cost_ = cost;
   for (int i = 0; i < static_cast<int>(seed_.size()); ++i) {
     const double value = lanes.variables[i].best.lane[lane];
-    answer_[i] = *phase_ == Phase::kPolish ? nearest_turn(i, value) : value;
+    answer_[i] = options_->search == Search::kLocal ? value : nearest_turn(i, value);
   }
-  result_.reached = reached;
+  result_.reached = reached && is_admitted(answer_);
   result_.out_of_iterations = !reached && lanes.evaluations.lane[lane] > options_->max_iterations;
 }
 

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "arm/chain.h"
-#include "arm/kernel.h"
-#include "arm/landmarks.h"
-#include "arm/request.h"
+#include "common/ik/lanes/chain.h"
+#include "common/ik/lanes/kernel.h"
+#include "common/ik/lanes/request.h"
+#include "common/ik/lanes/start_table.h"
 
 namespace rigcast::arm {
 
@@ -15,7 +15,7 @@ namespace rigcast::arm {
 class Job {
  public:
   // Sizes the memory for the chain. Both arguments must outlive the job.
-  void prepare(const Chain& chain, const Landmarks& landmarks);
+  void prepare(const Chain& chain, const StartTable& start_table);
 
   // `values` holds the seed, and the answer once finished(). Both arguments must last until then.
   void begin(const Options& options, std::span<double> values);
@@ -31,10 +31,10 @@ class Job {
 
  private:
   enum class Phase {
-    kDescend,  // Carefully, from the seed.
-    kNudge,    // Carefully, from beside where that stopped, in case it was a saddle.
-    kRestart,  // Boldly, from scattered poses.
-    kPolish,   // Carefully, from the best of those, when none of them reached.
+    kDescend,  // Monotone, from the seed.
+    kNudge,    // Monotone, from beside where that stopped, in case it was a saddle.
+    kRestart,  // Non-monotone, from scattered poses.
+    kPolish,   // Monotone, from the best of those, when none of them reached.
     kFinished,
   };
 
@@ -42,24 +42,28 @@ class Job {
 
   [[nodiscard]] bool wants_restart() const;
   [[nodiscard]] double nearest_turn(int variable, double value) const;
+  [[nodiscard]] bool is_admitted(std::span<const double> values) const {
+    return !options_->admits || options_->admits(values);
+  }
   void place_restart(int lane, Lanes& lanes);
-  void place_careful(int lane, Lanes& lanes) const;
+  void place_monotone(int lane, Lanes& lanes) const;
   void collect_restart(int lane, bool reached, const Lanes& lanes);
-  void collect_careful(int lane, bool reached, const Lanes& lanes);
+  void collect_monotone(int lane, bool reached, const Lanes& lanes);
 
   const Chain* chain_ = nullptr;
-  const Landmarks* landmarks_ = nullptr;
+  const StartTable* start_table_ = nullptr;
   const Options* options_ = nullptr;
   const Phase* phase_ = nullptr;
   Result result_;
-  int running_ = 0;                      // Attempts now in lanes.
-  int next_restart_ = 0;                 // Restart 0 is from the seed itself.
-  Landmarks::Shortlist shortlist_ = {};  // The starts of the restarts that follow it.
+  int running_ = 0;                       // Attempts now in lanes.
+  int next_restart_ = 0;                  // Restart 0 is from the seed itself.
+  StartTable::Shortlist shortlist_ = {};  // The starts of the restarts that follow it.
 
   std::vector<double> seed_;
   std::span<double> answer_;
   double answer_cost_ = 0;         // While it does not reach.
   double answer_distance_ = 0;     // Squared, from the seed, once a restart has reached.
+  std::vector<double> candidate_;  // The answer that is on offer.
   std::vector<double> best_miss_;  // Among the restarts.
   double best_miss_cost_ = 0;
 };

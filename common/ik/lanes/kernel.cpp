@@ -1,4 +1,4 @@
-#include "arm/kernel.h"
+#include "common/ik/lanes/kernel.h"
 
 #include <array>
 #include <cstdint>
@@ -6,26 +6,27 @@
 #include <span>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "arm/kernel.cpp"
+#define HWY_TARGET_INCLUDE "common/ik/lanes/kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "arm/evaluate-inl.h"
-#include "arm/step-inl.h"
+#include "common/ik/lanes/evaluate-inl.h"
+#include "common/ik/lanes/step-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::arm::HWY_NAMESPACE {
 namespace {
 
-constexpr double kBoldDamping = 0.04;
-// A bold attempt ends after this many steps that leave more than this share of its best cost.
+constexpr double kNonmonotoneDamping = 0.04;
+// A non-monotone attempt ends after this many steps that leave more than this share of its best
+// cost.
 constexpr double kMaxStalls = 2;
 constexpr double kStallRatio = 0.9;
 
-// Damping k |e|^2 keeps a step below 1 / (2 sqrt(k)) radians, so a careful attempt starts gently.
-constexpr double kFirstCarefulDamping = 0.1;
-constexpr double kLeastCarefulDamping = 0.02;
-// It has settled when a step changes the cost by less than this share.
-constexpr double kSettled = 1e-9;
+// Damping k |e|^2 keeps a step below 1 / (2 sqrt(k)) radians, so a monotone attempt starts gently.
+constexpr double kFirstMonotoneDamping = 0.1;
+constexpr double kLeastMonotoneDamping = 0.02;
+// It has converged when a step changes the cost by less than this share.
+constexpr double kConverged = 1e-9;
 // The share of a rejected step that is tried next.
 constexpr double kBacktrack = 0.3;
 
@@ -35,12 +36,12 @@ HWY_INLINE unsigned lane_bits(Mask mask) {
   return bytes[0];
 }
 
-HWY_INLINE void adapt_damping(Mask fresh, Mask careful, Mask rejected, Lanes& lanes) {
+HWY_INLINE void adapt_damping(Mask fresh, Mask monotone, Mask rejected, Lanes& lanes) {
   const Vec factor = load(lanes.damping_factor);
   const Vec adapted = hn::IfThenElse(rejected, factor * all(4),
-                                     hn::Max(factor * all(0.6), all(kLeastCarefulDamping)));
-  store(hn::IfThenElse(careful, hn::IfThenElse(fresh, all(kFirstCarefulDamping), adapted),
-                       all(kBoldDamping)),
+                                     hn::Max(factor * all(0.6), all(kLeastMonotoneDamping)));
+  store(hn::IfThenElse(monotone, hn::IfThenElse(fresh, all(kFirstMonotoneDamping), adapted),
+                       all(kNonmonotoneDamping)),
         lanes.damping_factor);
 }
 
@@ -62,27 +63,27 @@ HWY_INLINE void keep_or_retreat(Mask fresh, Mask better, Mask rejected, Lanes& l
 HWY_INLINE Mask judge(const Criteria& criteria, Mask reached, Lanes& lanes) {
   const Vec iterations = load(lanes.evaluations);
   const Mask fresh = hn::Eq(iterations, all(0));
-  const Mask careful = load_flag(lanes.careful);
+  const Mask monotone = load_flag(lanes.monotone);
   const Vec cost = load(lanes.cost);
   const Vec best_cost =
       hn::IfThenElse(fresh, all(std::numeric_limits<double>::infinity()), load(lanes.best_cost));
 
-  const Mask better = hn::Or(hn::Or(fresh, reached), hn::Lt(cost, best_cost * all(1 - kSettled)));
-  const Mask rejected = hn::AndNot(better, careful);
-  const Mask settled = hn::And(rejected, hn::Le(cost, best_cost * all(1 + kSettled)));
-  const Mask stalled = hn::Not(hn::Or(careful, hn::Lt(cost, best_cost * all(kStallRatio))));
+  const Mask better = hn::Or(hn::Or(fresh, reached), hn::Lt(cost, best_cost * all(1 - kConverged)));
+  const Mask rejected = hn::AndNot(better, monotone);
+  const Mask converged = hn::And(rejected, hn::Le(cost, best_cost * all(1 + kConverged)));
+  const Mask stalled = hn::Not(hn::Or(monotone, hn::Lt(cost, best_cost * all(kStallRatio))));
   const Vec stalls =
       hn::IfThenZeroElse(fresh, load(lanes.stalls)) + hn::IfThenElseZero(stalled, all(1));
 
   keep_or_retreat(fresh, better, rejected, lanes);
-  adapt_damping(fresh, careful, rejected, lanes);
+  adapt_damping(fresh, monotone, rejected, lanes);
   store(hn::IfThenElse(better, cost, best_cost), lanes.best_cost);
   store(stalls, lanes.stalls);
   store(iterations + all(1), lanes.evaluations);
   store_flag(hn::Not(rejected), lanes.stepping);
   const Mask spent =
       hn::Or(hn::Ge(stalls, all(kMaxStalls)), hn::Ge(iterations, all(criteria.max_iterations)));
-  return hn::Or(hn::Or(reached, settled), spent);
+  return hn::Or(hn::Or(reached, converged), spent);
 }
 
 Progress advance(const Chain& chain, const Criteria& criteria, int max_rounds, Lanes& lanes) {

@@ -4,13 +4,13 @@
 #include <span>
 #include <vector>
 
-#include "arm/chain.h"
-#include "simd/pack.h"
+#include "common/ik/lanes/chain.h"
+#include "common/simd/pack.h"
 
 // The part of the solver that runs in SIMD lanes. An *attempt* is one damped Gauss-Newton descent.
-// A *careful* one rejects steps that make things worse and goes on until it settles; a *bold* one
-// takes every step and gives up as soon as it stops gaining, for a restart is then cheaper.
-// No lane's arithmetic depends on another's.
+// A *monotone* one rejects steps that make things worse and goes on until it converges; a
+// *non-monotone* one takes every step and gives up as soon as it stops gaining, for a restart is
+// then cheaper. No lane's arithmetic depends on another's.
 namespace rigcast::arm {
 
 using simd::Pack;
@@ -23,20 +23,20 @@ struct VariableLanes {
   std::array<Pack, 6> column;  // Of the weighted Jacobian, in the tip's frame.
 };
 
-// To begin an attempt, set `value` of each variable, `target`, `busy` and `careful`, and clear
+// To begin an attempt, set `value` of each variable, `target`, `busy` and `monotone`, and clear
 // `evaluations`.
 struct Lanes {
   std::vector<VariableLanes> variables;
   std::array<std::array<Pack, 4>, 3> target;  // base_from_target, laid out as a Frame.
   Pack busy;                                  // Flag: has an attempt.
-  Pack careful;                               // Flag.
+  Pack monotone;                              // Flag.
   Pack evaluations;                           // So far in this attempt.
 
   std::array<Pack, 6> error;  // Weighted, in the tip's frame: position, then rotation.
   Pack cost;                  // |error|^2.
   Pack best_cost;
   Pack damping_factor;
-  Pack stalls;    // Steps of a bold attempt that gained too little.
+  Pack stalls;    // Steps of a non-monotone attempt that gained too little.
   Pack stepping;  // Flag: `error` and the columns belong to `value`, so it can be stepped from.
 };
 

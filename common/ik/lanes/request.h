@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 
 namespace rigcast::arm {
 
@@ -25,6 +26,9 @@ struct Options {
   int max_restarts = 500;    // Attempts from elsewhere than the seed.
   // Polled about once a millisecond, if set. True makes the solve throw Error(kCancelled).
   std::function<bool()> cancelled;
+  // If set, a pose that reaches is an answer only if this agrees. It gets the moving joints'
+  // values.
+  std::function<bool(std::span<const double>)> admits;
 };
 
 struct Result {

@@ -1,4 +1,4 @@
-#include "arm/solver.h"
+#include "common/ik/lanes/solver.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,10 +6,10 @@
 #include <numbers>
 #include <vector>
 
-#include "arm/chain_builder.h"
-#include "arm/job.h"
-#include "arm/kernel.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/ik/lanes/chain_builder.h"
+#include "common/ik/lanes/job.h"
+#include "common/ik/lanes/kernel.h"
 
 namespace rigcast::arm {
 namespace {
@@ -49,14 +49,14 @@ Frame base_from_target(const Chain& chain, const Target& target) {
 // Runs the kernel for one call, and looks for cancellation between stretches of work.
 class Runner {
  public:
-  Runner(const Chain& chain, const Options& options, Landmarks& landmarks, Lanes& lanes)
+  Runner(const Chain& chain, const Options& options, StartTable& start_table, Lanes& lanes)
       : chain_(chain),
         options_(options),
         lanes_(lanes),
         criteria_(criteria_for(chain, options)),
         rounds_per_poll_(1 + kLinksPerPoll / static_cast<int>(chain.links.size())) {
     lanes.busy = {};
-    if (options.search != Search::kLocal) landmarks.survey(chain, kernel_, lanes);
+    if (options.search != Search::kLocal) start_table.build(chain, kernel_, lanes);
   }
 
   [[nodiscard]] int lane_count() const { return kernel_.lanes; }
@@ -90,7 +90,7 @@ bool has_lane(unsigned bits, int lane) { return (bits >> lane & 1U) != 0; }
 
 struct Solver::State {
   Lanes lanes;
-  Landmarks landmarks;
+  StartTable start_table;
   ChainSource source;
   Chain chain;
   bool fits = false;
@@ -111,8 +111,8 @@ bool Solver::prepare(const Skeleton& skeleton, std::span<const double> pose, con
   if (!build_chain(skeleton, pose, tip, joints, state.chain, state.source)) return false;
   state.lanes.variables.assign(joints.size(), {});
   state.values.resize(joints.size());
-  state.landmarks.forget();
-  for (Job& job : state.jobs) job.prepare(state.chain, state.landmarks);
+  state.start_table.clear();
+  for (Job& job : state.jobs) job.prepare(state.chain, state.start_table);
   state.fits = true;
   return true;
 }
@@ -122,7 +122,7 @@ Result Solver::solve(const Target& target, const Options& options, std::span<dou
   const Chain& chain = state_->chain;
   Lanes& lanes = state_->lanes;
   std::vector<double>& values = state_->values;
-  Runner runner(chain, options, state_->landmarks, lanes);
+  Runner runner(chain, options, state_->start_table, lanes);
 
   const Frame frame = base_from_target(chain, target);
   for (int row = 0; row < 3; ++row) {
@@ -158,7 +158,7 @@ void Solver::solve_batch(std::span<const Target> targets, const Options& options
   const std::size_t width = chain.variables.size();
   assert(state_->fits && values.size() == targets.size() * width);
   assert(results.size() == targets.size());
-  Runner runner(chain, options, state_->landmarks, lanes);
+  Runner runner(chain, options, state_->start_table, lanes);
 
   std::array<std::size_t, simd::kMaxLanes> row_in_lane = {};
   std::size_t begun = 0;

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "arm/request.h"
+#include "common/ik/lanes/request.h"
 
 namespace rigcast {
 struct Skeleton;

@@ -1,8 +1,8 @@
-#include "arm/landmarks.h"
+#include "common/ik/lanes/start_table.h"
 
 namespace rigcast::arm {
 
-void Landmarks::survey(const Chain& chain, const Kernel& kernel, Lanes& lanes) {
+void StartTable::build(const Chain& chain, const Kernel& kernel, Lanes& lanes) {
   if (kernel_.locate == kernel.locate) return;
   kernel_ = kernel;
   for (int first = 0; first < kCount; first += kernel.lanes) {
@@ -15,8 +15,8 @@ void Landmarks::survey(const Chain& chain, const Kernel& kernel, Lanes& lanes) {
   }
 }
 
-Landmarks::Shortlist Landmarks::near_target(const Chain& chain, const Lanes& lanes,
-                                            int lane) const {
+StartTable::Shortlist StartTable::near_target(const Chain& chain, const Lanes& lanes,
+                                              int lane) const {
   const NearestPoses nearest = kernel_.find_nearest(chain, poses_, lanes, lane);
   const auto& distances = nearest.distance.lane;
   // Ranking by counting has no branch to mispredict.

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "arm/chain.h"
-#include "arm/kernel.h"
+#include "common/ik/lanes/chain.h"
+#include "common/ik/lanes/kernel.h"
 
 // Where restarts begin. Starts are numbered, and a start's pose follows from its number alone.
 namespace rigcast::arm {
@@ -31,15 +31,15 @@ inline void place_start(const Chain& chain, int start, int lane, Lanes& lanes) {
 
 // The tip's pose at each of the first starts. Looking through them costs less than one iteration,
 // and beginning from those nearest the target saves one or two.
-class Landmarks {
+class StartTable {
  public:
   static constexpr int kCount = 256;
   using Shortlist = std::array<int, simd::kMaxLanes>;
 
   // For when the chain has changed.
-  void forget() { kernel_ = {}; }
+  void clear() { kernel_ = {}; }
   // Does nothing unless the chain or the kernel is new. No lane may be busy.
-  void survey(const Chain& chain, const Kernel& kernel, Lanes& lanes);
+  void build(const Chain& chain, const Kernel& kernel, Lanes& lanes);
 
   // Starts that put the tip near the lane's target, the nearest first.
   [[nodiscard]] Shortlist near_target(const Chain& chain, const Lanes& lanes, int lane) const;

@@ -12,7 +12,7 @@
 #include <array>
 #include <cstddef>
 
-#include "arm/evaluate-inl.h"
+#include "common/ik/lanes/evaluate-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::arm::HWY_NAMESPACE {
@@ -106,8 +106,8 @@ HWY_INLINE Mask move_variables(const Chain& chain, const Vec6& y, Mask moving, L
   return changed;
 }
 
-// Careful lanes solve again until their locks stop changing, which makes the step the best one
-// within the limits. Bold lanes carry the changed locks into their next step instead.
+// Monotone lanes solve again until their locks stop changing, which makes the step the best one
+// within the limits. Non-monotone lanes carry the changed locks into their next step instead.
 HWY_INLINE void take_step(const Chain& chain, Mask stepping, Lanes& lanes) {
   constexpr int kMaxPasses = 4;
   // In proportion to |e|^2, it fades fast enough to keep convergence quadratic. Far from the goal
@@ -121,7 +121,7 @@ HWY_INLINE void take_step(const Chain& chain, Mask stepping, Lanes& lanes) {
     for (int k = 0; k < 6; ++k) error[k] = load(lanes.error[k]);
     if (pass > 0) discount_locked_motion(chain, lanes, error);
     const Vec6 y = solve_ldlt(normal_matrix(lanes, damping), error);
-    stepping = hn::And(move_variables(chain, y, stepping, lanes), load_flag(lanes.careful));
+    stepping = hn::And(move_variables(chain, y, stepping, lanes), load_flag(lanes.monotone));
   }
 }
 

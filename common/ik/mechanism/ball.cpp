@@ -1,4 +1,4 @@
-#include "ik/ball.h"
+#include "common/ik/mechanism/ball.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@ constexpr double kWidestSwingRad = std::numbers::pi - 1e-3;
 
 }  // namespace
 
-Ball::Ball(const SkeletonJoint& joint, double max_turn_rad)
+Ball::Ball(const SkeletonJoint& joint, const JointRange* range)
     : rest_(&joint.rest[channel_slice(joint, Channel::kRotation).offset]),
       twist_axis_(joint.rotation_limits.twist_axis),
       max_swing_rad_(std::min(joint.rotation_limits.swing_rad, kWidestSwingRad)),
@@ -20,14 +20,31 @@ Ball::Ball(const SkeletonJoint& joint, double max_turn_rad)
                  std::min(joint.rotation_limits.twist_rad.upper, std::numbers::pi)},
       limits_twist_(twist_rad_.lower > -std::numbers::pi || twist_rad_.upper < std::numbers::pi),
       limited_(limits_twist_ || joint.rotation_limits.swing_rad < std::numbers::pi),
-      max_turn_rad_(max_turn_rad) {}
+      range_(limited_ ? nullptr : range) {
+  limited_ = limited_ || range_ != nullptr;
+}
+
+void Ball::reset_range() {
+  if (range_ != nullptr) range_rad_ = {range_->lower_rad, range_->upper_rad};
+}
+
+void Ball::widen_range(const Eigen::Quaterniond& rotation) {
+  if (range_ != nullptr) range_rad_.extend(range_->angles_of(rotation));
+}
 
 void Ball::centre_on(const Eigen::Quaterniond& rotation, Eigen::Vector3d& lower,
                      Eigen::Vector3d& upper) {
   centre_ = rotation;
   lower.setConstant(-kUnbounded);
   upper.setConstant(kUnbounded);
-  if (limited_) centre_swing_and_twist(lower, upper);
+  if (range_ != nullptr) {
+    centre_angles_rad_ = range_->angles_of(rotation);
+    lower = (range_rad_.min() - centre_angles_rad_).cwiseMin(0);
+    upper = (range_rad_.max() - centre_angles_rad_).cwiseMax(0);
+    axes_ = range_->velocities_at(centre_angles_rad_);
+  } else if (limited_) {
+    centre_swing_and_twist(lower, upper);
+  }
   if (max_turn_rad_ >= std::numbers::pi) return;
 
   const Eigen::Vector3d from_seed = rotation_vector(seed_.conjugate() * rotation);
@@ -78,6 +95,7 @@ Eigen::Quaterniond Ball::advance(const Eigen::Vector3d& step) const {
   if (!limited_) {
     return within_cap((centre_ * rotation_from_vector(axes_ * step)).normalized(), centre_);
   }
+  if (range_ != nullptr) return within_cap(within_range(centre_angles_rad_ + step), centre_);
   SwingTwist turn = centre_turn_;
   turn.swing_rad += step.x() * outward_ + step.y() * twist_axis_.cross(outward_);
   turn.twist_rad += step.z();
@@ -85,20 +103,24 @@ Eigen::Quaterniond Ball::advance(const Eigen::Vector3d& step) const {
 }
 
 Eigen::Quaterniond Ball::nearest(const Eigen::Quaterniond& rotation) const {
-  if (!limited_) return within_cap(rotation, seed_);
-  return within_cap(within_limits(split_swing_twist(rest_.conjugate() * rotation, twist_axis_)),
-                    seed_);
+  return within_cap(limited_ ? within_limits(rotation) : rotation, seed_);
 }
 
-Eigen::Quaterniond Ball::draw(Draws& draws) const {
+Eigen::Quaterniond Ball::draw(Sampler& sampler) const {
   if (!limited_) {
-    const double angle_rad = std::min(max_turn_rad_, std::numbers::pi) * draws.between(0, 1);
-    return (seed_ * rotation_from_vector(angle_rad * draws.direction())).normalized();
+    const double angle_rad = std::min(max_turn_rad_, std::numbers::pi) * sampler.between(0, 1);
+    return (seed_ * rotation_from_vector(angle_rad * sampler.direction())).normalized();
   }
-  const Eigen::Vector3d outward = twist_axis_.cross(draws.direction()).normalized();
-  const double swing_rad = max_swing_rad_ * std::sqrt(draws.between(0, 1));
-  const double twist_rad = draws.between(twist_rad_.lower, twist_rad_.upper);
-  return within_cap(within_limits({swing_rad * outward, twist_rad}), seed_);
+  if (range_ != nullptr) {
+    Eigen::Vector3d angles_rad;
+    for (int i = 0; i < 3; ++i)
+      angles_rad[i] = sampler.between(range_rad_.min()[i], range_rad_.max()[i]);
+    return within_cap(within_range(angles_rad), seed_);
+  }
+  const Eigen::Vector3d outward = twist_axis_.cross(sampler.direction()).normalized();
+  const double swing_rad = max_swing_rad_ * std::sqrt(sampler.between(0, 1));
+  const double twist_rad = sampler.between(twist_rad_.lower, twist_rad_.upper);
+  return within_cap(within_limits(SwingTwist{swing_rad * outward, twist_rad}), seed_);
 }
 
 Eigen::Quaterniond Ball::within_limits(SwingTwist turn) const {
@@ -111,6 +133,15 @@ Eigen::Quaterniond Ball::within_limits(SwingTwist turn) const {
   return (rest_ * join_swing_twist(turn, twist_axis_)).normalized();
 }
 
+Eigen::Quaterniond Ball::within_limits(const Eigen::Quaterniond& rotation) const {
+  if (range_ != nullptr) return within_range(range_->angles_of(rotation));
+  return within_limits(split_swing_twist(rest_.conjugate() * rotation, twist_axis_));
+}
+
+Eigen::Quaterniond Ball::within_range(const Eigen::Vector3d& angles_rad) const {
+  return range_->rotation_at(angles_rad.cwiseMax(range_rad_.min()).cwiseMin(range_rad_.max()));
+}
+
 Eigen::Quaterniond Ball::within_cap(const Eigen::Quaterniond& rotation,
                                     const Eigen::Quaterniond& fallback) const {
   if (max_turn_rad_ >= std::numbers::pi) return rotation;
@@ -120,7 +151,7 @@ Eigen::Quaterniond Ball::within_cap(const Eigen::Quaterniond& rotation,
       (seed_ * rotation_from_vector(max_turn_rad_ * from_seed.normalized())).normalized();
   if (!limited_) return trimmed;
   // Trimming to the cap may in turn have crossed a limit.
-  trimmed = within_limits(split_swing_twist(rest_.conjugate() * trimmed, twist_axis_));
+  trimmed = within_limits(trimmed);
   return seed_.angularDistance(trimmed) <= max_turn_rad_ + 1e-12 ? trimmed : fallback;
 }
 

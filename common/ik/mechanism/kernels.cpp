@@ -1,12 +1,12 @@
-#include "ik/kernels.h"
+#include "common/ik/mechanism/kernels.h"
 
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ik/kernels.cpp"
+#define HWY_TARGET_INCLUDE "common/ik/mechanism/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "simd/ops-inl.h"
+#include "common/simd/ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::ik::HWY_NAMESPACE {

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "simd/pack.h"
+#include "common/simd/pack.h"
 
 // The core's inner loops, compiled for each instruction set. Their lanes hold the entries of one
 // matrix, where the arm solver's hold different attempts.

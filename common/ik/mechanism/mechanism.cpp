@@ -1,11 +1,11 @@
-#include "ik/mechanism.h"
+#include "common/ik/mechanism/mechanism.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 
-#include "kinematics/joint_motion.h"
-#include "model/cross_matrix.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/model/cross_matrix.h"
 
 namespace rigcast::ik {
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "ik/kernels.h"
-#include "ik/selection.h"
-#include "ik/variables.h"
+#include "common/ik/mechanism/kernels.h"
+#include "common/ik/mechanism/selection.h"
+#include "common/ik/mechanism/variables.h"
 
 namespace rigcast::ik {
 

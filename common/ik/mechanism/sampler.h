@@ -10,7 +10,7 @@ namespace rigcast::ik {
 
 // The draws behind restarts. Every solve begins with a new one, so that answers repeat; the engine
 // is one word long, so that this costs nothing.
-class Draws {
+class Sampler {
  public:
   double between(double lower, double upper) {
     constexpr int kUnusedBits = 11;

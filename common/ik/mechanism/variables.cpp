@@ -1,10 +1,11 @@
-#include "ik/variables.h"
+#include "common/ik/mechanism/variables.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "model/rotation.h"
+#include "common/ik/constraints/motion_caps.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::ik {
 namespace {
@@ -47,11 +48,13 @@ void Variables::build(const Skeleton& skeleton, const Options& options,
   }
   first_of_joint_.push_back(static_cast<int>(variables_.size()));
   apply_settings(skeleton, options, selection);
+  is_natural_ = options.natural;
+  if (is_natural_) apply_anatomy(*options.anatomy, selection);
 
   for (Variable& variable : variables_) {
     if (variable.kind != Variable::Kind::kRotation) continue;
     variable.ball = static_cast<int>(balls_.size());
-    balls_.emplace_back(skeleton.joints[variable.joint], variable.max_move);
+    balls_.emplace_back(skeleton.joints[variable.joint], variable.anatomy);
   }
   for (const int joint : options.posture.joints) {
     for (Variable& variable : of_joint(selection.joint_slot(joint))) variable.preferred = true;
@@ -60,6 +63,7 @@ void Variables::build(const Skeleton& skeleton, const Options& options,
 }
 
 void Variables::add_joint(const SkeletonJoint& joint, int index, const Options& options) {
+  const MotionCaps caps = motion_caps(joint, options, {});
   const auto add = [&](Variable::Kind kind, int number, const Range& limits) {
     const bool slides = kind == Variable::Kind::kDistance;
     variables_.push_back({.kind = kind,
@@ -68,7 +72,7 @@ void Variables::add_joint(const SkeletonJoint& joint, int index, const Options& 
                           .value = width_,
                           .column = columns_,
                           .limits = limits,
-                          .max_move = slides ? options.max_slide : options.max_turn_rad,
+                          .max_move = slides ? caps.slide : caps.turn_rad,
                           .periodic = kind == Variable::Kind::kAngle,
                           .carries_body = joint.motion_root});
     width_ += variables_.back().width();
@@ -92,13 +96,24 @@ void Variables::apply_settings(const Skeleton& skeleton, const Options& options,
     for (Variable& variable : of_joint(slot)) {
       variable.unit /= std::sqrt(setting.stiffness);
       const bool slides = variable.kind == Variable::Kind::kDistance;
-      variable.max_move =
-          (slides ? setting.max_slide : setting.max_turn_rad).value_or(variable.max_move);
+      if (!(slides ? setting.max_slide : setting.max_turn_rad)) continue;
+      const MotionCaps caps = motion_caps(skeleton.joints[variable.joint], options, setting);
+      variable.max_move = slides ? caps.slide : caps.turn_rad;
     }
   }
   // Only ratios matter, and the damping is tuned for units of about 1.
   const double loosest = std::ranges::max(variables_, {}, &Variable::unit).unit;
   for (Variable& variable : variables_) variable.unit /= loosest;
+}
+
+void Variables::apply_anatomy(const Anatomy& anatomy, const Selection& selection) {
+  for (const JointRange& range : anatomy.ranges) {
+    const std::span<Variable> own = of_joint(selection.joint_slot(range.joint));
+    if (!own.empty()) own.back().anatomy = &range;
+  }
+  if (!selection.stands()) return;
+  for (Variable& variable : of_joint(selection.joint_slot(anatomy.root_joint)))
+    variable.max_move = 0;
 }
 
 std::span<Variable> Variables::of_joint(int joint_slot) {
@@ -125,6 +140,10 @@ void Variables::store(const Values& values, std::span<double> pose) const {
 
 void Variables::load_nearest(std::span<const double> pose, Values& values) const {
   load(pose, values);
+  confine(values);
+}
+
+void Variables::confine(Values& values) const {
   for (const Variable& variable : variables_) {
     if (variable.kind == Variable::Kind::kRotation) {
       set_rotation(variable, ball(variable).nearest(rotation_of(variable, values)), values);
@@ -137,15 +156,75 @@ void Variables::load_nearest(std::span<const double> pose, Values& values) const
 
 void Variables::set_seed(std::span<const double> pose) {
   load(pose, seed_);
+  if (is_natural_) {
+    reset_ranges();
+    widen_ranges(seed_);
+  }
+  allow_motion(kUnbounded);
+}
+
+void Variables::reset_ranges() {
+  for (Ball& ball : balls_) ball.reset_range();
+  for (Variable& variable : variables_) {
+    if (variable.anatomy == nullptr || variable.kind == Variable::Kind::kRotation) continue;
+    variable.natural_range = {variable.anatomy->lower_rad[JointRange::kTwist],
+                              variable.anatomy->upper_rad[JointRange::kTwist]};
+  }
+}
+
+void Variables::widen_ranges(const Values& values) {
   for (Variable& variable : variables_) {
     if (variable.kind == Variable::Kind::kRotation) {
-      balls_[variable.ball].set_seed(rotation_of(variable, seed_));
+      balls_[variable.ball].widen_range(rotation_of(variable, values));
     } else {
-      const double seed = seed_[variable.value];
-      variable.range = {std::max(variable.limits.lower, seed - variable.max_move),
-                        std::min(variable.limits.upper, seed + variable.max_move)};
+      Range& range = variable.natural_range;
+      range = {std::min(range.lower, values[variable.value]),
+               std::max(range.upper, values[variable.value])};
     }
   }
+}
+
+void Variables::narrow_ranges() {
+  reset_ranges();
+  allow_motion(kUnbounded);
+  confine(seed_);
+  allow_motion(kUnbounded);
+}
+
+void Variables::allow_motion(double allowance_rad) {
+  for (Variable& variable : variables_) {
+    const double most = std::min(std::max(variable.max_move - variable.used_move, 0.0),
+                                 allowance_rad * variable.per_rad);
+    if (variable.kind == Variable::Kind::kRotation) {
+      balls_[variable.ball].set_seed(rotation_of(variable, seed_), most);
+    } else {
+      const double seed = seed_[variable.value];
+      variable.range = {
+          std::max({variable.limits.lower, variable.natural_range.lower, seed - most}),
+          std::min({variable.limits.upper, variable.natural_range.upper, seed + most})};
+    }
+  }
+}
+
+double Variables::distance_between(const Variable& variable, const Values& a, const Values& b) {
+  return std::abs(gap_between(variable, a, b));
+}
+
+void Variables::step_toward(const Values& values, const Values& other,
+                            std::span<double> step) const {
+  for (const Variable& variable : variables_) step_toward(variable, values, other, step);
+}
+
+void Variables::step_toward(const Variable& variable, const Values& values, const Values& other,
+                            std::span<double> step) const {
+  if (variable.kind != Variable::Kind::kRotation) {
+    step[variable.column] = gap_between(variable, other, values) / variable.unit;
+    return;
+  }
+  const Eigen::Vector3d turn_rad =
+      rotation_vector(rotation_of(variable, values).conjugate() * rotation_of(variable, other));
+  Eigen::Vector3d::Map(&step[variable.column]) =
+      ball(variable).axes().transpose() * turn_rad / variable.unit;
 }
 
 void Variables::centre_on(const Values& values, std::span<double> lower, std::span<double> upper) {
@@ -177,7 +256,7 @@ void Variables::advance(const Values& from, std::span<const double> step, Values
   }
 }
 
-double Variables::longest_stride(std::span<const double> step, double slide_per_rad) const {
+double Variables::largest_motion(std::span<const double> step, double slide_per_rad) const {
   double longest = 0;
   for (const Variable& variable : variables_) {
     const double size = variable.kind == Variable::Kind::kRotation
@@ -189,9 +268,9 @@ double Variables::longest_stride(std::span<const double> step, double slide_per_
   return longest;
 }
 
-void Variables::draw(const Variable& variable, Draws& draws, Values& values) const {
+void Variables::draw(const Variable& variable, Sampler& sampler, Values& values) const {
   if (variable.kind == Variable::Kind::kRotation) {
-    set_rotation(variable, ball(variable).draw(draws), values);
+    set_rotation(variable, ball(variable).draw(sampler), values);
     return;
   }
   Range window = variable.range;
@@ -202,11 +281,27 @@ void Variables::draw(const Variable& variable, Draws& draws, Values& values) con
         std::max(window.lower, std::min(seed_[variable.value] - width / 2, window.upper - width));
     window.upper = std::min(window.upper, window.lower + width);
   }
-  values[variable.value] = std::min(draws.between(window.lower, window.upper), window.upper);
+  values[variable.value] = std::min(sampler.between(window.lower, window.upper), window.upper);
 }
 
 void Variables::reset(const Variable& variable, Values& values) const {
   std::copy_n(&seed_[variable.value], variable.width(), &values[variable.value]);
+}
+
+Eigen::Vector3d Variables::angles_of(const Variable& variable, const Values& values) {
+  if (variable.kind != Variable::Kind::kRotation) return {0, 0, values[variable.value]};
+  return variable.anatomy->angles_of(rotation_of(variable, values));
+}
+
+void Variables::set_angles(const Variable& variable, const Eigen::Vector3d& angles_rad,
+                           Values& values) const {
+  if (variable.kind == Variable::Kind::kRotation) {
+    set_rotation(variable, ball(variable).nearest(variable.anatomy->rotation_at(angles_rad)),
+                 values);
+  } else {
+    values[variable.value] =
+        std::clamp(angles_rad[JointRange::kTwist], variable.range.lower, variable.range.upper);
+  }
 }
 
 void Variables::turn_toward_seed(Values& values) const {
@@ -251,15 +346,7 @@ double Variables::posture_cost(const Values& values) const {
 void Variables::posture_pull(const Values& values, std::span<double> pull) const {
   std::ranges::fill(pull, 0.0);
   for (const Variable& variable : variables_) {
-    if (!variable.preferred) continue;
-    if (variable.kind != Variable::Kind::kRotation) {
-      pull[variable.column] = gap_between(variable, posture_, values) / variable.unit;
-      continue;
-    }
-    const Eigen::Vector3d turn_rad = rotation_vector(rotation_of(variable, values).conjugate() *
-                                                     rotation_of(variable, posture_));
-    Eigen::Vector3d::Map(&pull[variable.column]) =
-        ball(variable).axes().transpose() * turn_rad / variable.unit;
+    if (variable.preferred) step_toward(variable, values, posture_, pull);
   }
 }
 

@@ -1,9 +1,9 @@
-#include "style/algebra.h"
+#include "common/ik/style/algebra.h"
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::style {
 

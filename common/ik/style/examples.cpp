@@ -1,13 +1,13 @@
-#include "style/examples.h"
+#include "common/ik/style/examples.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <span>
 
-#include "model/error.h"
-#include "model/validate.h"
-#include "style/features.h"
+#include "common/base/error.h"
+#include "common/ik/style/features.h"
+#include "common/model/validate.h"
 
 namespace rigcast::style {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "style/style.h"
+#include "common/ik/style/style.h"
 
 namespace rigcast::style {
 

@@ -1,12 +1,12 @@
-#include "style/features.h"
+#include "common/ik/style/features.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "kinematics/fk.h"
-#include "model/cross_matrix.h"
-#include "model/rotation.h"
+#include "common/kinematics/fk.h"
+#include "common/model/cross_matrix.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::style {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "style/style.h"
+#include "common/ik/style/style.h"
 
 // Poses as the vectors y that a style models, and back.
 namespace rigcast::style {

@@ -1,13 +1,13 @@
-#include "style/latent_map.h"
+#include "common/ik/style/latent_map.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
-#include "model/validate.h"
-#include "style/algebra.h"
-#include "style/prior.h"
+#include "common/base/error.h"
+#include "common/ik/style/algebra.h"
+#include "common/ik/style/prior.h"
+#include "common/kinematics/pose.h"
+#include "common/model/validate.h"
 
 namespace rigcast::style {
 namespace {

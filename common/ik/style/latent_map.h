@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "style/style.h"
+#include "common/ik/style/style.h"
 
 // A style's latent space seen in two dimensions. Map points run from 0 to 1 on both axes, and the
 // map is square.

@@ -1,10 +1,10 @@
-#include "style/learning.h"
+#include "common/ik/style/learning.h"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "style/algebra.h"
+#include "common/ik/style/algebra.h"
 
 namespace rigcast::style {
 namespace {

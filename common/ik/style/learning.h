@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "style/process.h"
+#include "common/ik/style/process.h"
 
 namespace rigcast::style {
 

@@ -1,4 +1,4 @@
-#include "style/minimise.h"
+#include "common/ik/style/minimise.h"
 
 #include <algorithm>
 #include <deque>

@@ -1,12 +1,12 @@
-#include "style/prior.h"
+#include "common/ik/style/prior.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/validate.h"
-#include "style/algebra.h"
-#include "style/examples.h"
+#include "common/base/error.h"
+#include "common/ik/style/algebra.h"
+#include "common/ik/style/examples.h"
+#include "common/model/validate.h"
 
 namespace rigcast::style {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "style/features.h"
-#include "style/process.h"
-#include "style/style.h"
+#include "common/ik/style/features.h"
+#include "common/ik/style/process.h"
+#include "common/ik/style/style.h"
 
 namespace rigcast::style {
 
@@ -34,7 +34,7 @@ struct Fit {
 
 // The cost of a pose with the features y at the latent point x, for r = y - f(x), is
 //   r' P r / (2 s2(x)) + n/2 ln s2(x) + 1/2 |x|^2
-// The paper has W^2 for P and the number of features for n; docs/style.md says why this does not.
+// The paper has W^2 for P and the number of features for n; see docs/contributing/algorithms.md.
 class Prior {
  public:
   Prior(const Skeleton& skeleton, const Style& style);

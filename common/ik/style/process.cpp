@@ -1,9 +1,9 @@
-#include "style/process.h"
+#include "common/ik/style/process.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "style/algebra.h"
+#include "common/ik/style/algebra.h"
 
 namespace rigcast::style {
 namespace {

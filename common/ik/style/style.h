@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 // Styles: models of how a character holds itself, learned from its poses. See docs/style.md.
 namespace rigcast::style {

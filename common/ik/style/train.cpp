@@ -2,12 +2,12 @@
 #include <cmath>
 #include <string_view>
 
-#include "model/error.h"
-#include "style/algebra.h"
-#include "style/examples.h"
-#include "style/learning.h"
-#include "style/minimise.h"
-#include "style/style.h"
+#include "common/base/error.h"
+#include "common/ik/style/algebra.h"
+#include "common/ik/style/examples.h"
+#include "common/ik/style/learning.h"
+#include "common/ik/style/minimise.h"
+#include "common/ik/style/style.h"
 
 namespace rigcast::style {
 namespace {

@@ -1,4 +1,4 @@
-#include "batch_fk/batch_fk.h"
+#include "common/kinematics/batch/batch_fk.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>
@@ -6,8 +6,8 @@
 #include <numeric>
 #include <vector>
 
-#include "kinematics/skeleton.h"
-#include "model/rotation.h"
+#include "common/kinematics/skeleton.h"
+#include "common/model/rotation.h"
 
 namespace rigcast {
 namespace batch_fk {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "batch_fk/program.h"
+#include "common/kinematics/batch/program.h"
 
 namespace rigcast {
 

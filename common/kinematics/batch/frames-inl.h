@@ -9,8 +9,8 @@
 
 #include <array>
 
-#include "batch_fk/program.h"
-#include "simd/geometry-inl.h"
+#include "common/kinematics/batch/program.h"
+#include "common/simd/geometry-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::batch_fk::HWY_NAMESPACE {

@@ -3,13 +3,13 @@
 #include <cstring>
 #include <type_traits>
 
-#include "batch_fk/program.h"
+#include "common/kinematics/batch/program.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "batch_fk/kernel.cpp"
+#define HWY_TARGET_INCLUDE "common/kinematics/batch/kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "batch_fk/frames-inl.h"
+#include "common/kinematics/batch/frames-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigcast::batch_fk::HWY_NAMESPACE {

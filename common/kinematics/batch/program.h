@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "simd/pack.h"
+#include "common/simd/pack.h"
 
 // What BatchFk compiles a skeleton into: plain numbers, for the kernel to run in lanes.
 namespace rigcast::batch_fk {

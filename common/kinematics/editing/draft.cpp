@@ -1,15 +1,33 @@
-#include "kinematics/draft.h"
+#include "common/kinematics/editing/draft.h"
 
 #include <algorithm>
 #include <set>
 
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/kinematics/clip_fit.h"
 
 namespace rigcast {
 namespace {
 
+// Comparing this many pairs of names costs about as much as visiting a node.
+constexpr std::size_t kExclusionsPerVisit = 32;
+
 const std::string& joint_name(const Node& node) {
   return node.joint->name.empty() ? node.name : node.joint->name;
+}
+
+const std::string& loop_name(const Loop& loop) { return loop.name.empty() ? loop.node : loop.name; }
+
+bool has_loop(const Skeleton& skeleton, const std::string& name) {
+  return std::ranges::find(skeleton.loops, name, &SkeletonLoop::name) != skeleton.loops.end();
+}
+
+Loop prefixed(Loop loop, const std::string& host) {
+  const std::string prefix = host + '/';
+  if (!loop.name.empty()) loop.name.insert(0, prefix);
+  loop.node.insert(0, prefix);
+  loop.other_node = loop.other_node.empty() ? host : prefix + loop.other_node;
+  return loop;
 }
 
 Node prefixed(Node node, const std::string& host, const Skeleton& skeleton) {
@@ -32,34 +50,57 @@ Skin prefixed(Skin skin, const std::string& prefix) {
 
 Clip prefixed(const Clip& clip, const std::string& prefix) {
   Motion motion = *clip.motion.data;
-  for (Track& track : motion.tracks) track.joint.insert(0, prefix);
+  prefix_names(motion, prefix);
   return {prefix + clip.name, {.data = std::make_shared<const Motion>(std::move(motion))}};
-}
-
-bool can_drive(const Skeleton& skeleton, const std::string& prefix, const Track& track) {
-  const int index = skeleton.joint_index.find(prefix + track.joint);
-  if (index < 0 || skeleton.joints[index].mimic) return false;
-  const int width = channel_slice(skeleton.joints[index], track.channel).width;
-  return width * track.times_s.size() == track.values.size();
 }
 
 // A track that never fitted is left for compile() to refuse.
 void drop_stale_tracks(Graph& graph, const std::string& prefix, const Skeleton& before,
                        const Skeleton& after) {
-  const auto is_stale = [&](const Track& track) {
-    return can_drive(before, prefix, track) && !can_drive(after, prefix, track);
+  const auto is_stale = [&](const auto& part) {
+    return fits(before, prefix, part) && !fits(after, prefix, part);
   };
-  // A clip goes with the last of its joints, or its name would block that of a new instance.
-  std::erase_if(graph.clips, [&](const Clip& clip) {
-    const auto& motion = clip.motion.data;
-    return motion && !motion->tracks.empty() && std::ranges::all_of(motion->tracks, is_stale);
-  });
-  for (Clip& clip : graph.clips) {
-    if (!clip.motion.data || std::ranges::none_of(clip.motion.data->tracks, is_stale)) continue;
-    Motion motion = *clip.motion.data;
-    std::erase_if(motion.tracks, is_stale);
+  std::erase_if(graph.clips, [&](Clip& clip) {
+    const auto& whole = clip.motion.data;
+    if (!whole || (std::ranges::none_of(whole->tracks, is_stale) &&
+                   std::ranges::none_of(whole->pins, is_stale) &&
+                   std::ranges::none_of(whole->shapes, is_stale))) {
+      return false;
+    }
+    Motion motion = *whole;
+    erase_parts_if(motion, is_stale);
+    // A clip goes with the last of its joints, or its name would block that of a new instance.
+    if (motion.tracks.empty() && motion.shapes.empty()) return true;
     clip.motion = {.data = std::make_shared<const Motion>(std::move(motion))};
-  }
+    return false;
+  });
+}
+
+// These are loops on nodes of an instance whose part has changed. One that never fitted is left for
+// compile() to refuse.
+void drop_stale_loops(Graph& graph, const std::string& prefix, const Skeleton& before,
+                      const Skeleton& after) {
+  const auto is_gone = [&](const std::string& node) {
+    return before.node_index.find(prefix + node) >= 0 && after.node_index.find(prefix + node) < 0;
+  };
+  std::erase_if(graph.loops, [&](const Loop& loop) {
+    return has_loop(before, prefix + loop_name(loop)) &&
+           (is_gone(loop.node) || is_gone(loop.other_node));
+  });
+}
+
+void drop_stale_exclusions(Graph& graph, const std::string& prefix, const Skeleton& before,
+                           const Skeleton& after) {
+  const auto is_gone = [&](const std::string& node) {
+    return before.node_index.find(prefix + node) >= 0 && after.node_index.find(prefix + node) < 0;
+  };
+  std::erase_if(graph.exclusions, [&](const Exclusion& exclusion) {
+    return is_gone(exclusion.node) || is_gone(exclusion.other_node);
+  });
+}
+
+bool is_same_pair(const Exclusion& a, const Exclusion& b) {
+  return std::minmax(a.node, a.other_node) == std::minmax(b.node, b.other_node);
 }
 
 void drop_unused_skins(Graph& graph) {
@@ -144,9 +185,60 @@ void Draft::remove_subtree(const std::string& part, const std::string& name) {
     if (!doomed.insert(nodes[next].name).second) continue;
     pending.insert(pending.end(), children[next].begin(), children[next].end());
   }
+  const auto is_doomed = [&](const std::string& end) {
+    const int holder = holder_of(part, end);
+    return holder >= 0 && doomed.contains(nodes[holder].name);
+  };
+  std::erase_if(graph(part).loops, [&](const Loop& loop) {
+    return is_doomed(loop.node) || is_doomed(loop.other_node);
+  });
+  std::erase_if(graph(part).exclusions, [&](const Exclusion& exclusion) {
+    return is_doomed(exclusion.node) || is_doomed(exclusion.other_node);
+  });
   std::erase_if(nodes, [&](const Node& each) { return doomed.contains(each.name); });
   drop_unused_skins(graph(part));
   indices_.erase(part);
+}
+
+void Draft::set_loop(const std::string& part, Loop loop) {
+  std::vector<Loop>& loops = loops_holding(part, loop_name(loop));
+  const auto found = std::ranges::find(loops, loop_name(loop), loop_name);
+  (found == loops.end() ? loops.emplace_back() : *found) = std::move(loop);
+}
+
+void Draft::remove_loop(const std::string& part, const std::string& name) {
+  std::vector<Loop>& loops = loops_holding(part, name);
+  if (std::erase_if(loops, [&](const Loop& loop) { return loop_name(loop) == name; }) == 0) {
+    fail(ErrorCode::kNotFound, "no loop '{}'", name);
+  }
+}
+
+void Draft::exclude(const std::string& part, const Exclusion& pair) {
+  std::vector<Exclusion>& exclusions = graph(part).exclusions;
+  count_pass(exclusions.size() / kExclusionsPerVisit);
+  const auto is_it = [&](const Exclusion& each) { return is_same_pair(each, pair); };
+  if (std::ranges::none_of(exclusions, is_it)) exclusions.push_back(pair);
+  changed_ = true;
+}
+
+void Draft::include(const std::string& part, const Exclusion& pair) {
+  std::size_t removed = 0;
+  for (bool inlined = true; inlined;) {
+    count_pass(graph(part).exclusions.size() / kExclusionsPerVisit);
+    removed += std::erase_if(graph(part).exclusions,
+                             [&](const Exclusion& each) { return is_same_pair(each, pair); });
+    // A part may exclude the pair too, if both nodes are in one of its instances.
+    const int host = part.empty() ? holder_of(part, pair.node) : -1;
+    inlined = host >= 0 && host == holder_of(part, pair.other_node) &&
+              rig_.graph.nodes[host].name != pair.node &&
+              rig_.graph.nodes[host].name != pair.other_node;
+    if (inlined) inline_instance(host);
+  }
+  if (removed == 0) {
+    fail(ErrorCode::kNotFound, "the pair of '{}' and '{}' is not excluded", pair.node,
+         pair.other_node);
+  }
+  changed_ = true;
 }
 
 void Draft::forget_part(const std::string& part) { indices_.erase(part); }
@@ -155,7 +247,11 @@ const Skeleton& Draft::skeleton() {
   if (!changed_) return original_;
   if (!skeleton_) {
     Rig bare = rig_;
-    for_each_graph(bare, [](Graph& each) { each.clips.clear(); });
+    for_each_graph(bare, [](Graph& each) {
+      each.clips.clear();
+      each.loops.clear();
+      each.exclusions.clear();
+    });
     skeleton_ = compile(std::move(bare));
     count_pass(skeleton_->nodes.size());
   }
@@ -163,15 +259,26 @@ const Skeleton& Draft::skeleton() {
 }
 
 Skeleton Draft::finish() && {
-  if (!original_.clips.empty()) {
+  if (!original_.clips.empty() || !original_.loops.empty() || !original_.exclusions.empty()) {
     const Skeleton& after = skeleton();
     drop_stale_tracks(rig_.graph, "", original_, after);
+    drop_stale_loops(rig_.graph, "", original_, after);
+    drop_stale_exclusions(rig_.graph, "", original_, after);
     for (Part& part : rig_.parts) {
-      if (part.graph.clips.empty()) continue;
+      if (part.graph.clips.empty() && part.graph.loops.empty() && part.graph.exclusions.empty())
+        continue;
       if (const auto prefix = first_instance_prefix(after, part.name)) {
         drop_stale_tracks(part.graph, *prefix, original_, after);
+        drop_stale_loops(part.graph, *prefix, original_, after);
+        drop_stale_exclusions(part.graph, *prefix, original_, after);
       }
     }
+  }
+  if (!rig_.bones.empty()) {
+    const Skeleton& after = skeleton();
+    std::erase_if(rig_.bones, [&](const BoneCorrection& bone) {
+      return !bone.node.empty() && after.node_index.find(bone.node) < 0;
+    });
   }
   return compile(std::move(rig_));
 }
@@ -199,6 +306,18 @@ int Draft::holder_of(const std::string& part, std::string name) {
   return -1;
 }
 
+std::vector<Loop>& Draft::loops_holding(const std::string& part, const std::string& name) {
+  std::vector<Loop>& loops = graph(part).loops;
+  while (part.empty() && has_loop(original_, name) &&
+         std::ranges::find(loops, name, loop_name) == loops.end()) {
+    const int host = holder_of(part, name);
+    if (host < 0 || rig_.graph.nodes[host].name == name) break;
+    inline_instance(host);
+  }
+  mark_changed();
+  return loops;
+}
+
 void Draft::inline_instance(int host) {
   const std::string name = rig_.graph.nodes[host].name;
   const Graph& inner = graph(rig_.graph.nodes[host].part);
@@ -210,6 +329,11 @@ void Draft::inline_instance(int host) {
   for (Node& each : nodes) add_node("", std::move(each));
   for (const Skin& skin : inner.skins) rig_.graph.skins.push_back(prefixed(skin, name + '/'));
   for (const Clip& clip : inner.clips) rig_.graph.clips.push_back(prefixed(clip, name + '/'));
+  for (const Loop& loop : inner.loops) rig_.graph.loops.push_back(prefixed(loop, name));
+  for (const auto& [node, other_node] : inner.exclusions) {
+    rig_.graph.exclusions.push_back(
+        {fmt::format("{}/{}", name, node), fmt::format("{}/{}", name, other_node)});
+  }
 }
 
 void Draft::count_pass(std::size_t nodes) {

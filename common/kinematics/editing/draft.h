@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast {
 
@@ -30,13 +30,23 @@ class Draft {
   void set_joint(const std::string& part, Node& node, std::optional<Joint> joint);
   void remove_subtree(const std::string& part, const std::string& name);
 
+  // A loop inside an instance is first made the rig's own.
+  void set_loop(const std::string& part, Loop loop);
+  void remove_loop(const std::string& part, const std::string& name);
+
+  // Excluding a pair twice changes nothing. To include one that an instance excludes, the instance
+  // is first made the rig's own.
+  void exclude(const std::string& part, const Exclusion& pair);
+  void include(const std::string& part, const Exclusion& pair);
+
   // To be called when a part is replaced or removed.
   void forget_part(const std::string& part);
 
-  // The draft as it stands, without its clips, for those may still name joints that are gone.
+  // The draft as it stands, without its clips, loops and exclusions, which may still name what is
+  // gone.
   const Skeleton& skeleton();
 
-  // Drops the tracks of joints that the edits took away, and compiles.
+  // Drops the tracks, loops and exclusions of what the edits took away, and compiles.
   Skeleton finish() &&;
 
  private:
@@ -50,6 +60,7 @@ class Draft {
   Index& index(const std::string& part);
   // The node that is `name`, else the one whose instance would hold it, else -1.
   int holder_of(const std::string& part, std::string name);
+  std::vector<Loop>& loops_holding(const std::string& part, const std::string& name);
   void inline_instance(int host);
   void count_pass(std::size_t nodes);
 

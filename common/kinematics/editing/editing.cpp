@@ -1,11 +1,12 @@
-#include "kinematics/editing.h"
+#include "common/kinematics/editing/editing.h"
 
 #include <algorithm>
 
-#include "kinematics/draft.h"
-#include "kinematics/fk.h"
-#include "kinematics/pose.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/kinematics/editing/draft.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/pose.h"
+#include "common/model/speed_limits.h"
 
 namespace rigcast {
 namespace {
@@ -49,6 +50,7 @@ struct Editor {
     if (change.part) node.part = *change.part;
     if (change.mass_kg) node.mass_kg = *change.mass_kg;
     if (change.center_of_mass) node.center_of_mass = *change.center_of_mass;
+    if (change.keeps_materials) node.keeps_materials = *change.keeps_materials;
     if (change.remove_joint) draft.set_joint(part, node, std::nullopt);
     if (change.joint) {
       Joint joint = *change.joint;
@@ -69,6 +71,38 @@ struct Editor {
     joint.limits = {};
     std::ranges::copy(set.limits, joint.limits.begin());
     joint.rotation_limits = set.rotation_limits.value_or(RotationLimits{});
+  }
+
+  void operator()(const ChangeJoint& change) const {
+    Joint& joint = *draft.node_of_joint(part, change.joint).joint;
+    in_context("joint", change.joint, [&] {
+      if (change.max_speed) set_max_speed(joint, *change.max_speed);
+      if (change.max_slide_speed) set_max_slide_speed(joint, *change.max_slide_speed);
+    });
+    if (change.passive) joint.passive = *change.passive;
+  }
+
+  void operator()(const SetLoop& set) const { draft.set_loop(part, set.loop); }
+  void operator()(const RemoveLoop& remove) const { draft.remove_loop(part, remove.name); }
+
+  void operator()(const ExcludePair& edit) const { draft.exclude(part, edit.pair); }
+  void operator()(const IncludePair& edit) const { draft.include(part, edit.pair); }
+  void operator()(const ExcludeOverlapping& edit) const {
+    for (const Exclusion& pair : edit.pairs) draft.exclude(part, pair);
+  }
+
+  void operator()(const SetBones& set) const {
+    constexpr std::size_t kMaxBones = 64;
+    if (set.bones.size() > kMaxBones) refuse("{} bones are more than a body has", set.bones.size());
+    for (const BoneCorrection& bone : set.bones) {
+      if (!bone.node.empty()) (void)draft.skeleton().node_index.at(bone.node);
+    }
+    std::vector<BoneCorrection>& bones = draft.rig().bones;
+    if (set.resets) bones.clear();
+    for (const BoneCorrection& bone : set.bones) {
+      std::erase_if(bones, [&](const BoneCorrection& old) { return old.role == bone.role; });
+      bones.push_back(bone);
+    }
   }
 
   void operator()(const SetMaterial& set) const {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "kinematics/skeleton.h"
-#include "model/edit.h"
+#include "common/kinematics/skeleton.h"
+#include "common/model/edit.h"
 
 namespace rigcast {
 

@@ -1,4 +1,4 @@
-#include "mesh_ik/blend.h"
+#include "common/mesh/examples/blend.h"
 
 #include <cmath>
 

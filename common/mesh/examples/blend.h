@@ -2,7 +2,7 @@
 
 #include <Eigen/Geometry>
 
-#include "mesh_ik/example_space.h"
+#include "common/mesh/examples/example_space.h"
 
 namespace rigcast::mesh_ik {
 

@@ -1,4 +1,4 @@
-#include "mesh_ik/elements.h"
+#include "common/mesh/examples/elements.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "mesh_ik/examples.h"
+#include "common/mesh/examples/examples.h"
 
 namespace rigcast::mesh_ik {
 

@@ -1,11 +1,11 @@
-#include "mesh_ik/example_space.h"
+#include "common/mesh/examples/example_space.h"
 
-#include "mesh_ik/logarithms.h"
-#include "mesh_ik/ordering.h"
-#include "mesh_ik/solver.h"
-#include "mesh_ik/weld.h"
-#include "model/error.h"
-#include "model/rotation.h"
+#include "common/base/error.h"
+#include "common/mesh/examples/logarithms.h"
+#include "common/mesh/examples/ordering.h"
+#include "common/mesh/examples/weld.h"
+#include "common/mesh/solver/solver.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::mesh_ik {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mesh_ik/elements.h"
+#include "common/mesh/examples/elements.h"
 
 namespace rigcast::mesh_ik {
 

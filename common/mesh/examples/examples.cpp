@@ -1,9 +1,9 @@
-#include "mesh_ik/examples.h"
+#include "common/mesh/examples/examples.h"
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
 namespace rigcast::mesh_ik {
 namespace {

@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-// Mesh-based inverse kinematics (Sumner, Zwicker, Gotsman and Popovic, 2005). docs/mesh-ik.md has
-// the method.
+// Mesh-based inverse kinematics (Sumner, Zwicker, Gotsman and Popovic, 2005). The method is in
+// docs/contributing/algorithms.md.
 namespace rigcast::mesh_ik {
 
 using Vertices = Eigen::Matrix3Xd;   // A column for each vertex.

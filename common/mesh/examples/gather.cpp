@@ -1,9 +1,9 @@
-#include "mesh_examples/gather.h"
+#include "common/mesh/examples/gather.h"
 
-#include "animation/sampling.h"
-#include "kinematics/fk.h"
-#include "kinematics/skinning.h"
-#include "model/error.h"
+#include "common/animation/sampling.h"
+#include "common/base/error.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skinning.h"
 
 namespace rigcast::mesh_ik {
 namespace {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "kinematics/skeleton.h"
-#include "mesh_ik/examples.h"
+#include "common/kinematics/skeleton.h"
+#include "common/mesh/examples/examples.h"
 
 // Example shapes from what a rig holds. Vertices are numbered through the primitives in turn.
 namespace rigcast::mesh_ik {

@@ -1,4 +1,4 @@
-#include "mesh_ik/logarithms.h"
+#include "common/mesh/examples/logarithms.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@
 #include <queue>
 #include <tuple>
 
-#include "mesh_ik/disjoint_sets.h"
-#include "model/rotation.h"
+#include "common/mesh/examples/disjoint_sets.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::mesh_ik {
 namespace {

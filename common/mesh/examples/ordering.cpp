@@ -1,8 +1,8 @@
-#include "mesh_ik/ordering.h"
+#include "common/mesh/examples/ordering.h"
 
 #include <Eigen/OrderingMethods>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::mesh_ik {
 namespace {

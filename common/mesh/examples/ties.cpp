@@ -6,8 +6,8 @@
 #include <numeric>
 #include <unsupported/Eigen/BVH>
 
-#include "mesh_ik/disjoint_sets.h"
-#include "mesh_ik/elements.h"
+#include "common/mesh/examples/disjoint_sets.h"
+#include "common/mesh/examples/elements.h"
 
 namespace rigcast::mesh_ik {
 namespace {

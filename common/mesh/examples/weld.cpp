@@ -1,4 +1,4 @@
-#include "mesh_ik/weld.h"
+#include "common/mesh/examples/weld.h"
 
 #include <algorithm>
 #include <numeric>

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mesh_ik/examples.h"
+#include "common/mesh/examples/examples.h"
 
 namespace rigcast::mesh_ik {
 

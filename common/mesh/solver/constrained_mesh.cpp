@@ -1,8 +1,8 @@
-#include "mesh_ik/held_mesh.h"
+#include "common/mesh/solver/constrained_mesh.h"
 
 #include <Eigen/LU>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -23,7 +23,7 @@ Eigen::MatrixXd means_over(const std::vector<std::vector<int>>& groups, const Ro
 }  // namespace
 
 template <class Rows>
-void HeldMesh::substitute_forward(Rows& rows) const {
+void ConstrainedMesh::substitute_forward(Rows& rows) const {
   const Eigen::SparseMatrix<double>& lower = ldlt_.matrixL().nestedExpression();
   Eigen::Matrix<double, Rows::RowsAtCompileTime, 1> known(rows.rows());
   for (int point = 0; point < lower.cols(); ++point) {
@@ -38,7 +38,7 @@ void HeldMesh::substitute_forward(Rows& rows) const {
 }
 
 template <class Rows>
-void HeldMesh::solve_in_place(Rows& rows) const {
+void ConstrainedMesh::solve_in_place(Rows& rows) const {
   substitute_forward(rows);
   const Eigen::SparseMatrix<double>& lower = ldlt_.matrixL().nestedExpression();
   Eigen::Matrix<double, Rows::RowsAtCompileTime, 1> sum(rows.rows());
@@ -49,18 +49,19 @@ void HeldMesh::solve_in_place(Rows& rows) const {
   }
 }
 
-HeldMesh::HeldMesh(std::shared_ptr<const ExampleSpace> space, std::span<const Handle> handles)
-    : space_(std::move(space)), grip_(*space_, handles), fixed_(grip_.pins()) {
+ConstrainedMesh::ConstrainedMesh(std::shared_ptr<const ExampleSpace> space,
+                                 std::span<const Handle> handles)
+    : space_(std::move(space)), constraints_(*space_, handles), fixed_(constraints_.pins()) {
   if (fixed_.empty()) fixed_.push_back(space_->anchor);
   factor();
-  if (!grip_.free_groups().empty()) prepare_free_groups();
+  if (!constraints_.free_groups().empty()) prepare_free_groups();
 }
 
 // A fixed point keeps its number, with a row of the identity.
-void HeldMesh::factor() {
+void ConstrainedMesh::factor() {
   Eigen::SparseMatrix<double> matrix = space_->stiffness;
   const auto is_free = [&](Eigen::Index point) {
-    return !grip_.is_pinned(static_cast<int>(point)) && point != fixed_[0];
+    return !constraints_.is_pinned(static_cast<int>(point)) && point != fixed_[0];
   };
   matrix.prune([&](Eigen::Index row, Eigen::Index column, double) {
     return row == column || (row < column && is_free(row) && is_free(column));
@@ -76,8 +77,8 @@ void HeldMesh::factor() {
 // With C the groups' means and Y their responses, pulls p and a move t solve C Y^T p - t = miss.
 // Pins forbid the move. Without them the pulls must balance instead, since nothing holds the
 // anchor.
-void HeldMesh::prepare_free_groups() {
-  const std::vector<std::vector<int>>& groups = grip_.free_groups();
+void ConstrainedMesh::prepare_free_groups() {
+  const std::vector<std::vector<int>>& groups = constraints_.free_groups();
   const Eigen::Index count = std::ssize(groups);
   group_responses_.setZero(count, space_->rest_points.cols());
   for (int i = 0; i < count; ++i) {
@@ -89,7 +90,7 @@ void HeldMesh::prepare_free_groups() {
 
   Eigen::MatrixXd system = Eigen::MatrixXd::Identity(count + 1, count + 1);
   system.topLeftCorner(count, count) = means_over(groups, group_responses_);
-  if (grip_.pins().empty()) {
+  if (constraints_.pins().empty()) {
     system.row(count).setConstant(-1);
     system.col(count).setConstant(-1);
     system(count, count) = 0;
@@ -101,8 +102,8 @@ void HeldMesh::prepare_free_groups() {
   pulls_from_misses_ = lu.inverse().topRows(count);
 }
 
-Vertices HeldMesh::place(const Targets& targets, Vertices load) const {
-  const std::vector<int>& pins = grip_.pins();
+Vertices ConstrainedMesh::place(const Targets& targets, Vertices load) const {
+  const std::vector<int>& pins = constraints_.pins();
   for (int i = 0; i < std::ssize(pins); ++i) {
     for (SparseEntry it(space_->stiffness, pins[i]); it; ++it) {
       load.col(it.index()) -= it.value() * targets.pins.col(i);
@@ -112,9 +113,10 @@ Vertices HeldMesh::place(const Targets& targets, Vertices load) const {
   for (int i = 0; i < std::ssize(pins); ++i) load.col(pins[i]) = targets.pins.col(i);
   Vertices points = std::move(load);
   solve_in_place(points);
-  if (grip_.free_groups().empty()) return points;
+  if (constraints_.free_groups().empty()) return points;
 
-  const Eigen::MatrixXd misses = means_over(grip_.free_groups(), points) - targets.group_means;
+  const Eigen::MatrixXd misses =
+      means_over(constraints_.free_groups(), points) - targets.group_means;
   const Vertices pulls = misses.lazyProduct(pulls_from_misses_);
   points -= pulls.leftCols(misses.cols()).lazyProduct(group_responses_);
   points.colwise() += pulls.col(misses.cols());
@@ -122,11 +124,11 @@ Vertices HeldMesh::place(const Targets& targets, Vertices load) const {
 }
 
 // B^T (G^T G)^-1 B = Z^T Z with Z = D^-1/2 L^-1 B, so half of a solve is enough.
-Eigen::MatrixXd HeldMesh::followed_products(Eigen::MatrixXd loads) const {
+Eigen::MatrixXd ConstrainedMesh::followed_products(Eigen::MatrixXd loads) const {
   const Eigen::Index count = loads.rows() / 3;
   for (const int point : fixed_) loads.col(point).setZero();
   Eigen::MatrixXd products = Eigen::MatrixXd::Zero(count, count);
-  if (!grip_.free_groups().empty()) {
+  if (!constraints_.free_groups().empty()) {
     const Eigen::MatrixXd misses = loads * group_responses_.transpose();
     const Eigen::MatrixXd pulls = misses.lazyProduct(pulls_from_misses_.leftCols(misses.cols()));
     for (int axis = 0; axis < 3; ++axis) {
@@ -143,8 +145,8 @@ Eigen::MatrixXd HeldMesh::followed_products(Eigen::MatrixXd loads) const {
   return products;
 }
 
-std::size_t HeldMesh::byte_size() const {
-  // Each point also has a few numbers in the factor's bookkeeping and the grip.
+std::size_t ConstrainedMesh::byte_size() const {
+  // Each point also has a few numbers in the factor's bookkeeping and the constraints.
   return (sizeof(double) + sizeof(int)) * ldlt_.matrixL().nestedExpression().nonZeros() +
          sizeof(double) * (group_responses_.size() + 4 * inverse_diagonal_.size());
 }

@@ -4,23 +4,23 @@
 #include <memory>
 #include <span>
 
-#include "mesh_ik/grip.h"
+#include "common/mesh/solver/handle_constraints.h"
 
 namespace rigcast::mesh_ik {
 
-// The linear half of the problem: the points x that minimise |G x - m| under a grip, for any m.
-// They solve G^T G x = G^T m, and G^T m is called the load.
+// The linear half of the problem: the points x that minimise |G x - m| under the handles, for any
+// m. They solve G^T G x = G^T m, and G^T m is called the load.
 //
 // Pinned points leave the system, which is factored as L D L^T and serves x, y and z alike. The
 // mean of each free group is held by a Lagrange multiplier.
-class HeldMesh {
+class ConstrainedMesh {
  public:
-  HeldMesh(std::shared_ptr<const ExampleSpace> space, std::span<const Handle> handles);
+  ConstrainedMesh(std::shared_ptr<const ExampleSpace> space, std::span<const Handle> handles);
 
   [[nodiscard]] const ExampleSpace& space() const { return *space_; }
-  [[nodiscard]] const Grip& grip() const { return grip_; }
+  [[nodiscard]] const HandleConstraints& constraints() const { return constraints_; }
 
-  // An empty grip leaves the anchor at the origin.
+  // With no handles it leaves the anchor at the origin.
   [[nodiscard]] Vertices place(const Targets& targets, Vertices load) const;
 
   // For n loads G^T m_i, the n by n products of the parts of the m_i that the points can follow
@@ -40,8 +40,8 @@ class HeldMesh {
   void prepare_free_groups();
 
   std::shared_ptr<const ExampleSpace> space_;
-  Grip grip_;
-  // The grip's pins. Without any the system would be singular, so the anchor stands in, and the
+  HandleConstraints constraints_;
+  // The pinned points. Without any the system would be singular, so the anchor stands in, and the
   // whole mesh is then moved to suit the free groups.
   std::vector<int> fixed_;
   Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Eigen::NaturalOrdering<int>>

@@ -1,4 +1,4 @@
-#include "mesh_ik/fit.h"
+#include "common/mesh/solver/fit.h"
 
 #include <algorithm>
 
@@ -28,7 +28,8 @@ constexpr int kElementsAtOnce = 64;
 
 }  // namespace
 
-Fit fit_points(const HeldMesh& mesh, const Targets& targets, const Eigen::VectorXd& weights) {
+Fit fit_points(const ConstrainedMesh& mesh, const Targets& targets,
+               const Eigen::VectorXd& weights) {
   const ExampleSpace& space = mesh.space();
   Fit fit{.weights = weights};
   fit.blends.reserve(space.elements.size());
@@ -59,7 +60,7 @@ Fit fit_points(const HeldMesh& mesh, const Targets& targets, const Eigen::Vector
   return slope;
 }
 
-Eigen::MatrixXd energy_curvature(const HeldMesh& mesh, const Fit& fit) {
+Eigen::MatrixXd energy_curvature(const ConstrainedMesh& mesh, const Fit& fit) {
   const ExampleSpace& space = mesh.space();
   const int count = space.examples;
   const int elements = static_cast<int>(space.elements.size());

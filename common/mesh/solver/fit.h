@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "mesh_ik/blend.h"
-#include "mesh_ik/held_mesh.h"
+#include "common/mesh/examples/blend.h"
+#include "common/mesh/solver/constrained_mesh.h"
 
 namespace rigcast::mesh_ik {
 
@@ -16,12 +16,12 @@ struct Fit {
   double energy = 0;
 };
 
-Fit fit_points(const HeldMesh& mesh, const Targets& targets, const Eigen::VectorXd& weights);
+Fit fit_points(const ConstrainedMesh& mesh, const Targets& targets, const Eigen::VectorXd& weights);
 
 // Half the energy's gradient in the weights.
 Eigen::VectorXd energy_slope(const ExampleSpace& space, const Fit& fit);
 
 // Half its Gauss-Newton Hessian: the products of dM/dw, less the part that the points can follow.
-Eigen::MatrixXd energy_curvature(const HeldMesh& mesh, const Fit& fit);
+Eigen::MatrixXd energy_curvature(const ConstrainedMesh& mesh, const Fit& fit);
 
 }  // namespace rigcast::mesh_ik

@@ -1,10 +1,10 @@
-#include "mesh_ik/grip.h"
+#include "common/mesh/solver/handle_constraints.h"
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/limits.h"
-#include "model/rotation.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -41,7 +41,7 @@ Vertices rigid_places(const ExampleSpace& space, const Handle& handle) {
 
 }  // namespace
 
-Grip::Grip(const ExampleSpace& space, std::span<const Handle> handles)
+HandleConstraints::HandleConstraints(const ExampleSpace& space, std::span<const Handle> handles)
     : pin_of_point_(space.rest_points.cols(), -1) {
   std::size_t vertices = 0;
   for (const Handle& handle : handles) vertices += handle.vertices.size();
@@ -68,14 +68,15 @@ Grip::Grip(const ExampleSpace& space, std::span<const Handle> handles)
   handles_.assign(handles.begin(), handles.end());
 }
 
-bool Grip::fits(std::span<const Handle> handles) const {
+bool HandleConstraints::fits(std::span<const Handle> handles) const {
   return std::ranges::equal(handles, handles_, [](const Handle& a, const Handle& b) {
     return a.vertices == b.vertices &&
            (a.vertices.size() == 1 || a.rotation.has_value() == b.rotation.has_value());
   });
 }
 
-Targets Grip::targets(const ExampleSpace& space, std::span<const Handle> handles) const {
+Targets HandleConstraints::targets(const ExampleSpace& space,
+                                   std::span<const Handle> handles) const {
   if (!fits(handles)) refuse("these are not the handles that the mesh was factored for");
   Targets targets{.pins = Vertices(3, pins_.size()),
                   .group_means = Vertices(3, free_groups_.size())};

@@ -3,12 +3,12 @@
 #include <span>
 #include <vector>
 
-#include "mesh_ik/example_space.h"
-#include "mesh_ik/solver.h"
+#include "common/mesh/examples/example_space.h"
+#include "common/mesh/solver/solver.h"
 
 namespace rigcast::mesh_ik {
 
-// Where handles ask the mesh to be, a column for each of a Grip's pins and free groups.
+// Where handles ask the mesh to be, a column for each pinned point and free group.
 struct Targets {
   Vertices pins;
   Vertices group_means;
@@ -16,10 +16,10 @@ struct Targets {
 
 // What a set of handles holds, apart from where: points that are pinned, and free groups, of which
 // only the mean is held.
-class Grip {
+class HandleConstraints {
  public:
   // Throws for an empty handle, a vertex that the mesh lacks, or past a limit.
-  Grip(const ExampleSpace& space, std::span<const Handle> handles);
+  HandleConstraints(const ExampleSpace& space, std::span<const Handle> handles);
 
   [[nodiscard]] bool fits(std::span<const Handle> handles) const;
 

@@ -1,10 +1,10 @@
-#include "mesh_ik/solver.h"
+#include "common/mesh/solver/solver.h"
 
 #include <cmath>
 #include <numeric>
 
-#include "mesh_ik/weight_search.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/mesh/solver/weight_search.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -31,7 +31,7 @@ Eigen::VectorXd example_weights(const ExampleSpace& space, std::span<const doubl
   return Eigen::VectorXd::Map(weights.data() + 1, space.examples);
 }
 
-Deformation deformation_of(const HeldMesh& mesh, const Found& found) {
+Deformation deformation_of(const ConstrainedMesh& mesh, const Found& found) {
   const ExampleSpace& space = mesh.space();
   const Fit& fit = found.fit;
   Deformation result{.vertices = fit.points(Eigen::all, space.point_of_vertex),
@@ -40,7 +40,7 @@ Deformation deformation_of(const HeldMesh& mesh, const Found& found) {
                      .iterations = found.iterations,
                      .converged = found.converged};
   result.weights.insert(result.weights.end(), fit.weights.begin(), fit.weights.end());
-  if (mesh.grip().empty()) {
+  if (mesh.constraints().empty()) {
     Eigen::Vector3d anchor = space.rest_points.col(space.anchor);
     for (int i = 0; i < space.examples; ++i) anchor += fit.weights[i] * space.anchor_offsets.col(i);
     result.vertices.colwise() += anchor;
@@ -53,23 +53,25 @@ Deformation deformation_of(const HeldMesh& mesh, const Found& found) {
 Solver::Solver(std::shared_ptr<const ExampleSpace> space, std::span<const Handle> handles,
                const Cancelled& cancelled) {
   throw_if_cancelled(cancelled);
-  mesh_ = std::make_shared<HeldMesh>(std::move(space), handles);
+  mesh_ = std::make_shared<ConstrainedMesh>(std::move(space), handles);
 }
 
-bool Solver::fits(std::span<const Handle> handles) const { return mesh_->grip().fits(handles); }
+bool Solver::fits(std::span<const Handle> handles) const {
+  return mesh_->constraints().fits(handles);
+}
 
 Deformation Solver::solve(std::span<const Handle> handles, const SolveOptions& options) const {
   if (options.max_iterations < 1 || options.max_iterations > kMaxIterations) {
     refuse("a mesh solve takes 1 to {} iterations, not {}", kMaxIterations, options.max_iterations);
   }
-  const Targets targets = mesh_->grip().targets(mesh_->space(), handles);
+  const Targets targets = mesh_->constraints().targets(mesh_->space(), handles);
   if (options.start.empty()) return deformation_of(*mesh_, find_weights(*mesh_, targets, options));
   const Eigen::VectorXd start = example_weights(mesh_->space(), options.start);
   return deformation_of(*mesh_, improve_weights(*mesh_, targets, start, options));
 }
 
 Deformation Solver::blend(std::span<const Handle> handles, std::span<const double> weights) const {
-  const Targets targets = mesh_->grip().targets(mesh_->space(), handles);
+  const Targets targets = mesh_->constraints().targets(mesh_->space(), handles);
   return deformation_of(
       *mesh_, {.fit = fit_points(*mesh_, targets, example_weights(mesh_->space(), weights))});
 }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "mesh_ik/examples.h"
+#include "common/mesh/examples/examples.h"
 
 namespace rigcast::mesh_ik {
 
@@ -46,7 +46,7 @@ struct Deformation {
   bool converged = true;  // False if the weights were still improving at `max_iterations`.
 };
 
-class HeldMesh;
+class ConstrainedMesh;
 
 // A mesh factored for one set of handles, whose positions and rotations may then change from call
 // to call. Immutable, so threads share it, and the same call always gives the same bits.
@@ -72,7 +72,7 @@ class Solver {
   [[nodiscard]] std::size_t byte_size() const;
 
  private:
-  std::shared_ptr<const HeldMesh> mesh_;
+  std::shared_ptr<const ConstrainedMesh> mesh_;
 };
 
 }  // namespace rigcast::mesh_ik

@@ -5,7 +5,7 @@
 // answer off the examples. As a factor it vanishes with E: handles that an example explains give
 // that example, and the less the examples explain, the more the weights are held back.
 
-#include "mesh_ik/weight_search.h"
+#include "common/mesh/solver/weight_search.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
@@ -47,7 +47,7 @@ bool is_exact(const ExampleSpace& space, const Fit& fit) {
 // The energy near some weights: E(w + s) = E + 2 slope.s + s.curvature s.
 class EnergyModel {
  public:
-  void move_to(const HeldMesh& mesh, const Fit& fit) {
+  void move_to(const ConstrainedMesh& mesh, const Fit& fit) {
     Eigen::VectorXd slope = energy_slope(mesh.space(), fit);
     if (curved_at_.size() == 0 ||
         (fit.weights - curved_at_).lpNorm<Eigen::Infinity>() > kCurvatureReach) {
@@ -120,7 +120,7 @@ class EnergyModel {
 };
 
 // Moves `fit` along as much of the step as lowers the cost. False if none does.
-bool take_step(const HeldMesh& mesh, const Targets& targets, Eigen::VectorXd step,
+bool take_step(const ConstrainedMesh& mesh, const Targets& targets, Eigen::VectorXd step,
                const Cancelled& cancelled, Fit& fit) {
   for (int i = 0; i <= kStepHalvings; ++i, step /= 2) {
     throw_if_cancelled(cancelled);
@@ -146,8 +146,8 @@ Eigen::VectorXd weights_of_shape(const ExampleSpace& space, int shape) {
 
 }  // namespace
 
-Found improve_weights(const HeldMesh& mesh, const Targets& targets, const Eigen::VectorXd& start,
-                      const SolveOptions& options) {
+Found improve_weights(const ConstrainedMesh& mesh, const Targets& targets,
+                      const Eigen::VectorXd& start, const SolveOptions& options) {
   throw_if_cancelled(options.cancelled);
   Found found{.fit = fit_points(mesh, targets, start)};
   Fit& fit = found.fit;
@@ -166,7 +166,8 @@ Found improve_weights(const HeldMesh& mesh, const Targets& targets, const Eigen:
   return found;
 }
 
-Found find_weights(const HeldMesh& mesh, const Targets& targets, const SolveOptions& options) {
+Found find_weights(const ConstrainedMesh& mesh, const Targets& targets,
+                   const SolveOptions& options) {
   const ExampleSpace& space = mesh.space();
   std::vector<std::pair<double, int>> ranking;
   for (int shape = 0; shape <= space.examples; ++shape) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh_ik/fit.h"
+#include "common/mesh/solver/fit.h"
 
 namespace rigcast::mesh_ik {
 
@@ -11,10 +11,11 @@ struct Found {
 };
 
 // Gauss-Newton over the weights, from `start`.
-Found improve_weights(const HeldMesh& mesh, const Targets& targets, const Eigen::VectorXd& start,
-                      const SolveOptions& options);
+Found improve_weights(const ConstrainedMesh& mesh, const Targets& targets,
+                      const Eigen::VectorXd& start, const SolveOptions& options);
 
 // The best of that from the few shapes that suit the targets best.
-Found find_weights(const HeldMesh& mesh, const Targets& targets, const SolveOptions& options);
+Found find_weights(const ConstrainedMesh& mesh, const Targets& targets,
+                   const SolveOptions& options);
 
 }  // namespace rigcast::mesh_ik

@@ -1,4 +1,4 @@
-#include "wire/ik.h"
+#include "common/wire/ik/ik.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <limits>
 #include <string>
 
-#include "model/error.h"
-#include "wire/geometry.h"
-#include "wire/pose.h"
+#include "common/base/error.h"
+#include "common/wire/geometry.h"
+#include "common/wire/pose.h"
 
 namespace rigcast::wire {
 namespace {
@@ -168,6 +168,8 @@ void read_problem(const Skeleton& skeleton, const v1::SolveIkRequest& request,
   if (request.has_root_motion()) options.root_motion = request.root_motion();
   options.max_turn_rad = request.has_max_turn() ? read(request.max_turn(), "max_turn") : kUnbounded;
   options.max_slide = request.has_max_slide() ? read(request.max_slide(), "max_slide") : kUnbounded;
+  options.time_step_s.reset();
+  if (request.has_time_step()) options.time_step_s = read(request.time_step(), "time_step");
   options.max_solutions = saturated_count(request.max_solutions());
   options.trace = request.with_trace();
   read_joint_settings(skeleton, request, options.joints);
@@ -191,6 +193,10 @@ v1::Outcome to_wire(ik::Outcome outcome) {
       return v1::OUTCOME_PRIORITY_CONFLICT;
     case ik::Outcome::kOutOfIterations:
       return v1::OUTCOME_OUT_OF_ITERATIONS;
+    case ik::Outcome::kLoopOpen:
+      return v1::OUTCOME_LOOP_OPEN;
+    case ik::Outcome::kCollision:
+      return v1::OUTCOME_COLLISION;
     case ik::Outcome::kStalled:
       break;
   }
@@ -213,6 +219,7 @@ void write_answer(const Skeleton& skeleton, const ik::Answer& answer, v1::SolveI
   for (const int joint : answer.blocking_joints) {
     out.add_blocking_joints(skeleton.joints[joint].name);
   }
+  for (const int loop : answer.open_loops) out.add_open_loops(skeleton.loops[loop].name);
   out.set_iterations(answer.iterations);
   out.mutable_trace()->Add(answer.trace.begin(), answer.trace.end());
   for (const std::vector<double>& solution : answer.solutions) {
@@ -224,6 +231,20 @@ void write_answer(const Skeleton& skeleton, const ik::Answer& answer, v1::SolveI
       rest = rest.subspan(joint.width);
     }
   }
+}
+
+void write_warnings(const Skeleton& skeleton, const ik::Options& options,
+                    std::span<const int> joints,
+                    google::protobuf::RepeatedPtrField<std::string>& warnings) {
+  if (!options.time_step_s) return;
+  const std::vector<int> unlimited = ik::joints_without_speed_limit(skeleton, joints);
+  if (unlimited.empty()) return;
+  const std::string& first = skeleton.joints[unlimited.front()].name;
+  *warnings.Add() = fmt::format(
+      "the time step does not hold back joint '{}'{}, for want of a speed limit; set one with "
+      "'rigcast joint RIG JOINT --max-speed SPEED' or max_speed in a .rig file, or load the "
+      "URDF again if it gives a velocity",
+      first, unlimited.size() > 1 ? fmt::format(" and {} more", unlimited.size() - 1) : "");
 }
 
 void write_layout(const Skeleton& skeleton, std::span<const int> joints,

@@ -1,11 +1,11 @@
-#include "wire/style.h"
+#include "common/wire/ik/style.h"
 
-#include "model/error.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/ik/style/latent_map.h"
+#include "common/model/validate.h"
+#include "common/wire/geometry.h"
+#include "common/wire/pose.h"
 #include "rigcast/internal/style.pb.h"
-#include "style/latent_map.h"
-#include "wire/geometry.h"
-#include "wire/pose.h"
 
 namespace rigcast::wire {
 namespace {

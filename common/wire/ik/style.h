@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "ik/problem.h"
+#include "common/ik/problem.h"
+#include "common/ik/style/style.h"
 #include "rigcast/v1/style.pb.h"
-#include "style/style.h"
 
 namespace rigcast::wire {
 

@@ -1,11 +1,12 @@
-#include "wire/deformation.h"
+#include "common/wire/mesh/deformation.h"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/wire/geometry.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "wire/geometry.h"
 
 namespace rigcast::wire {
 namespace {
@@ -25,31 +26,6 @@ mesh_ik::Handle read_mesh_handle(const Mesh& mesh, const v1::MeshHandle& given) 
 }
 
 }  // namespace
-
-ExampleSources read(const v1::MeshExamples& examples) {
-  ExampleSources sources{.files = {examples.files().begin(), examples.files().end()},
-                         .morph_targets = examples.morph_targets()};
-  for (const v1::MeshExamples::ClipPoses& clip : examples.clips()) {
-    if (!clip.times().empty() && clip.count() > 0) {
-      refuse("give times or a count for the poses of clip '{}', not both", clip.name());
-    }
-    for (const double time_s : clip.times()) read(time_s, "an example's time");
-    sources.clips.push_back(
-        {clip.name(), {clip.times().begin(), clip.times().end()}, clip.count()});
-  }
-  return sources;
-}
-
-void write(const ExampleSources& sources, v1::MeshExamples& out) {
-  out.mutable_files()->Add(sources.files.begin(), sources.files.end());
-  for (const ExampleSources::ClipPoses& clip : sources.clips) {
-    v1::MeshExamples::ClipPoses& written = *out.add_clips();
-    written.set_name(clip.name);
-    written.mutable_times()->Add(clip.times_s.begin(), clip.times_s.end());
-    written.set_count(clip.count);
-  }
-  out.set_morph_targets(sources.morph_targets);
-}
 
 std::vector<mesh_ik::Handle> read_handles(const Mesh& mesh,
                                           const v1::MeshDeformation& deformation) {
@@ -76,6 +52,19 @@ v1::MeshDeformation rest_deformation(const deform::Deformable& mesh) {
   rest.set_node(*mesh.name);
   rest.mutable_weights()->Assign(weights.begin(), weights.end());
   return rest;
+}
+
+// Spelled out because handles can hold so many vertices that reflection would slow a drag.
+bool same_handle(const v1::MeshHandle& a, const v1::MeshHandle& b) {
+  const auto target = [](const v1::MeshHandle& handle) {
+    const v1::Vector3& position = handle.position();
+    const v1::Quaternion& rotation = handle.rotation();
+    return std::tuple(handle.has_position(), position.x(), position.y(), position.z(),
+                      handle.has_rotation(), rotation.x(), rotation.y(), rotation.z(),
+                      rotation.w());
+  };
+  return a.name() == b.name() && target(a) == target(b) &&
+         std::ranges::equal(a.vertices(), b.vertices());
 }
 
 v1::MeshDeformation deformation_in(const v1::DeformationList& list,

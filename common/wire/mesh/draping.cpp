@@ -1,9 +1,9 @@
-#include "wire/draping.h"
+#include "common/wire/mesh/draping.h"
 
 #include <utility>
 
+#include "common/wire/mesh/deformation.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "wire/deformation.h"
 
 namespace rigcast::wire {
 
@@ -18,8 +18,8 @@ deform::DrapedMeshes Draping::follow(const Skeleton& skeleton,
     if (draped.source != mesh.asset->data) {
       draped = {mesh.asset->data, std::make_shared<const deform::Drape>(mesh.mesh())};
     }
-    if (std::string bytes = deformation.SerializeAsString(); bytes != draped.deformation) {
-      draped.deformation = std::move(bytes);
+    if (!draped.mesh || !same_handles_and_weights(deformation, draped.deformation)) {
+      draped.deformation = deformation;
       draped.mesh = std::make_shared<const Mesh>(
           draped.drape->over(read_vertices(mesh, deformation, solvers_, cancelled)));
     }

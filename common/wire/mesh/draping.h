@@ -4,9 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "deform/drape.h"
-#include "deform/solver_cache.h"
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
+#include "common/mesh/drape.h"
+#include "common/mesh/solver_cache.h"
+#include "rigcast/v1/deformation.pb.h"
 
 namespace rigcast::v1 {
 class DeformationList;
@@ -27,7 +28,7 @@ class Draping {
   struct Draped {
     std::shared_ptr<const Mesh> source;
     std::shared_ptr<const deform::Drape> drape;
-    std::string deformation;  // Serialised.
+    v1::MeshDeformation deformation;
     std::shared_ptr<const Mesh> mesh;
   };
 

@@ -7,14 +7,14 @@
 #include <utility>
 #include <vector>
 
-#include "exporters/glb_curve.h"
-#include "exporters/glb_nodes.h"
-#include "exporters/timing.h"
-#include "formats/csv_clip.h"
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/formats/csv/read.h"
+#include "common/formats/gltf/write/curve.h"
+#include "common/formats/gltf/write/nodes.h"
+#include "common/formats/writing/timing.h"
+#include "common/model/limits.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 // Each has a sampler, accessors and a buffer view, which take far more memory than their keys.
@@ -72,8 +72,8 @@ std::vector<float> sampler_output(const Track& track, std::size_t width) {
 
 class GlbClipWriter {
  public:
-  GlbClipWriter(Job& job, GlbDocument& document, const std::vector<GlbNode>& nodes)
-      : job_(job), document_(document) {
+  GlbClipWriter(ExportJob& job, GlbDocument& document, const std::vector<GlbNode>& nodes)
+      : job_(job), document_(document), nodes_(nodes) {
     for (const SkeletonJoint& joint : job.skeleton.joints) {
       list_channels(joint, nodes[joint.node], channels_);
     }
@@ -92,6 +92,7 @@ class GlbClipWriter {
     keys_ = 0;
     shift_s_ = std::max(0.0, -span_s.lower);
     add_tracks(clip);
+    add_shapes(clip);
     if (animation_.channels.empty()) {
       return job_.warn_of("clips that move nothing are left out", clip.name);
     }
@@ -115,6 +116,17 @@ class GlbClipWriter {
         job_.check(times_s.size() * channel->width * sizeof(float));
         add_channel(*channel, rate_hz ? baker_.sample(*channel, motion.tracks[i], times_s)
                                       : baker_.bake(*channel, motion.tracks[i], times_s));
+      }
+    }
+  }
+
+  void add_shapes(const SkeletonClip& clip) {
+    const auto tracks = job_.options.morph_tracks.find(clip.name);
+    if (tracks == job_.options.morph_tracks.end()) return;
+    for (const auto& [node, track] : tracks->second) {
+      for (const MorphedNode& shaped : nodes_[node].shaped) {
+        add_channel({.path = Channel::kWeights, .target = shaped.node, .width = shaped.targets},
+                    track);
       }
     }
   }
@@ -154,8 +166,9 @@ class GlbClipWriter {
     animation_.channels.push_back(std::move(out));
   }
 
-  Job& job_;
+  ExportJob& job_;
   GlbDocument& document_;
+  const std::vector<GlbNode>& nodes_;
   CurveBaker baker_{job_};
   std::vector<GlbChannel> channels_;
   std::map<int, std::vector<const GlbChannel*>> by_source_;  // Followers are with their leader.
@@ -171,11 +184,11 @@ class GlbClipWriter {
 
 }  // namespace
 
-void add_glb_clips(Job& job, GlbDocument& document, const std::vector<GlbNode>& nodes) {
+void add_glb_clips(ExportJob& job, GlbDocument& document, const std::vector<GlbNode>& nodes) {
   GlbClipWriter writer(job, document, nodes);
   for (const SkeletonClip* clip : job.clips()) {
     in_context("clip", clip->name, [&] { writer.write(*clip); });
   }
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,4 +1,4 @@
-#include "exporters/glb_curve.h"
+#include "common/formats/gltf/write/curve.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,12 +6,12 @@
 #include <numbers>
 #include <utility>
 
-#include "animation/sampling.h"
-#include "formats/csv_clip.h"
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/animation/sampling.h"
+#include "common/base/error.h"
+#include "common/formats/csv/read.h"
+#include "common/model/limits.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 // How far a baked curve may stray between keys: radians, or a fraction of the rig's size.
@@ -161,4 +161,4 @@ Track CurveBaker::bake(const GlbChannel& channel, const Track& track,
   return out;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

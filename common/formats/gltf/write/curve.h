@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "exporters/glb_nodes.h"
+#include "common/formats/gltf/write/nodes.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 // One thing that glTF can animate, and the joint that moves it.
 struct GlbChannel {
@@ -22,7 +22,7 @@ struct GlbChannel {
 // Turns a track of a joint into one of a glTF channel: step, linear or cubic.
 class CurveBaker {
  public:
-  explicit CurveBaker(const Job& job) : job_(job), pose_(job.skeleton.rest_pose) {}
+  explicit CurveBaker(const ExportJob& job) : job_(job), pose_(job.skeleton.rest_pose) {}
 
   // Exact wherever glTF has the same curve. Otherwise it is straight between keys that include the
   // track's own and `also_s`, and that are close enough together to follow it.
@@ -44,8 +44,8 @@ class CurveBaker {
   bool is_straight_between(const GlbChannel& channel, const Track& track, const Point& from,
                            const Point& to);
 
-  const Job& job_;
+  const ExportJob& job_;
   Pose pose_;
 };
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,13 +1,13 @@
-#include "exporters/glb_document.h"
+#include "common/formats/gltf/write/document.h"
 
 #include <Eigen/SVD>
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 constexpr double kNegligibleShear = 1e-9;
@@ -50,9 +50,14 @@ SplitTransform split_transform(const Eigen::Affine3d& transform, bool moving) {
           .inner = {.rotation = Eigen::Quaterniond(v).conjugate().normalized()}};
 }
 
-GlbDocument::GlbDocument(Job& job) : job_(job) {
+GlbDocument::GlbDocument(ExportJob& job) : extras(job), job_(job) {
   model.asset.version = "2.0";
   model.asset.generator = "rigcast";
+  const Rig& rig = *job.skeleton.rig;
+  model.asset.copyright = rig.copyright;
+  extras.add("", rig.extras, "the file");
+  extras.add("/asset", rig.asset_extras, "the asset");
+  extras.add("/scenes/0", rig.scene_extras, "the scene");
   model.defaultScene = append(model.scenes, {});
   model.buffers.emplace_back();
   for (const SkeletonNode& node : job.skeleton.nodes) node_names_.reserve(node.name);
@@ -92,12 +97,13 @@ int GlbDocument::add_view(std::span<const std::byte> bytes, int target) {
 }
 
 int GlbDocument::add_accessor(int view, int component_type, int width, std::size_t numbers) {
-  tinygltf::Accessor accessor;
+  // It is made in place, since tinygltf leaves members unset that a move would read.
+  tinygltf::Accessor& accessor = model.accessors.emplace_back();
   accessor.bufferView = view;
   accessor.componentType = component_type;
   accessor.type = gltf_element_type(width);
   accessor.count = numbers / width;
-  return append(model.accessors, std::move(accessor));
+  return static_cast<int>(model.accessors.size()) - 1;
 }
 
 int GlbDocument::add_floats(std::span<const float> numbers, int width, Use use) {
@@ -134,7 +140,9 @@ std::string GlbDocument::serialize() && {
                                                    /*writeBinary=*/true)) {
     fail(ErrorCode::kInternal, "tinygltf could not write the file");
   }
-  return std::move(stream).str();
+  std::string glb = std::move(stream).str();
+  extras.insert_into(glb);
+  return glb;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -9,11 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include "exporters/job.h"
-#include "formats/unique_names.h"
-#include "model/rotation.h"
+#include "common/formats/gltf/write/extras.h"
+#include "common/formats/reading/unique_names.h"
+#include "common/formats/writing/job.h"
+#include "common/model/rotation.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 // A transform as glTF can hold it: outer * inner. There is an outer only if one will not do.
 struct SplitTransform {
@@ -27,9 +28,10 @@ SplitTransform split_transform(const Eigen::Affine3d& transform, bool moving);
 // A glTF model being built, with its one buffer. Each add function returns an index.
 class GlbDocument {
  public:
-  explicit GlbDocument(Job& job);
+  explicit GlbDocument(ExportJob& job);
 
   tinygltf::Model model;
+  GlbExtras extras;
 
   // `parent` is -1 for a root of the scene.
   int add_node(const std::string& name, int parent, const Trs& parent_from_node);
@@ -49,7 +51,7 @@ class GlbDocument {
  private:
   int add_accessor(int view, int component_type, int width, std::size_t numbers);
 
-  Job& job_;
+  ExportJob& job_;
   formats::UniqueNames node_names_;
 };
 
@@ -60,4 +62,4 @@ int append(std::vector<Item>& items, Item item) {
   return static_cast<int>(items.size()) - 1;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

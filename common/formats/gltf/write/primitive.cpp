@@ -1,4 +1,4 @@
-#include "exporters/glb_primitive.h"
+#include "common/formats/gltf/write/primitive.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 using AccessorUse = GlbDocument::Use;
@@ -25,10 +25,25 @@ std::vector<float> unit_normals(std::vector<float> normals) {
   return normals;
 }
 
+bool has_tangents(const Primitive& source) {
+  return !source.tangents.empty() && !source.normals.empty();
+}
+
+std::vector<float> unit_tangents(const Primitive& source) {
+  std::vector<float> tangents = source.tangents;
+  for (std::size_t i = 0; i < tangents.size(); i += 4) {
+    Eigen::Map<Eigen::Vector3f> tangent(&tangents[i]);
+    const Eigen::Vector3d given = tangent.cast<double>();
+    tangent = (given.isZero(0) ? Eigen::Vector3d(1, 0, 0) : given.normalized()).cast<float>();
+    tangents[i + 3] = tangents[i + 3] < 0 ? -1 : 1;
+  }
+  return tangents;
+}
+
 using Influence = std::pair<double, std::uint32_t>;  // A weight, and an index into the skin.
 
 // Heaviest first, since many programs read only four; each joint once; summing to 1.
-std::vector<Influence> tidy_influences(const Primitive& source, std::size_t vertex) {
+std::vector<Influence> normalized_influences(const Primitive& source, std::size_t vertex) {
   std::map<std::uint32_t, double> weights;
   double sum = 0;
   for (std::size_t i = vertex * source.influences; i < (vertex + 1) * source.influences; ++i) {
@@ -51,7 +66,7 @@ void add_influences(GlbDocument& document, const Primitive& source, tinygltf::Pr
   std::vector weights(sets, std::vector<float>(4 * vertices));
   for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
     std::size_t slot = 0;
-    for (const auto& [weight, joint] : tidy_influences(source, vertex)) {
+    for (const auto& [weight, joint] : normalized_influences(source, vertex)) {
       if (joint > std::numeric_limits<std::uint16_t>::max()) {
         refuse("a skin has more than the 65,536 joints that glTF can number");
       }
@@ -77,6 +92,9 @@ std::map<std::string, int> add_morph_target(GlbDocument& document, const Primiti
   if (!target.normals.empty() && !source.normals.empty()) {
     attributes["NORMAL"] = document.add_floats(target.normals, 3, AccessorUse::kVertices);
   }
+  if (!target.tangents.empty() && has_tangents(source)) {
+    attributes["TANGENT"] = document.add_floats(target.tangents, 3, AccessorUse::kVertices);
+  }
   return attributes;
 }
 
@@ -93,10 +111,16 @@ tinygltf::Primitive add_glb_primitive(GlbDocument& document, const Primitive& so
     out.attributes["NORMAL"] =
         document.add_floats(unit_normals(source.normals), 3, AccessorUse::kVertices);
   }
-  if (needs.uvs) {
-    std::vector<float> uvs = source.uvs;
+  if (has_tangents(source)) {
+    out.attributes["TANGENT"] =
+        document.add_floats(unit_tangents(source), 4, AccessorUse::kVertices);
+  }
+  for (unsigned n = 0; n < needs.uv_sets; ++n) {
+    const unsigned set = source.uv_set(n);
+    std::vector<float> uvs = set == 0 ? source.uvs : source.more_uvs[set - 1];
     uvs.resize(2 * source.vertex_count());
-    out.attributes["TEXCOORD_0"] = document.add_floats(uvs, 2, AccessorUse::kVertices);
+    out.attributes[fmt::format("TEXCOORD_{}", n)] =
+        document.add_floats(uvs, 2, AccessorUse::kVertices);
   }
   if (!source.colors.empty()) {
     std::vector<float> colors = source.colors;
@@ -110,4 +134,4 @@ tinygltf::Primitive add_glb_primitive(GlbDocument& document, const Primitive& so
   return out;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -2,15 +2,15 @@
 
 #include <compare>
 
-#include "exporters/glb_document.h"
+#include "common/formats/gltf/write/document.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 // What a mesh needs of each of its primitives, whether or not they came with it.
 struct PrimitiveNeeds {
   bool skinned = false;
   int morph_targets = 0;
-  bool uvs = false;
+  unsigned uv_sets = 0;
 
   auto operator<=>(const PrimitiveNeeds&) const = default;
 };
@@ -19,4 +19,4 @@ struct PrimitiveNeeds {
 tinygltf::Primitive add_glb_primitive(GlbDocument& document, const Primitive& source,
                                       const PrimitiveNeeds& needs);
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -6,19 +6,20 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include "exporters/glb_materials.h"
-#include "exporters/glb_nodes.h"
-#include "exporters/glb_primitive.h"
-#include "kinematics/fk.h"
-#include "kinematics/skinning.h"
-#include "surfaces/stock_shape.h"
-#include "surfaces/tessellate.h"
+#include "common/formats/gltf/write/materials.h"
+#include "common/formats/gltf/write/nodes.h"
+#include "common/formats/gltf/write/primitive.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skinning.h"
+#include "common/surfaces/stock_shape.h"
+#include "common/surfaces/tessellate.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 // Primitives that go on one glTF node. They are all skinned, or none is.
@@ -28,6 +29,8 @@ struct Piece {
   std::vector<std::pair<const Primitive*, int>> primitives;
   Eigen::Affine3d node_from_piece = Eigen::Affine3d::Identity();
   bool skinned = false;
+  std::vector<std::string> morph_names;
+  std::string extras;
 
   [[nodiscard]] int morph_targets() const {
     std::size_t count = 0;
@@ -36,9 +39,30 @@ struct Piece {
   }
 };
 
+// How many sets of texture coordinates the primitive has, or its material asks for. -1 is none.
+unsigned uv_sets_needed(const Primitive& primitive, const Rig& rig, int material) {
+  unsigned count = primitive.uvs.empty() ? 0 : 1;
+  if (!primitive.more_uvs.empty()) count = 1 + primitive.more_uvs.size();
+  if (material < 0) return count;
+  for (const Texture* texture : textures_of(rig.materials[material])) {
+    if (texture->image.data) count = std::max(count, texture->uv_set + 1);
+  }
+  return count;
+}
+
+// glTF has no field for them, so they go where Blender and three.js look, one for each target.
+tinygltf::Value morph_names_as_extras(std::vector<std::string> names, int targets) {
+  names.resize(targets);
+  tinygltf::Value::Array list;
+  list.reserve(names.size());
+  for (std::string& name : names) list.emplace_back(std::move(name));
+  return tinygltf::Value(
+      tinygltf::Value::Object{{"targetNames", tinygltf::Value(std::move(list))}});
+}
+
 class GlbShapeWriter {
  public:
-  GlbShapeWriter(Job& job, GlbDocument& document, std::vector<GlbNode>& nodes)
+  GlbShapeWriter(ExportJob& job, GlbDocument& document, std::vector<GlbNode>& nodes)
       : job_(job), skeleton_(job.skeleton), document_(document), nodes_(nodes) {
     forward_kinematics(skeleton_, skeleton_.rest_pose, world_from_node_);
   }
@@ -48,8 +72,9 @@ class GlbShapeWriter {
     for (int index = 0; index < std::ssize(nodes_); ++index) {
       job_.check();
       const SkeletonNode& node = skeleton_.nodes[index];
-      inherited[index] =
-          node.material >= 0 || node.parent < 0 ? node.material : inherited[node.parent];
+      inherited[index] = node.material >= 0 || node.parent < 0 || node.source->keeps_materials
+                             ? node.material
+                             : inherited[node.parent];
       bool collides = false;
       for (const Shape& shape : node.source->shapes) {
         collides = collides || shape.collision;
@@ -62,6 +87,7 @@ class GlbShapeWriter {
         job_.warn_of("morph weights that have no mesh to move are left out", node.name);
       }
     }
+    materials_.warn_of_unused();
   }
 
  private:
@@ -90,11 +116,15 @@ class GlbShapeWriter {
     if (!mesh.asset.data) {
       return job_.warn_of("meshes that were missing are left out", mesh.asset.file);
     }
-    const std::string name = mesh.asset.file.empty()
-                                 ? skeleton_.nodes[node].name
-                                 : std::filesystem::path(mesh.asset.file).stem().string();
-    Piece skinned{.name = name, .skinned = true};
-    Piece rigid{.name = name, .node_from_piece = shape.node_from_shape};
+    std::string name = mesh.name;
+    if (name.empty()) name = std::filesystem::path(mesh.asset.file).stem().string();
+    if (name.empty()) name = skeleton_.nodes[node].name;
+    Piece skinned{
+        .name = name, .skinned = true, .morph_names = mesh.morph_names, .extras = mesh.extras};
+    Piece rigid{.name = name,
+                .node_from_piece = shape.node_from_shape,
+                .morph_names = mesh.morph_names,
+                .extras = mesh.extras};
     const std::vector<Primitive>& primitives = as_posed(node, mesh.asset).primitives;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
       if (primitives[i].indices.empty()) continue;
@@ -137,7 +167,10 @@ class GlbShapeWriter {
     out.mesh = find_or_add_mesh(piece);
     out.skin = skin;
     const std::span<const double> weights = morph_weights(skeleton_, job_.pose, node);
-    if (const int targets = piece.morph_targets(); targets > 0 && !weights.empty()) {
+    if (const int targets = piece.morph_targets();
+        targets > 0 && job_.options.draped.contains(node)) {
+      nodes_[node].shaped.push_back({index, targets});
+    } else if (targets > 0 && !weights.empty()) {
       out.weights.assign(weights.begin(), weights.end());
       out.weights.resize(targets);
       nodes_[node].morphed.push_back({index, targets});
@@ -145,18 +178,25 @@ class GlbShapeWriter {
   }
 
   int find_or_add_mesh(const Piece& piece) {
-    const auto [entry, fresh] = meshes_.try_emplace({piece.primitives, piece.skinned});
+    const auto [entry, fresh] =
+        meshes_.try_emplace({piece.primitives, piece.skinned, piece.morph_names, piece.extras});
     if (!fresh) return entry->second;
     tinygltf::Mesh mesh;
     mesh.name = piece.name;
     const int morph_targets = piece.morph_targets();
+    if (morph_targets > 0 && !piece.morph_names.empty()) {
+      mesh.extras = morph_names_as_extras(piece.morph_names, morph_targets);
+    }
+    const std::string place = fmt::format("/meshes/{}", document_.model.meshes.size());
+    document_.extras.add(place, piece.extras, piece.name);
     for (const auto& [source, rig_material] : piece.primitives) {
       const int material = materials_.find_or_add(rig_material, !source->colors.empty());
-      const bool textured =
-          document_.model.materials[material].pbrMetallicRoughness.baseColorTexture.index >= 0;
-      const PrimitiveNeeds needs{piece.skinned, morph_targets, textured || !source->uvs.empty()};
+      const PrimitiveNeeds needs{piece.skinned, morph_targets,
+                                 uv_sets_needed(*source, *skeleton_.rig, rig_material)};
       const auto [arrays, unwritten] = primitives_.try_emplace({source, needs});
       if (unwritten) arrays->second = add_glb_primitive(document_, *source, needs);
+      document_.extras.add(fmt::format("{}/primitives/{}", place, mesh.primitives.size()),
+                           source->extras, piece.name);
       mesh.primitives.push_back(arrays->second);
       mesh.primitives.back().material = material;
     }
@@ -185,7 +225,7 @@ class GlbShapeWriter {
     return entry->second = append(document_.model.skins, std::move(skin));
   }
 
-  Job& job_;
+  ExportJob& job_;
   const Skeleton& skeleton_;
   GlbDocument& document_;
   std::vector<GlbNode>& nodes_;
@@ -193,14 +233,16 @@ class GlbShapeWriter {
   GlbMaterials materials_{job_, document_};
   std::map<std::string, Primitive> stock_;
   std::map<std::pair<const Primitive*, PrimitiveNeeds>, tinygltf::Primitive> primitives_;
-  std::map<std::pair<decltype(Piece::primitives), bool>, int> meshes_;
+  std::map<std::tuple<decltype(Piece::primitives), bool, std::vector<std::string>, std::string>,
+           int>
+      meshes_;
   std::map<int, int> skins_;
 };
 
 }  // namespace
 
-void add_glb_shapes(Job& job, GlbDocument& document, std::vector<GlbNode>& nodes) {
+void add_glb_shapes(ExportJob& job, GlbDocument& document, std::vector<GlbNode>& nodes) {
   GlbShapeWriter(job, document, nodes).write();
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -1,13 +1,17 @@
+#include "common/formats/gltf/write/write.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numbers>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "exporters/glb_nodes.h"
-#include "kinematics/joint_motion.h"
+#include "common/formats/gltf/write/nodes.h"
+#include "common/kinematics/joint_motion.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 Trs gltf_from_rig(const Rig& rig) {
@@ -33,7 +37,7 @@ bool has_skin_across_trees(const Skeleton& skeleton) {
 }
 
 // One node above all converts the axes, so that every other keeps its own numbers. -1 if needless.
-int add_scene_root(const Job& job, GlbDocument& document) {
+int add_scene_root(const ExportJob& job, GlbDocument& document) {
   const Trs turn = job.options.keep_axes ? Trs{} : gltf_from_rig(*job.skeleton.rig);
   if (!compose(turn).matrix().isIdentity(0)) return document.add_helper("y_up_metres", -1, turn);
   return has_skin_across_trees(job.skeleton) ? document.add_helper("root", -1, {}) : -1;
@@ -64,7 +68,7 @@ Trs glb_transform(const GlbNode& node, const SkeletonJoint& joint, std::span<con
           fixed.rotation * motion.rotation, fixed.scale.x() * motion.scale};
 }
 
-std::vector<GlbNode> add_glb_nodes(Job& job, GlbDocument& document) {
+std::vector<GlbNode> add_glb_nodes(ExportJob& job, GlbDocument& document) {
   const Skeleton& skeleton = job.skeleton;
   const int root = add_scene_root(job, document);
   std::vector<GlbNode> nodes(skeleton.nodes.size());
@@ -78,11 +82,12 @@ std::vector<GlbNode> add_glb_nodes(Job& job, GlbDocument& document) {
     nodes[i].index = document.add_node(
         node.name, parent,
         moving ? glb_transform(nodes[i], skeleton.joints[node.joint], job.pose) : split.inner);
+    document.extras.add(fmt::format("/nodes/{}", nodes[i].index), node.source->extras, node.name);
   }
   return nodes;
 }
 
-std::string write_glb(Job& job) {
+std::string write_glb(ExportJob& job) {
   GlbDocument document(job);
   std::vector<GlbNode> nodes = add_glb_nodes(job, document);
   add_glb_shapes(job, document, nodes);
@@ -94,7 +99,10 @@ std::string write_glb(Job& job) {
                           [](const SkeletonNode& node) { return node.source->mass_kg > 0; })) {
     job.warn("glTF holds no masses");
   }
+  for (const SkeletonLoop& loop : job.skeleton.loops) {
+    job.warn_of("glTF holds no closed loops, so only baked clips keep these closed", loop.name);
+  }
   return std::move(document).serialize();
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

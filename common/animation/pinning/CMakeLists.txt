@@ -1,0 +1,1 @@
+rigcast_library(pinning PUBLIC rigcast::animation PRIVATE rigcast::ik)

@@ -1,0 +1,1 @@
+rigcast_library(base PUBLIC fmt::fmt)

@@ -1,1 +1,0 @@
-rigcast_library(deform PUBLIC rigcast::kinematics rigcast::mesh_ik PRIVATE rigcast::surfaces)

@@ -1,2 +1,0 @@
-rigcast_library(arm PRIVATE rigcast::kinematics rigcast::simd)
-rigcast_simd_sources(kernel.cpp)

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <optional>
+#include "common/ik/answer.h"
+#include "common/ik/core/descent.h"
+#include "common/ik/core/diagnosis.h"
+#include "common/ik/core/objective.h"
+#include "common/ik/core/styling.h"
+#include "common/ik/core/tracker.h"
+#include "common/ik/mechanism/sampler.h"
+#include "common/ik/mechanism/selection.h"
+#include "common/ik/natural/balancer.h"
+#include "common/ik/solve.h"
+
+namespace rigcast::ik {
+
+// What a search for a free pose adds to a solve.
+struct Steering {
+  std::span<const double>
+      start;  // A whole pose to descend from, in place of the seed. May be empty.
+  // Whether a whole pose may be listed as a solution or, on an arm, be the answer. Empty takes all.
+  std::function<bool(std::span<const double>)> admits;
+};
+
+// The solver for any problem. It takes the priority levels in turn: searches for the best that a
+// level can do, then holds it there while the next is solved. Styles and the posture come last.
+// A natural solve serves all levels at once, by a Balancer, and takes in turn only those it misses.
+class Core {
+ public:
+  // As Objective::build().
+  void prepare(const Skeleton& skeleton, const Problem& problem, const Selection& selection,
+               std::span<const double> pose);
+
+  [[nodiscard]] bool is_prepared_for(std::span<const double> pose) const {
+    return objective_.mechanism().is_built_for(pose);
+  }
+
+  // `answer.pose` is the seed on entry. Fills in all the rest but `joints`.
+  void solve(Search search, Answer& answer, const Cancelled& cancelled,
+             const Steering& steering = {});
+  // The same for one step of a continuous motion. Without `continuity` the step stands alone: its
+  // home is its seed, and only the problem's caps bound it.
+  void solve_step(Continuity* continuity, Answer& answer, const Cancelled& cancelled);
+  // Moves `answer.pose` as little as meets the constraints, whatever the goals. False if it cannot.
+  bool meet_constraints(Answer& answer, const Cancelled& cancelled);
+  // Draws new values for some joints of a whole pose, within the limits and caps of the last solve.
+  void redraw(std::span<const int> joints, Sampler& sampler, std::span<double> pose);
+  // Fills in the answer for `answer.pose` as it is. `shortfall` is the outcome of unmet goals.
+  void measure(Outcome shortfall, Answer& answer, const Cancelled& cancelled);
+  // Whether the last step's caps were so tight that restarts could not have added anything.
+  [[nodiscard]] bool was_small_step() const { return tracker_.is_small_step(); }
+
+ private:
+  void begin(Search search, Answer& answer, const Cancelled& cancelled);
+  void charge_for_clamping(const Values& given_seed);
+  // Runs `work` on the budget of one level, and counts what it uses.
+  template <class Work>
+  void spend(Answer& answer, Work work);
+  bool serve_levels(bool turns_toward_seed, Answer& answer);
+  void serve_with_styles(bool turns_toward_seed, Answer& answer);
+  void track(bool returns_home, double allowance_rad, Answer& answer);
+  void give_up_on(const Level& level, Stop stop, Diagnosis::Evidence evidence, Answer& answer);
+  void finish(bool all_met, const Steering& steering, Answer& answer);
+  [[nodiscard]] int level_budget() const;
+  [[nodiscard]] Stage stage_for(const Level& level) const;
+  Stop search_level(const Level& level, int& budget);
+  Stop descend(const Stage& stage, Values& values, int& budget);
+  Stop descend_within_holds(const Stage& stage, Values& values, int& budget);
+  Stop attempt(const Stage& stage, Values& values, int& budget);
+  bool restart(const Stage& stage, int& budget);
+  [[nodiscard]] bool is_clearly_lower(const Level& level, double cost, double than) const;
+  [[nodiscard]] Stage last_stage() const;
+  Stop serve_posture(Values& values, int& budget);
+  void serve_styles(int& budget);
+  int gather_solutions(const Steering& steering, Pose& pose, int& budget);
+  void keep_if_new(const Values& solution, int& count);
+  void report(int solutions, Answer& answer);
+
+  // These are in natural_levels.cpp.
+  void solve_naturally(bool searches, Answer& answer);
+  void step_naturally(std::span<const double> home, double allowance_rad, Answer& answer);
+  void serve_missed_levels(std::optional<double> allowance_rad, Answer& answer);
+  bool meet_plainly(const Level& level, bool is_step, Answer& answer);
+  void balance(int end_block, bool is_step, Answer& answer);
+
+  const Skeleton* skeleton_ = nullptr;
+  const Selection* selection_ = nullptr;
+  const Options* options_ = nullptr;
+  const Cancelled* cancelled_ = nullptr;
+  Search search_ = Search::kNearest;
+  Objective objective_;
+  Descent descent_;
+  Diagnosis diagnosis_;
+  Styling styling_;
+  Tracker tracker_;
+  Balancer balancer_;
+  Sampler sampler_;
+
+  Values values_;   // The answer so far.
+  Values start_;    // Of the level.
+  Values attempt_;  // The restart under way.
+  Values best_;     // Of the restarts.
+  Values nudged_;
+  std::vector<Values> solutions_;  // Nearest first. Those past the count are kept for their memory.
+};
+
+template <class Work>
+void Core::spend(Answer& answer, Work work) {
+  descent_.begin(objective_, options_->method, options_->trace ? &answer.trace : nullptr,
+                 *cancelled_);
+  int budget = level_budget();
+  work(budget);
+  answer.iterations += level_budget() - budget;
+}
+
+}  // namespace rigcast::ik

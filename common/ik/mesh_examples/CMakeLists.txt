@@ -1,1 +1,0 @@
-rigcast_library(mesh_examples PUBLIC rigcast::mesh_ik rigcast::kinematics PRIVATE rigcast::animation)

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "common/ik/core/core.h"
+#include "common/ik/lanes/arm_path.h"
+#include "common/ik/mechanism/selection.h"
+#include "common/ik/solve.h"
+
+namespace rigcast::ik {
+
+// The two solvers, and the choice between them. They know of collisions only what they are told.
+class Solvers {
+ public:
+  // Checks a problem, copies it and sets up for it, unless only its targets differ from the last
+  // one's. The skeleton and `cancelled` must outlive the solves that follow, between which only the
+  // targets and the seeds of the moving joints may change.
+  void open(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
+            const Cancelled& cancelled);
+  // The same for a batch or a path, with the seed in `row_answer`.
+  void open_rows(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
+                 const Cancelled& cancelled);
+
+  // `answer.pose` is the seed on entry. Fills in all the rest but `joints`.
+  void solve(Search search, Answer& answer, const Steering& steering = {});
+  void solve_step(Continuity& continuity, Answer& answer);
+  // For a problem that has a time step.
+  void set_time_step(double time_step_s);
+  // Takes over a pose from the arm path: confirms it, or has the core finish and explain it.
+  void conclude(Answer& answer);
+
+  // Replaces the clearance rows, for the solves that follow.
+  void keep_clear(std::span<const ClearanceRow> rows);
+  // The general solver, prepared for a pose.
+  Core& core_for(std::span<const double> pose);
+  [[nodiscard]] const Skeleton& skeleton() const { return *skeleton_; }
+  [[nodiscard]] const Cancelled& cancelled() const { return *cancelled_; }
+
+  Problem problem;
+  Selection selection;
+  ArmPath arm_path;
+  bool fits_arm = false;
+  Answer row_answer;
+
+ private:
+  void adopt(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
+             const Cancelled& cancelled);
+  void solve_by_core(Search search, Answer& answer, const Steering& steering = {});
+  void keep_assembly(Answer& answer);
+  [[nodiscard]] bool has_speed_limit() const;
+  [[nodiscard]] bool is_assembled_as(const Pose& seed, const Pose& pose) const;
+
+  const Skeleton* skeleton_ = nullptr;  // Null unless `selection` is for `problem`.
+  std::weak_ptr<const Rig> rig_;        // Tells it from a later skeleton at the same address.
+  const Cancelled* cancelled_ = nullptr;
+  Pose seed_;
+  Pose offered_;
+  Core core_;
+  bool core_ready_ = false;
+  bool has_kept_clear_ = false;
+};
+
+}  // namespace rigcast::ik

@@ -1,0 +1,3 @@
+rigcast_library(mesh HEADERS *.h examples/examples.h examples/gather.h solver/solver.h
+                PUBLIC rigcast::kinematics PRIVATE rigcast::animation rigcast::surfaces)
+target_compile_options(rigcast-lib-mesh PRIVATE $<$<CONFIG:Release>:-O3>)

@@ -1,0 +1,1 @@
+rigcast_library(planning PUBLIC rigcast::collision rigcast::ik rigcast::kinematics)

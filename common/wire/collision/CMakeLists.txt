@@ -1,0 +1,1 @@
+rigcast_library(wire_collision PUBLIC rigcast::collision rigcast::wire)

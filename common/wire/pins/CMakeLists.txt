@@ -1,0 +1,1 @@
+rigcast_library(wire_pins PUBLIC rigcast::pinning rigcast::wire)
