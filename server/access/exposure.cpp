@@ -1,25 +1,22 @@
-#include "access/exposure.h"
+#include "server/access/exposure.h"
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
 
 #include <string>
 
-#include "model/error.h"
+#include "common/base/address.h"
+#include "common/base/error.h"
 
 namespace rigcast::access {
 
 bool is_loopback(std::string_view address) {
-  const std::size_t colon = address.rfind(':');
-  if (colon == std::string_view::npos ||
-      address.find_first_not_of("0123456789", colon + 1) != std::string_view::npos) {
-    return false;
-  }
-  const std::string host(address.substr(0, colon));
-  if (host.starts_with('[') && host.ends_with(']')) {
+  const std::optional<Address> parsed = parse_address(address);
+  if (!parsed) return false;
+  const std::string& host = parsed->host;
+  if (host.starts_with('[')) {
     in6_addr ip{};
-    return inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &ip) == 1 &&
-           IN6_IS_ADDR_LOOPBACK(&ip);
+    return inet_pton(AF_INET6, parsed->bare_host().c_str(), &ip) == 1 && IN6_IS_ADDR_LOOPBACK(&ip);
   }
   in_addr ip{};
   return host == "localhost" ||
@@ -30,7 +27,7 @@ void check_exposure(const Exposure& exposure) {
   if (exposure.insecure) {
     return;
   }
-  if (exposure.listen.find(':') == std::string::npos) {
+  if (!parse_address(exposure.listen)) {
     refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", exposure.listen);
   }
   if (!is_loopback(exposure.listen) && !(exposure.tls && exposure.tokens)) {

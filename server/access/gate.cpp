@@ -1,17 +1,16 @@
-#include "access/gate.h"
+#include "server/access/gate.h"
 
 #include <sys/stat.h>
-#include <algorithm>
-#include <cctype>
 
 #include <algorithm>
+#include <cctype>
 #include <chrono>
 #include <condition_variable>
 #include <ctime>
 #include <utility>
 
-#include "logs/logs.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "server/logs/logs.h"
 
 namespace rigcast::access {
 namespace {
@@ -21,7 +20,8 @@ constexpr std::string_view kScheme = "Bearer ";
 
 }  // namespace
 
-Gate::Pass::Pass(Gate& gate, const Claim& claim, std::function<void()> end_call) : gate_(gate) {
+Gate::Pass::Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function<void()> end_call)
+    : gate_(gate) {
   std::unique_lock lock(gate.mutex_, std::defer_lock);
   const Token* token = nullptr;
   if (gate.uses_tokens()) {
@@ -34,14 +34,9 @@ Gate::Pass::Pass(Gate& gate, const Claim& claim, std::function<void()> end_call)
     caller_ = {.name = std::string(claim.user.empty() ? "anonymous" : claim.user),
                .role = Role::kEdit};
   }
-  const std::optional<Role> needed = least_role(claim.method);
-  if (!needed) {
-    fail(ErrorCode::kPermissionDenied,
-         "nobody may call {}, since server/access/policy.cpp gives it no role", claim.method);
-  }
-  if (caller_.role < *needed) {
+  if (caller_.role < rule.least_role) {
     fail(ErrorCode::kPermissionDenied, "{} needs a token with the role '{}', and '{}' has '{}'",
-         claim.method, role_name(*needed), caller_.name, role_name(caller_.role));
+         rule.method, role_name(rule.least_role), caller_.name, role_name(caller_.role));
   }
   if (token != nullptr) {
     entry_ = gate.admitted_.insert(gate.admitted_.end(), Admitted{*token, std::move(end_call)});

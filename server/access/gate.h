@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "access/tokens.h"
+#include "server/access/tokens.h"
 
 namespace rigcast::access {
 
@@ -21,16 +21,21 @@ struct Caller {
   Role role = Role::kView;
 };
 
-// What a call says of itself.
+// Who may call a method.
+struct Rule {
+  std::string_view method;  // For messages.
+  Role least_role = Role::kEdit;
+};
+
+// Who a caller says they are.
 struct Claim {
-  std::string_view method;
   // The `authorization` metadata: "Bearer SECRET".
   std::string_view authorization;
   // Believed only if the server has no token file.
   std::string_view user;
 };
 
-// The one place that decides who may call what. Thread-safe.
+// The one place that authenticates callers and holds them to their roles. Thread-safe.
 class Gate {
   struct Admitted {
     Token token;
@@ -38,12 +43,12 @@ class Gate {
   };
 
  public:
-  // Leave to make one call. It must last as long as the call does, and no longer.
+  // Permission to make one call. It must last as long as the call does, and no longer.
   class Pass {
    public:
     // Fails with kUnauthenticated or kPermissionDenied. If the token is revoked while the pass
     // lasts, `end_call` is called once, on another thread; it must not block.
-    Pass(Gate& gate, const Claim& claim, std::function<void()> end_call);
+    Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function<void()> end_call);
     ~Pass();
     Pass(const Pass&) = delete;
     Pass& operator=(const Pass&) = delete;

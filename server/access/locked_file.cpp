@@ -1,4 +1,4 @@
-#include "access/locked_file.h"
+#include "server/access/locked_file.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,7 +11,7 @@
 #include <string>
 #include <system_error>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::access {
 namespace {

@@ -1,4 +1,4 @@
-#include "access/tokens.h"
+#include "server/access/tokens.h"
 
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
@@ -11,14 +11,14 @@
 #include <sstream>
 #include <system_error>
 
-#include "access/locked_file.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
+#include "server/access/locked_file.h"
 
 namespace rigcast::access {
 namespace {
 
 constexpr std::size_t kHashDigits = 2 * SHA256_DIGEST_LENGTH;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string hash_secret(std::string_view secret) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
@@ -63,7 +63,7 @@ std::vector<Token> parse_tokens(std::istream& text) {
   std::vector<Token> tokens;
   std::string line;
   for (int number = 1; std::getline(text, line); ++number) {
-    line.erase(0, line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    line = std::string(without_byte_order_mark(line));
     const std::size_t first = line.find_first_not_of(" \t\r");
     if (first != std::string::npos && line[first] != '#') {
       tokens.push_back(parse_token(line, number));

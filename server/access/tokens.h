@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "access/policy.h"
+#include "server/access/role.h"
 
 // The token file. Each line is "ROLE HASH NAME"; blank lines and those that start with # are
 // skipped. A secret is 256 random bits, so a plain SHA-256 is as hard to reverse as a slow hash.

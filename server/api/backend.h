@@ -1,18 +1,18 @@
 #pragma once
 
-#include "access/gate.h"
-#include "metrics/metrics.h"
-#include "state/registry.h"
-#include "store/store.h"
+#include "server/access/gate.h"
+#include "server/live/registry.h"
+#include "server/metrics/metrics.h"
+#include "server/store/backup_source.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 
 // What handlers work on. It outlives the server.
 struct Backend {
   state::Registry& registry;
   access::Gate& gate;
-  store::Store& store;                  // For backups alone.
+  journal::BackupSource& backups;
   metrics::Metrics* metrics = nullptr;  // Null if they are off.
 };
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

@@ -1,5 +1,6 @@
-#include "rpc/batching.h"
+#include "server/api/batching.h"
 
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -12,11 +13,11 @@
 #include <thread>
 #include <vector>
 
-#include "model/error.h"
-#include "rpc/share.h"
-#include "state/limits.h"
+#include "common/base/error.h"
+#include "server/api/quota.h"
+#include "server/rigs/limits.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 namespace {
 
 constexpr std::chrono::milliseconds kCancelPollInterval{5};
@@ -24,18 +25,6 @@ constexpr int kBatchNiceness = 5;
 // A slice fills the SIMD lanes at least once, and at most stays in the cache.
 constexpr std::size_t kLeastSliceRows = 8;
 constexpr std::size_t kMostSliceRows = 1024;
-
-// Counts a batch in, and returns how many cores it may use. Each batch holds one of the server's
-// call threads, so they must be too few to take them all.
-std::size_t admit_batch(Share& place) {
-  static const std::size_t cores = std::thread::hardware_concurrency();
-  const std::size_t running = place.take(1);
-  if (running > kMaxRunningBatches) {
-    fail(ErrorCode::kResourceExhausted, "{} batches are running already; send fewer at a time",
-         kMaxRunningBatches);
-  }
-  return std::max<std::size_t>(1, cores / running);
-}
 
 // Hands out slices in order, so when one fails all before it are under way, and the error that is
 // reported does not depend on the threads.
@@ -77,10 +66,11 @@ class SliceQueue {
   std::exception_ptr error_;
 };
 
-// On Linux each thread has a niceness of its own.
-void lower_thread_priority() {
+// On Linux each thread has a niceness of its own. The name shows in top and in debuggers.
+void become_background_thread() {
   const id_t thread = gettid();
   setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kBatchNiceness);
+  pthread_setname_np(pthread_self(), "background");
 }
 
 }  // namespace
@@ -100,9 +90,15 @@ void require_rows_fit(std::size_t rows, std::size_t bytes_per_row, std::size_t o
 void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& cancelled,
                const std::function<RowWorker()>& make_worker) {
   if (rows == 0) return;
-  static std::atomic<std::size_t> running_batches;
-  Share place(running_batches);
-  const std::size_t cores = admit_batch(place);
+  // Each batch holds one of the server's call threads, so they must be too few to take them all.
+  static Quota batches(kMaxRunningBatches);
+  Quota::Reservation reservation(batches);
+  if (!reservation.take(1)) {
+    fail(ErrorCode::kResourceExhausted, "{} batches are running already; send fewer at a time",
+         kMaxRunningBatches);
+  }
+  static const std::size_t all_cores = std::thread::hardware_concurrency();
+  const std::size_t cores = std::max<std::size_t>(1, all_cores / batches.used());
   const std::size_t slice = order == RowOrder::kInSequence
                                 ? rows
                                 : std::clamp(rows / (4 * cores), kLeastSliceRows, kMostSliceRows);
@@ -110,7 +106,7 @@ void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& ca
   std::vector<std::future<void>> threads(std::min(cores, (rows + slice - 1) / slice));
   for (std::future<void>& thread : threads) {
     thread = std::async(std::launch::async, [&] {
-      lower_thread_priority();
+      become_background_thread();
       queue.drain(make_worker());
     });
   }
@@ -123,11 +119,11 @@ void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& ca
   queue.throw_if_unfinished();
 }
 
-void run_behind(const std::function<bool()>& cancelled,
-                const std::function<void(const std::function<bool()>& stopped)>& work) {
+void run_in_background(const std::function<bool()>& cancelled,
+                       const std::function<void(const std::function<bool()>& stopped)>& work) {
   std::atomic<bool> stopped = false;
   std::future<void> thread = std::async(std::launch::async, [&] {
-    lower_thread_priority();
+    become_background_thread();
     work([&] { return stopped.load(); });
   });
   while (thread.wait_for(kCancelPollInterval) != std::future_status::ready) {
@@ -136,4 +132,4 @@ void run_behind(const std::function<bool()>& cancelled,
   thread.get();
 }
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 
 // docs/limits.md lists these for users.
 inline constexpr std::size_t kMaxBatchRows = 100'000;
@@ -28,7 +28,7 @@ void run_batch(std::size_t rows, RowOrder order, const std::function<bool()>& ca
                const std::function<RowWorker()>& make_worker);
 
 // Runs one long piece of work on such a thread. It is to poll `stopped`, and throw if that is true.
-void run_behind(const std::function<bool()>& cancelled,
-                const std::function<void(const std::function<bool()>& stopped)>& work);
+void run_in_background(const std::function<bool()>& cancelled,
+                       const std::function<void(const std::function<bool()>& stopped)>& work);
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

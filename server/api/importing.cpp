@@ -1,11 +1,12 @@
-#include "rpc/importing.h"
+#include "server/api/importing.h"
 
 #include <filesystem>
 
-#include "rpc/paging.h"
-#include "rpc/turn.h"
+#include "common/base/text.h"
+#include "common/formats/srdf.h"
+#include "server/api/paging.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 namespace {
 
 constexpr std::size_t kMaxImportBytes = std::size_t{1} << 30;
@@ -40,12 +41,42 @@ files::Upload gather_upload(const journal::AssetStore& assets, const SourceFiles
 
 }  // namespace
 
+Semaphore& imports_and_exports() {
+  constexpr int kMaxAtOnce = 4;
+  static Semaphore semaphore(kMaxAtOnce, "imports and exports");
+  return semaphore;
+}
+
 importer::Result run_import(const journal::AssetStore& assets, const Call& call,
                             const SourceFiles& files, const Import& import) {
   importer::Options options;
   options.cancelled = call.cancelled();
-  const Turn turn(options.cancelled);
+  const Semaphore::Permit permit(imports_and_exports(), options.cancelled);
   return import(gather_upload(assets, files), options);
+}
+
+state::NamedPoses apply_srdf_files(const journal::AssetStore& assets, const SourceFiles& files,
+                                   importer::Result& imported) {
+  constexpr int kMaxSrdfFiles = 16;
+  if (files.empty()) return {};
+  if (files.size() > kMaxSrdfFiles)
+    refuse("a load may have {} SRDF files, not {}", kMaxSrdfFiles, files.size());
+  const Skeleton skeleton = compile(imported.rig);
+  state::NamedPoses poses;
+  for (const v1::SourceFile& file : files) {
+    const std::string name = printable(file.name());
+    const std::string bytes = in_context("SRDF", name, [&] { return source_bytes(assets, file); });
+    for (const formats::NamedState& state :
+         formats::apply_srdf(name, bytes, skeleton, imported.rig, imported.warnings)) {
+      // States of one name, for two robots of a scene, make one pose.
+      for (const auto& [joint, values] : state.joints) {
+        internal::JointNumbers& numbers = *poses[state.name].add_joints();
+        numbers.set_joint(joint);
+        numbers.mutable_numbers()->Assign(values.begin(), values.end());
+      }
+    }
+  }
+  return poses;
 }
 
 void write_needed(const importer::Result& result,
@@ -59,4 +90,4 @@ void write_needed(const importer::Result& result,
 
 std::string default_name(const std::string& file) { return std::filesystem::path(file).stem(); }
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

@@ -1,11 +1,11 @@
-#include "rpc/paging.h"
+#include "server/api/paging.h"
 
 #include <charconv>
 
-#include "model/error.h"
-#include "state/limits.h"
+#include "common/base/error.h"
+#include "server/rigs/limits.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 namespace {
 
 constexpr std::size_t kItemFramingBytes = 16;  // Tags and lengths, a map entry's included.
@@ -44,4 +44,4 @@ std::uint64_t read_page_token(std::string_view scope, std::string_view token) {
   return place;
 }
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

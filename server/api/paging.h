@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 
 // The room left in one reply of a paged call.
 class Page {
@@ -58,4 +58,4 @@ void fill_page_by_name(const Request& request, Response& response, const Message
   }
 }
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 
 // Cuts UTF-8 text that is too long between two characters, and marks the cut.
 inline std::string shortened(std::string_view text, std::size_t max_bytes) {
@@ -13,4 +13,4 @@ inline std::string shortened(std::string_view text, std::size_t max_bytes) {
   return std::string(text.substr(0, max_bytes)) + "...";
 }
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

@@ -1,4 +1,4 @@
-#include "rpc/server.h"
+#include "server/grpc/server.h"
 
 #include <absl/synchronization/mutex.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -7,12 +7,12 @@
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server_builder.h>
 
-#include <charconv>
 #include <cstdint>
 #include <string_view>
 
-#include "model/error.h"
-#include "rpc/stream_loop.h"
+#include "common/base/address.h"
+#include "common/base/error.h"
+#include "server/grpc/stream_loop.h"
 
 namespace rigcast::rpc {
 namespace {
@@ -23,38 +23,8 @@ constexpr int kIdleCallThreads = 8;  // Fewer would start and end a thread for m
 constexpr int kLeastPingIntervalMs = 5'000;
 constexpr std::chrono::milliseconds kShutdownGrace{500};
 
-std::vector<Service> all_services(const Backend& backend) {
-  std::vector<Service> services;
-  for (const auto make : {
-           admin_service,
-           asset_service,
-           authoring_service,
-           clip_service,
-           export_service,
-           history_service,
-           ik_service,
-           kinematics_service,
-           mesh_service,
-           playback_service,
-           pose_service,
-           rig_service,
-           style_service,
-           watch_service,
-       }) {
-    services.push_back(make(backend));
-  }
-  return services;
-}
-
-// gRPC would take a missing port as 443, and wrap one that is too large.
 std::string host_of(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  if (colon != std::string::npos && colon > 0) {
-    std::uint16_t port = 0;
-    const char* end = address.data() + address.size();
-    const auto parsed = std::from_chars(address.data() + colon + 1, end, port);
-    if (parsed.ec == std::errc() && parsed.ptr == end) return address.substr(0, colon);
-  }
+  if (const auto parsed = parse_address(address)) return parsed->host;
   refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", address);
 }
 
@@ -129,7 +99,7 @@ class Server::HealthPort {
   std::string address_;
 };
 
-Server::Server(const Backend& backend, const ServerOptions& options)
+Server::Server(const api::Backend& backend, const ServerOptions& options)
     : services_(all_services(backend)) {
   const std::string host = host_of(options.address);
   // Debian's Abseil checks the order of every lock that gRPC takes: 5% of the time of fan-out.
@@ -147,7 +117,7 @@ Server::Server(const Backend& backend, const ServerOptions& options)
   builder.AddListeningPort(
       options.address,
       options.credentials ? options.credentials : grpc::InsecureServerCredentials(), &port);
-  for (const Service& service : services_) builder.RegisterService(service.handlers.get());
+  for (const auto& service : services_) builder.RegisterService(service.get());
   // Were this queue to be declared "frequently polled", the threads of unary calls would stop
   // polling, and each of those calls would wait for the loop to hand it over.
   loop_ = std::make_unique<StreamLoop>(builder.AddCompletionQueue(/*is_frequently_polled=*/false),
@@ -156,9 +126,9 @@ Server::Server(const Backend& backend, const ServerOptions& options)
   if (!server_) fail_to_listen(options.address, "--listen");
   address_ = fmt::format("{}:{}", host, port);
 
-  for (const Service& service : services_) {
-    if (service.listen) service.listen(*loop_);
-    server_->GetHealthCheckService()->SetServingStatus(service.name, true);
+  for (const auto& service : services_) {
+    service->listen(*loop_);
+    server_->GetHealthCheckService()->SetServingStatus(service->name(), true);
   }
   loop_->start();
   if (health_port_) health_port_->health().SetServingStatus(true);

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "rpc/backend.h"
-#include "rpc/services.h"
+#include "server/api/backend.h"
+#include "server/grpc/service.h"
 
 namespace rigcast::rpc {
 
@@ -28,7 +28,7 @@ struct ServerOptions {
 class Server {
  public:
   // Throws if it cannot listen.
-  Server(const Backend& backend, const ServerOptions& options);
+  Server(const api::Backend& backend, const ServerOptions& options);
   // Ends streams, gives other calls a moment to finish, and cancels the rest.
   ~Server();
   Server(const Server&) = delete;
@@ -42,7 +42,7 @@ class Server {
   class HealthPort;
 
   std::unique_ptr<HealthPort> health_port_;
-  std::vector<Service> services_;
+  std::vector<std::unique_ptr<Service>> services_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<StreamLoop> loop_;
   std::string address_;

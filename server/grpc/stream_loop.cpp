@@ -1,8 +1,9 @@
-#include "rpc/stream_loop.h"
+#include "server/grpc/stream_loop.h"
 
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
+#include "server/grpc/stream.h"
 
 namespace rigcast::rpc {
 
@@ -18,9 +19,9 @@ StreamLoop::~StreamLoop() {
   }
 }
 
-void StreamLoop::add(std::unique_ptr<Member> member) {
+void StreamLoop::add(std::unique_ptr<Stream> stream) {
   const Id id = ++last_id_;
-  members_.emplace(id, std::move(member)).first->second->listen(id);
+  streams_.emplace(id, std::move(stream)).first->second->listen(id);
 }
 
 void StreamLoop::start() {
@@ -30,7 +31,7 @@ void StreamLoop::start() {
 void StreamLoop::wake(Id id) {
   const std::lock_guard lock(mutex_);
   woken_.push_back(id);
-  ring();
+  set_alarm();
 }
 
 void StreamLoop::end_streams() { enter(Phase::kEnding); }
@@ -47,11 +48,11 @@ void StreamLoop::count_in() {
 void StreamLoop::enter(Phase phase) {
   const std::lock_guard lock(mutex_);
   phase_ = phase;
-  ring();
+  set_alarm();
 }
 
 // The caller holds `mutex_`.
-void StreamLoop::ring() {
+void StreamLoop::set_alarm() {
   if (phase_ != Phase::kClosed && !std::exchange(alarm_set_, true)) {
     alarm_.Set(queue_.get(), gpr_inf_past(GPR_CLOCK_MONOTONIC), &alarm_);
   }
@@ -59,11 +60,11 @@ void StreamLoop::ring() {
 
 template <class Action>
 void StreamLoop::visit(Id id, Action action) {
-  const auto found = members_.find(id);
-  if (found == members_.end()) return;
-  Member& member = *found->second;
-  action(member);
-  if (member.over()) members_.erase(id);
+  const auto found = streams_.find(id);
+  if (found == streams_.end()) return;
+  Stream& stream = *found->second;
+  action(stream);
+  if (stream.over()) streams_.erase(id);
 }
 
 void StreamLoop::run() {
@@ -71,12 +72,12 @@ void StreamLoop::run() {
   bool ok = false;
   while (queue_->Next(&completed, &ok)) {
     if (completed == &alarm_) {
-      answer_alarm();
+      on_alarm();
     } else {
       const Tag& tag = *static_cast<Tag*>(completed);
-      visit(tag.member, [&](Member&) { tag.completed(ok); });
+      visit(tag.stream, [&](Stream&) { tag.completed(ok); });
     }
-    if (known_phase_ == Phase::kDraining && members_.empty()) {
+    if (known_phase_ == Phase::kDraining && streams_.empty()) {
       known_phase_ = Phase::kClosed;
       enter(Phase::kClosed);
       queue_->Shutdown();
@@ -84,7 +85,7 @@ void StreamLoop::run() {
   }
 }
 
-void StreamLoop::answer_alarm() {
+void StreamLoop::on_alarm() {
   const bool was_serving = known_phase_ == Phase::kServing;
   std::vector<Id> woken;
   {
@@ -93,10 +94,10 @@ void StreamLoop::answer_alarm() {
     woken.swap(woken_);
     known_phase_ = phase_;
   }
-  for (const Id id : woken) visit(id, [](Member& member) { member.woken(); });
+  for (const Id id : woken) visit(id, [](Stream& stream) { stream.on_woken(); });
 
   if (was_serving && known_phase_ != Phase::kServing) {
-    for (const auto& [id, member] : members_) member->server_stopping();
+    for (const auto& [id, stream] : streams_) stream->on_server_stopping();
   }
 }
 

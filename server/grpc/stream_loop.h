@@ -14,27 +14,17 @@
 
 namespace rigcast::rpc {
 
+class Stream;
+
 // One thread that serves every long-lived stream. Synchronous handlers would take a thread each,
 // and gRPC's callback threads doze when idle, which makes the next message up to 100 ms late.
 class StreamLoop {
  public:
   using Id = std::uint64_t;
 
-  // What the loop asks of a stream. It calls these on its own thread, so they must not block.
-  class Member {
-   public:
-    virtual ~Member() = default;
-    // Waits for a call to serve.
-    virtual void listen(Id id) = 0;
-    virtual void woken() = 0;
-    virtual void server_stopping() = 0;
-    // Whether nothing refers to it any more.
-    [[nodiscard]] virtual bool over() const = 0;
-  };
-
-  // What a member gives gRPC as the tag of an operation.
+  // What a stream gives gRPC as the tag of an operation.
   struct Tag {
-    Id member = 0;
+    Id stream = 0;
     std::function<void(bool ok)> completed;
   };
 
@@ -45,7 +35,7 @@ class StreamLoop {
   StreamLoop& operator=(const StreamLoop&) = delete;
 
   // Before start(), or on the loop's thread.
-  void add(std::unique_ptr<Member> member);
+  void add(std::unique_ptr<Stream> stream);
   void start();
 
   // These two are for any thread, and return at once.
@@ -62,9 +52,9 @@ class StreamLoop {
   enum class Phase { kServing, kEnding, kDraining, kClosed };
 
   void enter(Phase phase);
-  void ring();
+  void set_alarm();
   void run();
-  void answer_alarm();
+  void on_alarm();
   template <class Action>
   void visit(Id id, Action action);
 
@@ -72,7 +62,7 @@ class StreamLoop {
   const std::size_t max_streams_;
 
   // The loop's thread alone uses these.
-  std::unordered_map<Id, std::unique_ptr<Member>> members_;
+  std::unordered_map<Id, std::unique_ptr<Stream>> streams_;
   Id last_id_ = 0;
   std::size_t open_streams_ = 0;
   Phase known_phase_ = Phase::kServing;

@@ -1,4 +1,4 @@
-#include "rpc/tls.h"
+#include "server/grpc/tls.h"
 
 #include <openssl/pem.h>
 #include <openssl/x509.h>
@@ -9,7 +9,7 @@
 #include <string>
 #include <system_error>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::rpc {
 namespace {

@@ -6,13 +6,13 @@
 #include <cstdlib>
 #include <new>
 
-#include "formats/further_clip.h"
-#include "formats/import.h"
-#include "formats/text.h"
-#include "importer/child_process.h"
-#include "importer/framing.h"
+#include "common/base/text.h"
+#include "common/formats/import.h"
+#include "common/formats/import_clip.h"
+#include "common/wire/rig.h"
 #include "rigcast/internal/import.pb.h"
-#include "wire/deformation.h"
+#include "server/importer/child_process.h"
+#include "server/importer/framing.h"
 
 // Null unless a sanitizer's run-time library is linked in.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -96,6 +96,12 @@ formats::Imported receive_and_import(ServerSocket& server) {
        .parts = {job.taken_parts().begin(), job.taken_parts().end()}});
 }
 
+void write_start_pose(const wire::StartPose& start, internal::ImportReport& report) {
+  wire::require_utf8_names(start);
+  *report.mutable_start_joints() = start.joints;
+  report.mutable_start_deformations()->Assign(start.deformations.begin(), start.deformations.end());
+}
+
 void serve_job() {
   ServerSocket server;
   internal::ImportReport report;
@@ -103,7 +109,7 @@ void serve_job() {
   const auto report_failure = [&](ErrorCode code, std::string_view message) {
     constexpr std::size_t kMaxBytes = 2000;  // It has to fit in gRPC's trailing metadata.
     report.mutable_failure()->set_code(static_cast<int>(code));
-    report.mutable_failure()->set_message(formats::printable(message.substr(0, kMaxBytes)));
+    report.mutable_failure()->set_message(printable(message.substr(0, kMaxBytes)));
   };
   try {
     formats::Imported imported = receive_and_import(server);
@@ -112,7 +118,7 @@ void serve_job() {
       blobs = wire::seal(imported.rig);
       report.set_structure(wire::encode_structure(imported.rig));
       report.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
-      report.set_start_pose(imported.start_pose);
+      write_start_pose(imported.start_pose, report);
       report.set_blob_count(blobs.size());
     }
   } catch (const Error& error) {

@@ -1,4 +1,4 @@
-#include "importer/child_process.h"
+#include "server/importer/child_process.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -14,7 +14,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::importer {
 namespace {

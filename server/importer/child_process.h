@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "importer/importer.h"
+#include "server/importer/importer.h"
 
 namespace rigcast::importer {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
 // Messages between the server and its child, each after its length. A `Peer` has write(bytes) and
 // read(count).

@@ -1,10 +1,10 @@
-#include "importer/importer.h"
+#include "server/importer/importer.h"
 
-#include "files/locate.h"
-#include "importer/child_process.h"
-#include "importer/framing.h"
+#include "common/files/locate.h"
+#include "common/wire/rig.h"
 #include "rigcast/internal/import.pb.h"
-#include "wire/deformation.h"
+#include "server/importer/child_process.h"
+#include "server/importer/framing.h"
 
 namespace rigcast::importer {
 namespace {
@@ -37,7 +37,8 @@ Result run_job(internal::ImportJob& job, const files::Upload& upload, const Opti
   Result result{.needed = {report.needed().begin(), report.needed().end()}};
   if (!result.needed.empty()) return result;
   result.rig = wire::decode_structure(report.structure());
-  result.start_pose = report.start_pose();
+  result.start_pose = {report.start_joints(),
+                       {report.start_deformations().begin(), report.start_deformations().end()}};
   result.warnings.assign(report.warnings().begin(), report.warnings().end());
   for (std::uint64_t i = 0; i < report.blob_count(); ++i) {
     auto blob = receive_message<internal::ImportFile>(child);

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "files/upload.h"
-#include "model/rig.h"
-#include "wire/assets.h"
+#include "common/files/upload.h"
+#include "common/model/rig.h"
+#include "common/wire/assets.h"
+#include "common/wire/start_pose.h"
 
 // Runs formats/import.h in a child process, so that a file which crashes a parser, or takes too
 // much memory or time, fails one call alone. Calls block, and any number may run at once.
@@ -30,7 +31,7 @@ struct Result {
   Rig rig;  // Sealed, not yet compiled. wire::AssetCache::attach() gives its assets their data.
   wire::Blobs blobs;
   std::vector<std::string> warnings;
-  std::string start_pose;  // See wire/start_pose.h.
+  wire::StartPose start_pose;
 };
 
 // These throw the importer's own Error for a bad file, kInvalidArgument if the child crashed, and

@@ -1,9 +1,9 @@
-#include "state/drag.h"
+#include "server/live/drag.h"
 
 #include <utility>
 
-#include "model/error.h"
-#include "state/live_rig.h"
+#include "common/base/error.h"
+#include "server/live/live_rig.h"
 
 namespace rigcast::state {
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "ik/solve.h"
+#include "common/ik/solve.h"
 #include "rigcast/v1/pose_service.pb.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 namespace rigcast::state {
 

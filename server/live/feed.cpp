@@ -1,4 +1,4 @@
-#include "state/feed.h"
+#include "server/live/feed.h"
 
 #include <utility>
 
@@ -91,6 +91,12 @@ std::optional<Update> Watch::next() {
       std::exchange(deformations_, now.deformations) != now.deformations || update.new_structure;
   update.new_presence =
       std::exchange(presence_, update.presence) != update.presence || update.new_structure;
+  update.new_joint_streams = update.new_structure ? !now.joint_streams->streams().empty()
+                                                  : joint_streams_ != now.joint_streams;
+  update.new_markers =
+      update.new_structure ? !now.marker_list->markers().empty() : markers_ != now.marker_list;
+  joint_streams_ = now.joint_streams;
+  markers_ = now.marker_list;
   return update;
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <unordered_set>
 
-#include "state/snapshot.h"
+#include "server/rigs/snapshot.h"
 
 namespace rigcast::state {
 
@@ -24,6 +24,9 @@ struct Update {
   bool new_drags = false;
   bool new_deformations = false;
   bool new_presence = false;
+  // A new structure implies these two only if their lists are not empty.
+  bool new_joint_streams = false;
+  bool new_markers = false;
 };
 
 class Watch;
@@ -58,7 +61,7 @@ class Feed {
 // One watcher's place in a feed. It is used from one thread at a time.
 class Watch {
  public:
-  // `wake` runs on a publisher's thread under the feed's lock: it must only pass the word on.
+  // `wake` runs on a publisher's thread under the feed's lock: it must only signal another thread.
   Watch(std::shared_ptr<Feed> feed, std::string user, std::function<void()> wake);
   ~Watch();
   Watch(const Watch&) = delete;
@@ -83,6 +86,8 @@ class Watch {
   std::shared_ptr<const v1::DragList> drags_;
   std::shared_ptr<const v1::DeformationList> deformations_;
   std::shared_ptr<const v1::Presence> presence_;
+  std::shared_ptr<const v1::JointStreamList> joint_streams_;
+  std::shared_ptr<const v1::MarkerList> markers_;
 };
 
 }  // namespace rigcast::state

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "state/snapshot.h"
+#include "server/rigs/snapshot.h"
 
 namespace rigcast::state {
 

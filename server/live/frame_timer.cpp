@@ -1,15 +1,15 @@
-#include "state/metronome.h"
+#include "server/live/frame_timer.h"
 
 #include <utility>
 
-#include "state/frame_clock.h"
-#include "state/live_rig.h"
+#include "server/live/frame_clock.h"
+#include "server/live/live_rig.h"
 
 namespace rigcast::state {
 
-Metronome::Metronome(const Clock& clock) : clock_(clock), thread_([this] { run(); }) {}
+FrameTimer::FrameTimer(const Clock& clock) : clock_(clock), thread_([this] { run(); }) {}
 
-Metronome::~Metronome() {
+FrameTimer::~FrameTimer() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
@@ -18,13 +18,13 @@ Metronome::~Metronome() {
   thread_.join();
 }
 
-void Metronome::add(const std::shared_ptr<LiveRig>& rig) {
+void FrameTimer::add(const std::shared_ptr<LiveRig>& rig) {
   const std::lock_guard lock(mutex_);
   rigs_.insert(rig);
   wake_.notify_one();
 }
 
-void Metronome::run() {
+void FrameTimer::run() {
   std::unique_lock lock(mutex_);
   while (true) {
     wake_.wait(lock, [&] { return stopping_ || !rigs_.empty(); });

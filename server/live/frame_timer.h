@@ -6,7 +6,7 @@
 #include <set>
 #include <thread>
 
-#include "state/feed.h"
+#include "server/live/feed.h"
 
 namespace rigcast::state {
 
@@ -14,12 +14,12 @@ class LiveRig;
 
 // One thread that moves rigs on, frame by frame, for as long as they are playing to someone. With
 // no such rig it sleeps. Thread-safe.
-class Metronome {
+class FrameTimer {
  public:
-  explicit Metronome(const Clock& clock);
-  ~Metronome();
-  Metronome(const Metronome&) = delete;
-  Metronome& operator=(const Metronome&) = delete;
+  explicit FrameTimer(const Clock& clock);
+  ~FrameTimer();
+  FrameTimer(const FrameTimer&) = delete;
+  FrameTimer& operator=(const FrameTimer&) = delete;
 
   // To be called whenever the rig may have come to need frames.
   void add(const std::shared_ptr<LiveRig>& rig);

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "model/error.h"
-#include "state/clips.h"
-#include "state/live_rig.h"
-#include "state/pins.h"
+#include "common/base/error.h"
+#include "server/live/live_rig.h"
+#include "server/rigs/clip_names.h"
+#include "server/rigs/pins.h"
 
 namespace rigcast::state {
 
@@ -13,7 +13,8 @@ std::shared_ptr<const Snapshot> LiveRig::present() {
   auto latest = feed_.latest();
   if (!latest->playing() || frame_at(latest->time) == frame_at(clock_())) return latest;
   const std::lock_guard lock(writer_);
-  return catch_up();
+  catch_up();
+  return feed_.latest();
 }
 
 bool LiveRig::tick() {
@@ -43,7 +44,7 @@ v1::Recording LiveRig::start_recording(const v1::StartRecordingRequest& request,
          now->recording->user(), now->recording->clip());
   }
   require_clip_name(now->skeleton(), request.name(), request.replace());
-  recorder_.emplace(request, user, *now, clock_());
+  recorder_.emplace(request, user, *feed_.latest(), clock_());
   return *show(*now, *now->pose)->recording;
 }
 
@@ -58,19 +59,26 @@ Receipt LiveRig::stop_recording(const Command& command, const Finish& finish) {
   // Only now, so that a clip which could not be stored can be tried again.
   if (stopped) {
     recorder_.reset();
-    const auto now = feed_.latest();
+    const auto now = latest_without_streams();
     show(*now, *now->pose);
   }
   return receipt;
 }
 
 std::shared_ptr<const Snapshot> LiveRig::catch_up() {
-  auto now = feed_.latest();
-  return player_.advance_to(frame_at(clock_())) ? show_frame(*now, *now) : now;
+  auto now = latest_without_streams();
+  if (!player_.advance_to(frame_at(clock_()))) return now;
+  show_frame(*now, *now);
+  return latest_without_streams();
 }
 
 Snapshot LiveRig::with_frame_stored(Snapshot snapshot) const {
   if (frame_) snapshot.stored.pose = frame_;
+  return with_frame_shapes(std::move(snapshot));
+}
+
+Snapshot LiveRig::with_frame_shapes(Snapshot snapshot) const {
+  if (frame_items_) snapshot.stored.items = frame_items_;
   return snapshot;
 }
 
@@ -78,15 +86,20 @@ std::shared_ptr<const Snapshot> LiveRig::show_frame(const Snapshot& now, const V
   const Snapshot before = with_frame_stored(now);
   Contents under_drags = next.stored;
   frame_ = nullptr;
+  frame_items_ = nullptr;
   if (player_.drives_pose()) {
     Pose frame = player_.sample(next.stored);
     try {
-      pin_solver_.meet(next.skeleton(), pins_of(*next.stored.items), frame);
+      ik::close_loops(next.skeleton(), *next.stored.pose, frame);
+      if (!player_.mutes_pins())
+        pin_solver_.meet(next.skeleton(), stored_pins_.of(next.stored), frame);
     } catch (const Error&) {
       // Pins that are each sound can together pass a limit of the solver. The clip plays on.
       frame = player_.sample(next.stored);
     }
     under_drags.pose = frame_ = std::make_shared<const Pose>(std::move(frame));
+    frame_items_ = player_.sample_shapes(next.stored);
+    if (frame_items_) under_drags.items = frame_items_;
   }
   return show(next, drags_.follow(before, under_drags));
 }

@@ -1,13 +1,14 @@
-#include "state/live_rig.h"
+#include "server/live/live_rig.h"
 
 #include <algorithm>
 #include <random>
 #include <utility>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
-#include "state/meshes.h"
-#include "state/pins.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "server/rigs/loops.h"
+#include "server/rigs/meshes.h"
+#include "server/rigs/pins.h"
 
 namespace rigcast::state {
 namespace {
@@ -17,25 +18,19 @@ std::string new_rig_id() {
   return fmt::format("{:08x}{:08x}", random(), random());
 }
 
-Snapshot first_snapshot(Version version, Time time) {
+Snapshot first_snapshot(Version version, const MarkerSet& markers, Time time) {
   Snapshot snapshot;
   snapshot.sequence = version.revision;
   snapshot.time = time;
   snapshot.pose = version.stored.pose;
-  snapshot.pins = std::make_shared<const v1::PinList>(pins_of(*version.stored.items));
+  snapshot.pins = std::make_shared<const v1::PinList>(pin_list(*version.stored.items));
   snapshot.drags = std::make_shared<const v1::DragList>();
   snapshot.deformations =
       std::make_shared<const v1::DeformationList>(deformations_of(*version.stored.items));
+  snapshot.joint_streams = std::make_shared<const v1::JointStreamList>();
+  markers.fill(snapshot);
   static_cast<Version&>(snapshot) = std::move(version);
   return snapshot;
-}
-
-// Keeps the old object if nothing has changed, which spares every watcher from sending it again.
-template <class Message>
-std::shared_ptr<const Message> shared_if_same(const std::shared_ptr<const Message>& old,
-                                              Message fresh) {
-  if (old->SerializeAsString() == fresh.SerializeAsString()) return old;
-  return std::make_shared<const Message>(std::move(fresh));
 }
 
 bool sets_pose(v1::ChangeKind kind) {
@@ -60,6 +55,11 @@ Pose with_moves(const Contents& stored, const Pose& from, const Pose& to) {
   return pose;
 }
 
+bool looks_differ(const Contents& a, const Contents& b) {
+  return *a.pose != *b.pose ||
+         (a.items != b.items && !same_shapes(deformations_of(*a.items), deformations_of(*b.items)));
+}
+
 Version next_version(const Version& before, v1::ChangeKind kind, Contents contents) {
   Version after = before;
   ++after.revision;
@@ -73,7 +73,7 @@ Version next_version(const Version& before, v1::ChangeKind kind, Contents conten
   if (kind == v1::CHANGE_KIND_LOAD) after.loaded_hash = after.stored.structure->hash;
   if (after.stored.structure != before.stored.structure ||
       after.stored.items != before.stored.items) {
-    after.stored = without_loose_deformations(without_loose_pins(std::move(after.stored)));
+    after.stored = without_dangling_deformations(without_dangling_pins(std::move(after.stored)));
   }
   return after;
 }
@@ -90,11 +90,12 @@ v1::DragResponse last_reply(const Snapshot& snapshot, std::uint64_t id, bool com
 }  // namespace
 
 LiveRig::LiveRig(Version version, const Archive& archive, deform::SolverCache& solvers,
-                 const Clock& clock)
+                 MarkerQuota& marker_quota, const Clock& clock)
     : archive_(archive),
       clock_(clock),
-      feed_(first_snapshot(std::move(version), clock()), clock),
-      drags_(solvers) {}
+      markers_(marker_quota),
+      feed_(first_snapshot(std::move(version), markers_, clock()), clock),
+      drags_(solvers, stored_pins_) {}
 
 Receipt LiveRig::change(const Command& command, v1::ChangeKind kind, const Compute& compute) {
   const std::lock_guard lock(writer_);
@@ -115,7 +116,14 @@ Receipt LiveRig::change_locked(const Command& command, v1::ChangeKind kind,
     fail(ErrorCode::kAborted, "it is at revision {}, not the expected {}; read it and try again",
          now->revision, *command.expected_revision);
   }
-  std::optional<Draft> draft = compute(sets_pose(kind) ? with_frame_stored(*now) : *now);
+  const bool stores_frame = sets_pose(kind) || (kind == v1::CHANGE_KIND_MESH && frame_items_);
+  Snapshot start = stores_frame ? with_frame_stored(*now) : latest_with_streams_in_limits();
+  if (kind == v1::CHANGE_KIND_IK && feed_.latest()->pose != pose_under_streams_) {
+    // A solve starts from where the mirrored robot is, or its answer would be a jump for it.
+    const Snapshot streamed = latest_with_streams_in_limits();
+    start.stored = with_pose(start.stored, with_moves(start.stored, *now->pose, *streamed.pose));
+  }
+  std::optional<Draft> draft = compute(start);
   if (!draft) {
     Receipt unchanged;
     *unchanged.mutable_rig() = describe(*now);
@@ -137,7 +145,8 @@ v1::DragResponse LiveRig::step_drag(std::uint64_t id, v1::DragRequest step,
   reply.set_step(step.step());
   const std::lock_guard lock(writer_);
   const auto now = catch_up();
-  Pose pose = drags_.step(id, std::move(step), *now, cancelled, reply);
+  Pose pose = drags_.step(id, std::move(step), frame_items_ ? with_frame_shapes(*now) : *now,
+                          *latest_with_streams_in_limits().pose, cancelled, reply);
   stamp(*show(*now, std::move(pose)), reply);
   return reply;
 }
@@ -162,11 +171,24 @@ v1::DragResponse LiveRig::cancel_drag(std::uint64_t id) {
   return last_reply(*drop_drag(id), id, false);
 }
 
+std::shared_ptr<const Snapshot> LiveRig::update_markers(const v1::UpdateMarkersRequest& request,
+                                                        const std::string& user) {
+  std::vector<ShownMarker> accepted = accept_markers(request, user);
+  const std::lock_guard lock(writer_);
+  const auto now = feed_.latest();
+  require_present(*now);
+  markers_.update(request, std::move(accepted), now->skeleton());
+  return show_again();
+}
+
 Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeKind kind,
                         Draft draft, std::optional<std::uint64_t> ended_drag) {
-  if (frame_ && (sets_pose(kind) || ended_drag)) draft.contents = within_limits(draft.contents);
+  if (frame_ && (sets_pose(kind) || kind == v1::CHANGE_KIND_MESH || ended_drag))
+    draft.contents = within_limits(draft.contents);
   Snapshot next;
-  static_cast<Version&>(next) = next_version(now, kind, std::move(draft.contents));
+  static_cast<Version&>(next) =
+      next_version(now, kind, with_closed_loops(now.stored, std::move(draft.contents)));
+  if (!draft.loaded_hash.empty()) next.loaded_hash = draft.loaded_hash;
   next.sequence = now.sequence + 1;
 
   Receipt receipt;
@@ -182,22 +204,26 @@ Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeK
 
   // Nothing in memory changes before this succeeds, and nothing after it refuses.
   archive_.append(now, next, command, receipt);
-  if (ended_drag) drags_.end(*ended_drag);
-  follow_change(now, next, kind);
+  if (ended_drag) drags_.end_stored(*ended_drag, now.skeleton());
+  follow_change(now, next, change);
   show_frame(now, next);
   return receipt;
 }
 
-void LiveRig::follow_change(const Snapshot& now, const Version& next, v1::ChangeKind kind) {
+void LiveRig::follow_change(const Snapshot& now, const Version& next, const v1::Change& change) {
+  const v1::ChangeKind kind = change.kind();
   if (!next.exists()) {
     player_.stop();
     recorder_.reset();
+    streams_.clear();
+    markers_.clear();
   } else if (next.stored.structure != now.stored.structure) {
     player_.follow(next.skeleton());
-  } else if (sets_pose(kind) || (!player_.playing() && kind != v1::CHANGE_KIND_PINS &&
-                                 *next.stored.pose != *now.stored.pose)) {
+  } else if (sets_pose(kind) || (kind == v1::CHANGE_KIND_MESH && frame_items_) ||
+             (!player_.playing() && kind != v1::CHANGE_KIND_PINS &&
+              looks_differ(now.stored, next.stored))) {
     // A paused frame would hide what a drag or an undo has just done.
-    player_.yield();
+    player_.yield(change.target_revision() == 0 ? change.user() : "");
   }
 }
 
@@ -206,11 +232,11 @@ std::shared_ptr<const Snapshot> LiveRig::show(Version version, Pose pose) {
   auto next = std::make_shared<Snapshot>();
   next->sequence = before->sequence + 1;
   next->time = clock_();
-  next->pose = std::make_shared<const Pose>(std::move(pose));
-  next->pins = shared_if_same(before->pins, drags_.pins(version.stored));
-  next->drags = shared_if_same(before->drags, drags_.list());
-  next->deformations = shared_if_same(before->deformations, drags_.deformations(version.stored));
+  next->pose = pose_under_streams_ = std::make_shared<const Pose>(std::move(pose));
   static_cast<Version&>(*next) = std::move(version);
+  lists_.fill(drags_, frame_items_, *before, *next);
+  streams_.lay_over(*before, *next);
+  markers_.fill(*next);
   next->playback = player_.status();
   if (recorder_) {
     recorder_->add(*next);
@@ -218,6 +244,11 @@ std::shared_ptr<const Snapshot> LiveRig::show(Version version, Pose pose) {
   }
   feed_.publish(next);
   return next;
+}
+
+std::shared_ptr<const Snapshot> LiveRig::show_again() {
+  const auto now = catch_up();
+  return show(*now, *now->pose);
 }
 
 std::shared_ptr<const Snapshot> LiveRig::drop_drag(std::uint64_t id) {

@@ -7,23 +7,29 @@
 #include <optional>
 #include <string>
 
-#include "state/archive.h"
-#include "state/drag_set.h"
-#include "state/feed.h"
-#include "state/pins.h"
-#include "state/player.h"
-#include "state/recorder.h"
+#include "rigcast/v1/stream_service.pb.h"
+#include "server/live/drag_set.h"
+#include "server/live/feed.h"
+#include "server/live/marker_set.h"
+#include "server/live/player.h"
+#include "server/live/recorder.h"
+#include "server/live/streams/stream_set.h"
+#include "server/live/watched_lists.h"
+#include "server/rigs/archive.h"
+#include "server/rigs/pins.h"
 
 namespace rigcast::state {
 
-// Whatever goes by one name: a rig, or the gap before or after one. It has one writer at a time.
-// Readers go to the feed, and wait for the writer only when a playing clip is due a new frame.
+// The state under one name: a rig, or its absence before it is loaded or after it is deleted. It
+// has one writer at a time. Readers go to the feed, and wait for the writer only when a playing
+// clip is due a new frame.
 //
-// What it shows is built in layers: the stored pose, a clip's frame, the pins, then the drags.
+// What it shows is built in layers: the stored pose, a clip's frame, the pins, the drags, then
+// the streams of joint states. No layer sees the streams, so none can carry them into storage.
 class LiveRig {
  public:
   LiveRig(Version version, const Archive& archive, deform::SolverCache& solvers,
-          const Clock& clock);
+          MarkerQuota& marker_quota, const Clock& clock);
 
   [[nodiscard]] Feed& feed() { return feed_; }
 
@@ -37,6 +43,12 @@ class LiveRig {
   v1::DragResponse commit_drag(std::uint64_t id);
   v1::DragResponse cancel_drag(std::uint64_t id);
 
+  // JointStream, in streams/joint_stream.h, is the way to call these.
+  std::uint64_t begin_stream(const std::string& user);
+  v1::StreamJointStatesResponse show_stream(std::uint64_t id, JointState state, bool keep);
+  void mark_stream_quiet(std::uint64_t id);
+  void end_stream(std::uint64_t id);
+
   // The latest state, moved on to the present if a clip is playing.
   std::shared_ptr<const Snapshot> present();
 
@@ -49,30 +61,45 @@ class LiveRig {
   std::shared_ptr<const Snapshot> control(const Control& change);
   v1::Recording start_recording(const v1::StartRecordingRequest& request, const std::string& user);
   Receipt stop_recording(const Command& command, const Finish& finish);
+  std::shared_ptr<const Snapshot> update_markers(const v1::UpdateMarkersRequest& request,
+                                                 const std::string& user);
 
  private:
   static void require_present(const Snapshot& now);
 
   // The caller of each of these holds `writer_`.
   Receipt change_locked(const Command& command, v1::ChangeKind kind, const Compute& compute);
-  void follow_change(const Snapshot& now, const Version& next, v1::ChangeKind kind);
-  std::shared_ptr<const Snapshot> catch_up();
+  void follow_change(const Snapshot& now, const Version& next, const v1::Change& change);
+  std::shared_ptr<const Snapshot> catch_up();  // Gives latest_without_streams().
+  [[nodiscard]] std::shared_ptr<const Snapshot> latest_without_streams() const;
+  // For changes that save the pose which is shown, such as a named pose or a key.
+  [[nodiscard]] Snapshot latest_with_streams_in_limits() const;
   [[nodiscard]] Snapshot with_frame_stored(Snapshot snapshot) const;
+  [[nodiscard]] Snapshot with_frame_shapes(Snapshot snapshot) const;
   std::shared_ptr<const Snapshot> show_frame(const Snapshot& now, const Version& next);
   Receipt commit(const Snapshot& now, const Command& command, v1::ChangeKind kind, Draft draft,
                  std::optional<std::uint64_t> ended_drag = {});
   std::shared_ptr<const Snapshot> show(Version version, Pose pose);
+  std::shared_ptr<const Snapshot> show_again();
   std::shared_ptr<const Snapshot> drop_drag(std::uint64_t id);
 
   const Archive& archive_;
   const Clock& clock_;
+  MarkerSet markers_;
   Feed feed_;
   std::mutex writer_;
+  PinCache stored_pins_;
   DragSet drags_;
+  WatchedLists lists_;
   Player player_;
   PinSolver pin_solver_;
   std::shared_ptr<const Pose> frame_;  // With the pins met. Null unless a clip drives the pose.
+  std::shared_ptr<const Items>
+      frame_items_;  // With the frame's mesh shapes. Null unless it has some.
   std::optional<Recorder> recorder_;
+  StreamSet streams_;
+  // The very object that is shown, unless there are streams.
+  std::shared_ptr<const Pose> pose_under_streams_ = feed_.latest()->pose;
 };
 
 }  // namespace rigcast::state

@@ -1,10 +1,12 @@
-#include "state/mesh_drags.h"
+#include "server/live/mesh_drags.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
-#include "model/error.h"
-#include "state/limits.h"
+#include "common/base/error.h"
+#include "common/wire/mesh/deformation.h"
+#include "server/rigs/limits.h"
 
 namespace rigcast::state {
 namespace {
@@ -86,17 +88,24 @@ const v1::MeshAnswer& MeshDrags::solve(const Contents& stored, const Steps& step
                                        const deform::Deformable& mesh,
                                        const mesh_ik::Cancelled& cancelled) {
   v1::MeshDeformation present = deformation_in(*stored.items, mesh);
-  const v1::MeshProblem problem = joined_mesh_problem(steps, present);
-  std::string asked = problem.SerializeAsString();
+  v1::MeshProblem problem = joined_mesh_problem(steps, present);
   if (const auto last = last_.find(*mesh.name);
       last != last_.end() && last->second.mesh_hash == mesh.asset->hash) {
-    if (last->second.problem == asked) return last->second.answer;
+    if (wire::same_handles_and_weights(last->second.problem, problem)) return last->second.answer;
     present = last->second.answer.deformation();
   }
   SolvedMesh solved = solve_mesh(solvers_, mesh, problem, std::move(present), cancelled);
   Last& last = last_[*mesh.name];
-  last = {mesh.asset->hash, std::move(asked), std::move(solved.answer)};
+  last = {mesh.asset->hash, std::move(problem), std::move(solved.answer)};
   return last.answer;
+}
+
+bool same_shapes(const v1::DeformationList& a, const v1::DeformationList& b) {
+  return std::equal(a.meshes().begin(), a.meshes().end(), b.meshes().begin(), b.meshes().end(),
+                    [](const v1::MeshDeformation& one, const v1::MeshDeformation& other) {
+                      return one.node() == other.node() &&
+                             wire::same_handles_and_weights(one, other);
+                    });
 }
 
 }  // namespace rigcast::state

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "rigcast/v1/pose_service.pb.h"
-#include "state/meshes.h"
+#include "server/rigs/meshes.h"
 
 namespace rigcast::state {
 
@@ -30,7 +30,7 @@ class MeshDrags {
  private:
   struct Last {
     std::string mesh_hash;
-    std::string problem;  // Serialised.
+    v1::MeshProblem problem;
     v1::MeshAnswer answer;
   };
 
@@ -40,5 +40,8 @@ class MeshDrags {
   deform::SolverCache& solvers_;
   std::map<std::string, Last> last_;  // By node.
 };
+
+// Whether both give the same meshes the same handles and weights.
+bool same_shapes(const v1::DeformationList& a, const v1::DeformationList& b);
 
 }  // namespace rigcast::state

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "animation/blending.h"
+#include "common/animation/blending.h"
 #include "rigcast/v1/playback_service.pb.h"
-#include "state/frame_clock.h"
+#include "server/live/frame_clock.h"
 
 namespace rigcast::state {
 
@@ -24,7 +24,7 @@ class Player {
   void stop();
 
   // Pauses, and leaves the pose to whoever has just set it.
-  void yield();
+  void yield(const std::string& user);
 
   // Goes on with a new structure, or stops if that lacks the clip.
   void follow(const Skeleton& skeleton);
@@ -32,17 +32,21 @@ class Player {
   // Whether that gave a new frame.
   bool advance_to(Frames frame);
 
-  [[nodiscard]] bool playing() const { return cue_ && cue_->settings.playing(); }
-  [[nodiscard]] bool drives_pose() const { return cue_ && !cue_->settings.posed(); }
+  [[nodiscard]] bool playing() const { return playhead_ && playhead_->settings.playing(); }
+  [[nodiscard]] bool drives_pose() const { return playhead_ && !playhead_->settings.posed(); }
 
   // The present frame, over the stored pose. Needs drives_pose().
   [[nodiscard]] Pose sample(const Contents& stored) const;
+
+  // The stored items with the main clip's mesh shapes at present. Null if it has none.
+  [[nodiscard]] std::shared_ptr<const Items> sample_shapes(const Contents& stored) const;
+  [[nodiscard]] bool mutes_pins() const { return playhead_ && playhead_->settings.pins_muted(); }
 
   // Null if there is no clip.
   [[nodiscard]] std::shared_ptr<const v1::Playback> status() const;
 
  private:
-  struct Cue {
+  struct Playhead {
     v1::Playback settings;  // Its `time` is where the clip was at the last control.
     Mix mix;
     Frames run{};  // Since then.
@@ -55,13 +59,13 @@ class Player {
   };
 
   struct Fade {
-    std::optional<Cue> running;  // What is fading out, if it moves;
-    Pose still;                  // otherwise this.
+    std::optional<Playhead> running;  // What is fading out, if it moves;
+    Pose still;                       // otherwise this.
     double duration_s = 0;
     Frames run{};
   };
 
-  std::optional<Cue> cue_;
+  std::optional<Playhead> playhead_;
   std::optional<Fade> fade_;
   Frames frame_{};
 };

@@ -1,5 +1,6 @@
-#include "state/recorder.h"
+#include "server/live/recorder.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 namespace rigcast::state {
@@ -17,6 +18,7 @@ Recorder::Recorder(const v1::StartRecordingRequest& request, const std::string& 
       may_replace_(request.replace()),
       structure_(now.stored.structure),
       last_pose_(now.pose),
+      first_shapes_(now.deformations),
       first_frame_(frame_at(time)) {
   auto status = std::make_shared<v1::Recording>();
   status->set_clip(request.name());
@@ -27,6 +29,7 @@ Recorder::Recorder(const v1::StartRecordingRequest& request, const std::string& 
 }
 
 void Recorder::add(const Snapshot& shown) {
+  has_deformed_ = has_deformed_ || shown.deformations != first_shapes_;
   const bool restructured = shown.stored.structure != structure_;
   if (!restructured && *shown.pose == *last_pose_) return;
 
@@ -34,6 +37,7 @@ void Recorder::add(const Snapshot& shown) {
   const Frames frame = std::max({frame_at(shown.time) - first_frame_, last_frame_, Frames{1}});
   if (frame - last_frame_ > kLongestGlide) hold_until(frame - Frames{1});
   if (restructured) {
+    note_reparented(shown.skeleton());
     structure_ = shown.stored.structure;
     take_.follow(structure_->skeleton);
   }
@@ -45,6 +49,30 @@ void Recorder::add(const Snapshot& shown) {
     status->set_full(true);
     status_ = std::move(status);
   }
+}
+
+void Recorder::note_reparented(const Skeleton& next) {
+  const auto parent_of = [](const Skeleton& skeleton, int node) {
+    return skeleton.nodes[node].parent < 0 ? std::string()
+                                           : skeleton.nodes[skeleton.nodes[node].parent].name;
+  };
+  const Skeleton& last = structure_->skeleton;
+  for (int node = 0; node < std::ssize(next.nodes); ++node) {
+    const int was = last.node_index.find(next.nodes[node].name);
+    if (was >= 0 && parent_of(last, was) != parent_of(next, node))
+      reparented_.insert(next.nodes[node].name);
+  }
+}
+
+std::vector<std::string> Recorder::warnings() const {
+  std::vector<std::string> found;
+  if (!reparented_.empty()) {
+    found.push_back(fmt::format(
+        "a clip cannot pick a part up or put it down, so this one replays {} as attached now",
+        brief_list(std::vector(reparented_.begin(), reparented_.end()))));
+  }
+  if (has_deformed_) found.emplace_back("a recording holds no mesh shapes; set keys for those");
+  return found;
 }
 
 Motion Recorder::motion(Time time) {

@@ -3,9 +3,11 @@
 #include <memory>
 #include <string>
 
-#include "animation/take.h"
+#include <set>
+#include <vector>
+#include "common/animation/take.h"
 #include "rigcast/v1/authoring_service.pb.h"
-#include "state/frame_clock.h"
+#include "server/live/frame_clock.h"
 
 namespace rigcast::state {
 
@@ -22,8 +24,11 @@ class Recorder {
 
   [[nodiscard]] const std::shared_ptr<const v1::Recording>& status() const { return status_; }
   [[nodiscard]] bool may_replace() const { return may_replace_; }
+  // Of what has happened that a clip of joint values cannot replay.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
+  void note_reparented(const Skeleton& next);
   void hold_until(Frames frame);
 
   Take take_;
@@ -31,6 +36,9 @@ class Recorder {
   bool may_replace_;
   std::shared_ptr<const Structure> structure_;
   std::shared_ptr<const Pose> last_pose_;
+  std::shared_ptr<const v1::DeformationList> first_shapes_;
+  std::set<std::string> reparented_;
+  bool has_deformed_ = false;
   Frames first_frame_;
   Frames last_frame_{};  // Counted from the first.
 };

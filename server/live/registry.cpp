@@ -1,11 +1,11 @@
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 #include <utility>
 
-#include "model/error.h"
-#include "model/name_index.h"
-#include "model/validate.h"
-#include "state/live_rig.h"
+#include "common/base/error.h"
+#include "common/model/name_index.h"
+#include "common/model/validate.h"
+#include "server/live/live_rig.h"
 
 namespace rigcast::state {
 
@@ -18,8 +18,8 @@ Registry::Registry(journal::Journal& journal, journal::AssetStore& assets, Regis
   for (const std::string& name : journal.rigs()) {
     Version version =
         in_context("stored rig", name, [&] { return archive_.read(name, journal.revision(name)); });
-    rigs_.emplace(
-        name, std::make_shared<LiveRig>(std::move(version), archive_, solvers_, options_.clock));
+    rigs_.emplace(name, std::make_shared<LiveRig>(std::move(version), archive_, solvers_,
+                                                  marker_quota_, options_.clock));
   }
 }
 
@@ -45,7 +45,7 @@ void Registry::with_rig(const std::string& rig, const std::function<void(LiveRig
   (void)snapshot(rig);
   const std::shared_ptr<LiveRig> live = obtain(rig);
   in_context("rig", rig, [&] { work(*live); });
-  metronome_.add(live);
+  frame_timer_.add(live);
 }
 
 std::shared_ptr<const Snapshot> Registry::find(const std::string& rig) const {
@@ -88,7 +88,7 @@ std::unique_ptr<Watch> Registry::watch(const std::string& rig, std::string user,
   auto watch = std::make_unique<Watch>(std::shared_ptr<Feed>(live, &live->feed()), std::move(user),
                                        std::move(wake));
   // A clip that has played to nobody is behind, and the watch must open on the present.
-  if (live->feed().latest()->playing() && live->tick()) metronome_.add(live);
+  if (live->feed().latest()->playing() && live->tick()) frame_timer_.add(live);
   return watch;
 }
 
@@ -108,8 +108,8 @@ std::shared_ptr<LiveRig> Registry::obtain(const std::string& rig) {
   Version absent;
   absent.name = rig;
   absent.revision = journal_.revision(rig);
-  return rigs_[rig] =
-             std::make_shared<LiveRig>(std::move(absent), archive_, solvers_, options_.clock);
+  return rigs_[rig] = std::make_shared<LiveRig>(std::move(absent), archive_, solvers_,
+                                                marker_quota_, options_.clock);
 }
 
 }  // namespace rigcast::state

@@ -10,14 +10,15 @@
 #include <string>
 #include <vector>
 
-#include "deform/solver_cache.h"
-#include "journal/asset_store.h"
-#include "journal/journal.h"
-#include "state/archive.h"
-#include "state/change.h"
-#include "state/feed.h"
-#include "state/limits.h"
-#include "state/metronome.h"
+#include "common/mesh/solver_cache.h"
+#include "server/live/feed.h"
+#include "server/live/frame_timer.h"
+#include "server/live/marker_set.h"
+#include "server/rigs/archive.h"
+#include "server/rigs/change.h"
+#include "server/rigs/limits.h"
+#include "server/store/asset_store.h"
+#include "server/store/journal.h"
 
 namespace rigcast::state {
 
@@ -25,9 +26,10 @@ struct RegistryOptions {
   std::size_t max_rigs = kMaxRigs;
   std::size_t max_history = kMaxHistory;
   Clock clock = std::chrono::system_clock::now;
+  std::size_t max_marker_bytes = kMaxServerMarkerBytes;
 };
 
-// Every rig, by name. Thread-safe. It must outlive its watches and drags.
+// Every rig, by name. Thread-safe. It must outlive its watches, drags and streams.
 class Registry {
  public:
   // Recovers the rigs that the journal holds.
@@ -39,7 +41,7 @@ class Registry {
   // The same, moved on to the present if a clip is playing, for which it may wait for the writer.
   [[nodiscard]] std::shared_ptr<const Snapshot> present(const std::string& rig);
 
-  // Runs `work` on a rig that exists, to play or record. Errors name the rig.
+  // Runs `work` on a rig that exists, to play, record or mark it. Errors name the rig.
   void with_rig(const std::string& rig, const std::function<void(LiveRig&)>& work);
 
   // Null if there is no such rig.
@@ -64,6 +66,7 @@ class Registry {
 
  private:
   friend class Drag;
+  friend class JointStream;
 
   std::shared_ptr<LiveRig> obtain(const std::string& rig);
 
@@ -73,11 +76,12 @@ class Registry {
   Structures structures_;
   Archive archive_;
   deform::SolverCache solvers_;
+  MarkerQuota marker_quota_{options_.max_marker_bytes};
 
   std::mutex loading_;  // Keeps two loads from both taking the last free place.
   mutable std::shared_mutex mutex_;
   std::map<std::string, std::shared_ptr<LiveRig>> rigs_;
-  Metronome metronome_{options_.clock};  // Last, so that it stops first.
+  FrameTimer frame_timer_{options_.clock};  // Last, so that it stops first.
 };
 
 }  // namespace rigcast::state

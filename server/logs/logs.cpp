@@ -1,4 +1,4 @@
-#include "logs/logs.h"
+#include "server/logs/logs.h"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>

@@ -1,10 +1,10 @@
-#include "main/flags.h"
+#include "server/main/flags.h"
 
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <map>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::server {
 namespace {

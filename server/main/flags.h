@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "logs/logs.h"
+#include "server/logs/logs.h"
 
 namespace rigcast::server {
 

@@ -10,18 +10,18 @@
 #include <memory>
 #include <optional>
 
-#include "access/exposure.h"
-#include "access/gate.h"
-#include "importer/importer.h"
-#include "logs/logs.h"
-#include "main/flags.h"
-#include "main/preload.h"
-#include "main/readings.h"
-#include "main/token_command.h"
-#include "rpc/call_log.h"
-#include "rpc/server.h"
-#include "rpc/tls.h"
-#include "store/store.h"
+#include "server/access/exposure.h"
+#include "server/access/gate.h"
+#include "server/grpc/library_logs.h"
+#include "server/grpc/server.h"
+#include "server/grpc/tls.h"
+#include "server/importer/importer.h"
+#include "server/logs/logs.h"
+#include "server/main/flags.h"
+#include "server/main/preload.h"
+#include "server/main/readings.h"
+#include "server/main/token_command.h"
+#include "server/store/sqlite/store.h"
 
 namespace rigcast::server {
 namespace {
@@ -86,7 +86,7 @@ void serve(const Flags& flags) {
 
   std::optional<metrics::Metrics> metrics;
   if (!flags.metrics.empty()) metrics.emplace(flags.metrics, readings(registry, *store));
-  const rpc::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr};
+  const api::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr};
   const rpc::Server server(backend, {.address = flags.listen,
                                      .credentials = credentials,
                                      .health_address = flags.health,

@@ -1,14 +1,14 @@
-#include "main/preload.h"
+#include "server/main/preload.h"
 
 #include <map>
 #include <string>
 #include <utility>
 
-#include "files/examples.h"
-#include "importer/importer.h"
-#include "logs/logs.h"
-#include "model/error.h"
-#include "state/rigs.h"
+#include "common/base/error.h"
+#include "common/files/examples.h"
+#include "server/importer/importer.h"
+#include "server/logs/logs.h"
+#include "server/operations/rigs.h"
 
 namespace rigcast::server {
 namespace {

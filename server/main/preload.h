@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 namespace rigcast::server {
 

@@ -1,4 +1,4 @@
-#include "main/readings.h"
+#include "server/main/readings.h"
 
 #include <unistd.h>
 

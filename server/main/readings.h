@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "metrics/metrics.h"
-#include "state/registry.h"
-#include "store/store.h"
+#include "server/live/registry.h"
+#include "server/metrics/metrics.h"
+#include "server/store/sqlite/store.h"
 
 namespace rigcast::server {
 

@@ -1,12 +1,12 @@
-#include "main/token_command.h"
+#include "server/main/token_command.h"
 
 #include <fmt/core.h>
 
 #include <cstdio>
 
-#include "access/tokens.h"
-#include "model/error.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/model/validate.h"
+#include "server/access/tokens.h"
 
 namespace rigcast::server {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "main/flags.h"
+#include "server/main/flags.h"
 
 namespace rigcast::server {
 

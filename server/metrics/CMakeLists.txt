@@ -1,2 +1,2 @@
 find_package(prometheus-cpp CONFIG REQUIRED)
-rigcast_library(metrics PRIVATE rigcast::model rigcast::logs prometheus-cpp::pull)
+rigcast_library(metrics PRIVATE rigcast::base rigcast::logs prometheus-cpp::pull)

@@ -1,4 +1,4 @@
-#include "metrics/metrics.h"
+#include "server/metrics/metrics.h"
 
 #include <prometheus/counter.h>
 #include <prometheus/exposer.h>
@@ -9,8 +9,9 @@
 #include <optional>
 #include <utility>
 
-#include "logs/logs.h"
-#include "model/error.h"
+#include "common/base/address.h"
+#include "common/base/error.h"
+#include "server/logs/logs.h"
 
 namespace rigcast::metrics {
 namespace {
@@ -67,9 +68,10 @@ Metrics::Metrics(const std::string& address, std::vector<Reading> readings)
   families_->readings = std::make_shared<Readings>(std::move(readings));
   try {
     // The web server takes numeric hosts alone.
-    constexpr std::string_view kLocal = "localhost:";
-    families_->exposer.emplace(
-        address.starts_with(kLocal) ? "127.0.0.1:" + address.substr(kLocal.size()) : address);
+    const auto parsed = parse_address(address);
+    families_->exposer.emplace(parsed && parsed->host == "localhost"
+                                   ? fmt::format("127.0.0.1:{}", parsed->port)
+                                   : address);
   } catch (const std::exception&) {
     fail(ErrorCode::kUnavailable,
          "cannot serve metrics on '{}'; it must be HOST:PORT, of this machine and not in use",

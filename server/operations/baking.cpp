@@ -1,20 +1,23 @@
-#include "state/baking.h"
+#include "server/operations/baking.h"
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
-#include "animation/sampling.h"
-#include "animation/take.h"
-#include "ik/packing.h"
-#include "model/error.h"
-#include "model/validate.h"
-#include "state/clips.h"
-#include "state/frame_clock.h"
-#include "state/pins.h"
-#include "state/player.h"
-#include "state/problems.h"
-#include "wire/pose.h"
+#include "common/animation/sampling.h"
+#include "common/animation/take.h"
+#include "common/base/error.h"
+#include "common/humanoid/foot_lock.h"
+#include "common/wire/planning/plan.h"
+#include "common/wire/planning/timing.h"
+#include "server/live/frame_clock.h"
+#include "server/live/player.h"
+#include "server/operations/clips.h"
+#include "server/operations/planning.h"
+#include "server/rigs/clip_names.h"
+#include "server/rigs/pins.h"
+#include "server/rigs/problems.h"
 
 namespace rigcast::state {
 namespace {
@@ -48,11 +51,7 @@ Motion target_tracks(const ik::Problem& problem, const v1::BakeClipRequest::Time
     refuse("the path has {} times and {} numbers of targets, but each time takes {}",
            path.times_size(), path.targets_size(), row_width);
   }
-  require_finite({path.times().data(), path.times().data() + path.times_size()}, "a path's time");
-  const auto late = std::ranges::adjacent_find(path.times(), std::greater_equal<>());
-  if (late != path.times().end()) {
-    refuse("the path's times are out of order: {} s comes after {} s", *(late + 1), *late);
-  }
+  planning::require_rising_times({path.times().data(), path.times().data() + path.times_size()});
   Motion motion;
   int column = 0;
   const auto add = [&](Channel channel, int width) {
@@ -88,12 +87,32 @@ std::vector<double> target_rows(const ik::Problem& problem, const Motion& moving
   return rows;
 }
 
+// It keeps views of its arguments.
+planning::Waypoints frames_of(const Skeleton& skeleton, const Motion& motion,
+                              std::span<const double> times_s) {
+  planning::Waypoints frames{.count = times_s.size()};
+  std::vector<Slice> places;
+  for (const Track& track : motion.tracks) {
+    const int index = skeleton.joint_index.at(track.joint);
+    if (frames.joints.empty() || frames.joints.back() != index) frames.joints.push_back(index);
+    const Slice slice = channel_slice(skeleton.joints[index], track.channel);
+    places.push_back({skeleton.joints[index].offset + slice.offset, slice.width});
+  }
+  frames.read = [&motion, times_s, places](std::size_t frame, std::span<double> pose) {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      sample_track(motion.tracks[i], times_s[frame],
+                   pose.subspan(places[i].offset, places[i].width));
+    }
+  };
+  return frames;
+}
+
 class Baker {
  public:
   Baker(const Snapshot& now, double fps, const BakeProgress& progress,
         const ik::Cancelled& cancelled)
       : stored_(now.stored),
-        pins_(pins_of(*now.stored.items)),
+        pins_(resolve_pins(now.stored)),
         fps_(fps),
         progress_(progress),
         cancelled_(cancelled) {}
@@ -102,75 +121,141 @@ class Baker {
     const Skeleton& skeleton = stored_.skeleton();
     const Mix mix = read_mix(skeleton, source.clip(), source.layers(), /*loop=*/false);
     const Range span_s = clip_span_s(skeleton.clips[mix.clip]);
-    const std::vector<double> times_s = frame_times_s(std::array{span_s.lower, span_s.upper}, fps_);
-    report_.set_frame_count(times_s.size());
+    times_s_ = frame_times_s(std::array{span_s.lower, span_s.upper}, fps_);
+    report_.set_frame_count(times_s_.size());
+
+    const auto pose_at = [&](double time_s) {
+      throw_if_cancelled();
+      Pose pose = *stored_.pose;
+      sample_mix(skeleton, mix, time_s, pose, stored_.structure->played->lookup());
+      return pose;
+    };
+    std::optional<humanoid::FootLock> lock;
+    if (source.lock_feet()) {
+      lock.emplace(stored_.structure->humanoid->body(), times_s_, pose_at);
+      report_.set_foot_contacts(lock->contact_count());
+      if (lock->contact_count() == 0)
+        report_.add_warnings("no foot ever stands still, so none was locked");
+    }
 
     Take take(skeleton, {});
     PinSolver solver;
-    for (const double time_s : times_s) {
-      Pose pose = *stored_.pose;
-      sample_mix(skeleton, mix, time_s, pose);
+    for (std::size_t frame = 0; frame < times_s_.size(); ++frame) {
+      const double time_s = times_s_[frame];
+      Pose pose = pose_at(time_s);
+      if (lock) lock->apply(frame, pose);
+      const bool closed = ik::close_loops(skeleton, *stored_.pose, pose, cancelled_).empty();
       const bool reached = solver.meet(skeleton, pins_, pose, cancelled_);
-      add_frame(take, time_s, pose, reached);
+      add_frame(take, time_s, pose, closed && reached);
     }
-    return take.motion();
+    Motion baked = take.motion();
+    baked.shapes = motion_of(skeleton.clips[mix.clip]).shapes;
+    return baked;
   }
 
   Motion bake(const v1::BakeClipRequest::TimedPath& path) {
     const Skeleton& skeleton = stored_.skeleton();
     Pose pose = *stored_.pose;
-    wire::read_joints(skeleton, path.problem().seed(), pose);
     ik::Problem problem;
-    read_problem(stored_, path.problem(), pose, problem, wire::Targets::kPacked);
+    read_seeded_problem(stored_, path.problem(), pose, problem, wire::Targets::kPacked);
     if (problem.goals.empty()) refuse("the path has no goals");
     const Motion targets = target_tracks(problem, path);
-    add_pins(skeleton, pins_, problem);
-    const std::vector<double> times_s = frame_times_s(targets.tracks.front().times_s, fps_);
-    report_.set_frame_count(times_s.size());
+    add_pins(pins_, problem);
+    times_s_ = frame_times_s(targets.tracks.front().times_s, fps_);
+    report_.set_frame_count(times_s_.size());
 
-    const std::vector<int> joints = ik::moving_joints(skeleton, problem, workspace_);
+    ik::Workspace workspace;
+    const std::vector<int> joints = ik::moving_joints(skeleton, problem, workspace);
+    wire::write_warnings(skeleton, problem.options, joints, *report_.mutable_warnings());
+    const collision::Scene* scene = problem.options.collisions.get();
+    if (scene != nullptr)
+      report_.mutable_warnings()->Add(scene->model().warnings().begin(),
+                                      scene->model().warnings().end());
     JointNames names;
     for (const int joint : joints) names.insert(skeleton.joints[joint].name);
     Take take(skeleton, std::move(names));
-    for (std::size_t first = 0; first < times_s.size(); first += kFramesPerReport) {
-      // Each stretch but the first solves the frame before it again, to follow on from it.
-      const std::size_t again = first > 0 ? 1 : 0;
-      const std::size_t count = std::min(kFramesPerReport, times_s.size() - first);
-      const auto stretch_s = std::span(times_s).subspan(first - again, count + again);
-      solve_stretch(problem, joints, targets, stretch_s, again, pose, take);
-      if (problem.options.search == ik::Search::kFastest)
-        problem.options.search = ik::Search::kNearest;
+    bool has_met_collision = false;
+    const auto add = [&](std::size_t frame, const ik::Answer& answer) {
+      if (answer.outcome == ik::Outcome::kCollision && !answer.contacts.empty() &&
+          !std::exchange(has_met_collision, true)) {
+        report_.add_warnings(
+            fmt::format("a collision keeps the path from its goals, first at {:.4g} s: {}",
+                        times_s_[frame], describe(*scene, answer.contacts.front())));
+      }
+      add_frame(take, times_s_[frame], answer.pose, answer.outcome == ik::Outcome::kReached);
+    };
+    const std::vector<double> rows = target_rows(problem, targets, times_s_);
+    const ik::PathReport solved =
+        ik::follow_path(skeleton, problem, pose, {.targets = rows, .times_s = times_s_}, workspace,
+                        add, cancelled_);
+    report_.set_breaks(solved.breaks.size());
+    if (scene != nullptr && !solved.breaks.empty()) {
+      report_.add_warnings(
+          fmt::format("the clip jumps at {:.4g} s, and a jump may pass through things; ask for a "
+                      "local search, or plan a motion",
+                      times_s_[solved.breaks.front()]));
     }
     return take.motion();
+  }
+
+  // A plan's rows are all kept, since only the straight lines between them are proved free.
+  Motion bake(const v1::PlanMotionRequest& request, const journal::AssetStore& assets,
+              const Pose& current) {
+    const Skeleton& skeleton = stored_.skeleton();
+    const auto [scene, start, plan] = plan_motion(assets, stored_, current, request, cancelled_);
+    v1::PlanMotionResponse planned;
+    wire::write_plan(*scene, plan, planned);
+    if (!planned.found()) fail(ErrorCode::kFailedPrecondition, "{}", planned.reason());
+    *report_.mutable_warnings() = planned.warnings();
+    if (!pins_.empty())
+      report_.add_warnings("the rig has pins, and the motion is proved free only without them");
+    times_s_ = plan.times_s;
+    report_.set_frame_count(times_s_.size());
+
+    // The clip holds what the start gave too, or it would play as another motion.
+    JointNames names(planned.joint_names().begin(), planned.joint_names().end());
+    for (const SkeletonJoint& joint : skeleton.joints) {
+      if (!std::ranges::equal(numbers_of(joint, start), numbers_of(joint, current)))
+        names.insert(joint.name);
+    }
+    if (names.empty())
+      fail(ErrorCode::kFailedPrecondition, "the rig is there already, so no joint would move");
+    Take take(skeleton, std::move(names));
+    const planning::Waypoints rows = plan.waypoints(skeleton);
+    Pose pose = start;
+    for (std::size_t row = 0; row < rows.count; ++row) {
+      rows.read(row, pose);
+      add_frame(take, times_s_[row], pose, true);
+    }
+    return take.motion();
+  }
+
+  // Retimes what was baked, on request, and reports its peak speed.
+  void time(Motion& motion, const std::optional<planning::Retiming>& retiming) {
+    const Skeleton& skeleton = stored_.skeleton();
+    const planning::Waypoints frames = frames_of(skeleton, motion, times_s_);
+    const std::vector<double> new_times_s =
+        retiming ? planning::retime(skeleton, frames, times_s_, *retiming) : times_s_;
+    wire::write_peak_speed(skeleton, frames, new_times_s, report_);
+    if (!retiming) return;
+    if (!motion.shapes.empty()) refuse("a clip with keyed mesh shapes cannot be retimed");
+    // A take puts keys at the times of its frames and nowhere else.
+    for (Track& track : motion.tracks) {
+      for (double& time_s : track.times_s) {
+        time_s = new_times_s[std::ranges::lower_bound(times_s_, time_s) - times_s_.begin()];
+      }
+    }
   }
 
   [[nodiscard]] const v1::BakeClipResponse& report() const { return report_; }
 
  private:
-  // Leaves `pose`, and the styles of `problem`, where the stretch ended.
-  void solve_stretch(ik::Problem& problem, std::span<const int> joints, const Motion& targets,
-                     std::span<const double> times_s, std::size_t skipped, Pose& pose, Take& take) {
-    const Skeleton& skeleton = stored_.skeleton();
-    const std::size_t width = ik::packed_width(skeleton, joints);
-    std::vector<double> values(times_s.size() * width);
-    std::vector<ik::Outcome> outcomes(times_s.size());
-    std::vector<double> errors(times_s.size() * 2 * problem.goals.size());
-    const std::vector<double> rows = target_rows(problem, targets, times_s);
-    const ik::PathReport solved =
-        ik::solve_path(skeleton, problem, pose, {.targets = rows}, workspace_,
-                       {values, outcomes, errors}, cancelled_);
-    report_.set_breaks(report_.breaks() + solved.breaks.size());
-    for (std::size_t i = 0; i < solved.latents.size(); ++i) {
-      problem.options.styles[i].latent = solved.latents[i];
-    }
-    for (std::size_t i = skipped; i < times_s.size(); ++i) {
-      ik::unpack(skeleton, joints, std::span(values).subspan(i * width, width), pose);
-      add_frame(take, times_s[i], pose, outcomes[i] == ik::Outcome::kReached);
-    }
+  void throw_if_cancelled() const {
+    if (cancelled_ && cancelled_()) fail(ErrorCode::kCancelled, "the bake was cancelled");
   }
 
   void add_frame(Take& take, double time_s, const Pose& pose, bool reached) {
-    if (cancelled_ && cancelled_()) fail(ErrorCode::kCancelled, "the bake was cancelled");
+    throw_if_cancelled();
     if (take.full()) {
       fail(ErrorCode::kResourceExhausted,
            "the clip would hold more than {} numbers, which is the limit; lower the frame rate",
@@ -183,11 +268,11 @@ class Baker {
   }
 
   const Contents& stored_;
-  v1::PinList pins_;
+  Pins pins_;
   double fps_;
   const BakeProgress& progress_;
   const ik::Cancelled& cancelled_;
-  ik::Workspace workspace_;
+  std::vector<double> times_s_;  // Of the frames, as the source has them.
   v1::BakeClipResponse report_;
 };
 
@@ -204,8 +289,15 @@ v1::BakeClipResponse bake_clip(Registry& registry, const v1::BakeClipRequest& re
   Baker baker(*start, request.has_fps() ? request.fps() : kFramesPerSecond, progress, cancelled);
   Motion motion = in_context("rig", request.rig(), [&] {
     require_clip_name(start->skeleton(), request.name(), request.replace());
-    if (!request.has_path() && !request.has_clip()) refuse("give a path or a clip to bake");
-    return request.has_path() ? baker.bake(request.path()) : baker.bake(request.clip());
+    if (request.source_case() == v1::BakeClipRequest::SOURCE_NOT_SET)
+      refuse("give a path, a clip or a plan to bake");
+    std::optional<planning::Retiming> retiming;
+    if (request.has_retime()) retiming = wire::read_retiming(request.retime());
+    Motion baked = request.has_plan() ? baker.bake(request.plan(), registry.assets(), *start->pose)
+                   : request.has_path() ? baker.bake(request.path())
+                                        : baker.bake(request.clip());
+    baker.time(baked, retiming);
+    return baked;
   });
   return change_clips<v1::BakeClipResponse>(
       registry, command, [&](const Snapshot& now, auto& response) {

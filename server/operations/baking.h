@@ -3,9 +3,9 @@
 #include <functional>
 #include <string>
 
-#include "ik/solve.h"
+#include "common/ik/solve.h"
 #include "rigcast/v1/authoring_service.pb.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 namespace rigcast::state {
 

@@ -1,15 +1,16 @@
-#include "state/clips.h"
+#include "server/operations/clips.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "animation/keys.h"
-#include "model/error.h"
-#include "model/validate.h"
-#include "state/live_rig.h"
-#include "state/rigs.h"
-#include "wire/geometry.h"
-#include "wire/rig.h"
+#include "common/animation/keys.h"
+#include "common/base/error.h"
+#include "common/model/validate.h"
+#include "common/wire/rig.h"
+#include "server/live/live_rig.h"
+#include "server/operations/clip_edits.h"
+#include "server/operations/rigs.h"
+#include "server/rigs/clip_names.h"
 
 namespace rigcast::state {
 namespace {
@@ -18,24 +19,12 @@ Clip clip_of(std::string name, Motion motion) {
   return {std::move(name), {.data = std::make_shared<const Motion>(std::move(motion))}};
 }
 
-// Its place among the clips of the rig's own graph, which compile() puts first.
-int own_clip(const Skeleton& skeleton, const std::string& name) {
-  const int index = skeleton.clip_index.at(name);
-  if (index >= std::ssize(skeleton.rig->graph.clips)) {
-    fail(ErrorCode::kFailedPrecondition,
-         "clip '{}' comes with a part and cannot be changed; copy it to a clip of the rig's own",
-         name);
-  }
-  return index;
-}
-
 // `place` is that of the clip to replace, or -1.
 Draft draft_clip_at(Registry& registry, const Snapshot& now, int place, const Clip& clip,
-                    std::string summary, v1::ClipInfo& info, wire::Blobs blobs = {}) {
+                    std::string summary, v1::ClipInfo& info) {
   Rig rig = *now.skeleton().rig;
   (place < 0 ? rig.graph.clips.emplace_back() : rig.graph.clips[place]) = clip;
-  Draft draft =
-      draft_structure(registry, now, std::move(rig), std::move(blobs), std::move(summary));
+  Draft draft = draft_structure(registry, now, std::move(rig), {}, std::move(summary));
   const Skeleton& skeleton = draft.contents.skeleton();
   info = describe(skeleton.clips[skeleton.clip_index.at(clip.name)]);
   return draft;
@@ -56,67 +45,6 @@ Clip read_new_clip(const Skeleton& skeleton, const v1::CreateClipRequest& reques
                  motion_of(skeleton.clips[skeleton.clip_index.at(request.copy_of())]));
 }
 
-template <class Message>
-JointNames read_keyed_joints(const Skeleton& skeleton, const Message& message) {
-  JointNames joints(message.joints().begin(), message.joints().end());
-  require_keyable(skeleton, joints);
-  return joints;
-}
-
-double read_time(double time_s) { return wire::read(time_s, "a time"); }
-
-// Each of these returns its line for the history.
-std::string edit_keys(const v1::ClipEdit::Trim& edit, Motion& motion) {
-  const Range span_s = time_span_s(motion);
-  const Range kept_s{edit.has_start() ? read_time(edit.start()) : span_s.lower,
-                     edit.has_end() ? read_time(edit.end()) : span_s.upper};
-  trim(motion, kept_s, edit.keep_times() ? 0 : -std::max(kept_s.lower, span_s.lower));
-  return "trim";
-}
-
-std::string edit_keys(const v1::ClipEdit::SetKeys& edit, const Snapshot& now, Motion& motion) {
-  std::optional<Interpolation> interpolation;
-  if (edit.interpolation() != v1::INTERPOLATION_UNSPECIFIED) {
-    interpolation = wire::read(edit.interpolation());
-  }
-  set_keys(motion, now.skeleton(), *now.pose, read_time(edit.time()),
-           read_keyed_joints(now.skeleton(), edit), interpolation);
-  return fmt::format("key {:g} s", edit.time());
-}
-
-std::string edit_keys(const v1::ClipEdit::MoveKeys& edit, const Snapshot& now, Motion& motion) {
-  move_keys(motion, read_time(edit.time()), read_time(edit.new_time()),
-            read_keyed_joints(now.skeleton(), edit));
-  return fmt::format("move keys to {:g} s", edit.new_time());
-}
-
-std::string edit_keys(const v1::ClipEdit::DeleteKeys& edit, const Snapshot& now, Motion& motion) {
-  delete_keys(motion,
-              {read_time(edit.time()), read_time(edit.has_end() ? edit.end() : edit.time())},
-              read_keyed_joints(now.skeleton(), edit));
-  return "delete keys";
-}
-
-std::string apply_clip_edit(const v1::ClipEdit& edit, const Snapshot& now, std::string& name,
-                            Motion& motion) {
-  switch (edit.action_case()) {
-    case v1::ClipEdit::kRename:
-      name = edit.rename();
-      return "rename to " + name;
-    case v1::ClipEdit::kTrim:
-      return edit_keys(edit.trim(), motion);
-    case v1::ClipEdit::kSetKeys:
-      return edit_keys(edit.set_keys(), now, motion);
-    case v1::ClipEdit::kMoveKeys:
-      return edit_keys(edit.move_keys(), now, motion);
-    case v1::ClipEdit::kDeleteKeys:
-      return edit_keys(edit.delete_keys(), now, motion);
-    case v1::ClipEdit::ACTION_NOT_SET:
-      break;
-  }
-  refuse("an edit needs an action, such as set_keys");
-}
-
 Draft draft_clip_edits(Registry& registry, const Snapshot& now, const v1::EditClipRequest& request,
                        v1::ClipInfo& info) {
   if (request.edits().empty()) refuse("the list of edits is empty");
@@ -129,9 +57,10 @@ Draft draft_clip_edits(Registry& registry, const Snapshot& now, const v1::EditCl
   std::vector<std::string> steps;
   in_context("clip", request.clip(), [&] {
     for (const v1::ClipEdit& edit : request.edits()) {
-      steps.push_back(apply_clip_edit(edit, now, name, motion));
+      steps.push_back(apply_clip_edit(edit, now, registry.solvers(), name, motion));
     }
   });
+  in_context("clip", request.clip(), [&] { validate(motion); });
   if (name != request.clip()) require_clip_name(now.skeleton(), name, false);
   return draft_clip_at(registry, now, place, clip_of(name, std::move(motion)),
                        fmt::format("clip {}: {}", request.clip(), brief_list(steps)), info);
@@ -148,26 +77,19 @@ v1::ClipInfo describe(const SkeletonClip& clip) {
   info.set_start_time(span_s.lower);
   info.set_end_time(span_s.upper);
   info.set_track_count(motion.tracks.size());
-  for (const Track& track : motion.tracks)
+  for_each_track(motion, [&](const Track& track) {
     info.set_key_count(info.key_count() + track.times_s.size());
+  });
+  info.set_pin_count(motion.pins.size());
+  info.set_shape_track_count(motion.shapes.size());
   return info;
 }
 
-void require_clip_name(const Skeleton& skeleton, const std::string& name, bool replace) {
-  require_name(name, "clip");
-  if (skeleton.clip_index.find(name) < 0) return;
-  if (!replace) {
-    fail(ErrorCode::kAlreadyExists,
-         "there is already a clip '{}'; replace it or choose another name", name);
-  }
-  own_clip(skeleton, name);
-}
-
 Draft draft_clip(Registry& registry, const Snapshot& now, const Clip& clip, bool replace,
-                 std::string_view verb, v1::ClipInfo& info, wire::Blobs blobs) {
+                 std::string_view verb, v1::ClipInfo& info) {
   require_clip_name(now.skeleton(), clip.name, replace);
   return draft_clip_at(registry, now, now.skeleton().clip_index.find(clip.name), clip,
-                       fmt::format("{} clip {}", verb, clip.name), info, std::move(blobs));
+                       fmt::format("{} clip {}", verb, clip.name), info);
 }
 
 Draft draft_clip(Registry& registry, const Snapshot& now, const std::string& name, Motion motion,
@@ -219,6 +141,7 @@ v1::StopRecordingResponse stop_recording(Registry& registry,
     const std::string& name = request.name().empty() ? started_as : request.name();
     v1::StopRecordingResponse response;
     response.set_truncated(now.recording->full());
+    for (const std::string& warning : recorder.warnings()) response.add_warnings(warning);
     Draft draft = draft_clip(registry, now, name, recorder.motion(registry.now()),
                              recorder.may_replace() && name == started_as, "record",
                              *response.mutable_clip());

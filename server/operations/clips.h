@@ -3,19 +3,16 @@
 #include <string>
 
 #include "rigcast/v1/authoring_service.pb.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 // Durable changes to a rig's clips. authoring_service.proto says what each does.
 namespace rigcast::state {
 
 v1::ClipInfo describe(const SkeletonClip& clip);
 
-// Throws unless a new clip may have this name.
-void require_clip_name(const Skeleton& skeleton, const std::string& name, bool replace);
-
 // The change that adds a clip, with what the clip has become in `info`. `verb` is for the history.
 Draft draft_clip(Registry& registry, const Snapshot& now, const Clip& clip, bool replace,
-                 std::string_view verb, v1::ClipInfo& info, wire::Blobs blobs = {});
+                 std::string_view verb, v1::ClipInfo& info);
 Draft draft_clip(Registry& registry, const Snapshot& now, const std::string& name, Motion motion,
                  bool replace, std::string_view verb, v1::ClipInfo& info);
 

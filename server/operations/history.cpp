@@ -1,4 +1,4 @@
-#include "state/history.h"
+#include "server/operations/history.h"
 
 #include <optional>
 #include <set>
@@ -6,9 +6,9 @@
 #include <string_view>
 #include <utility>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
-#include "state/delta.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "server/rigs/delta.h"
 
 // No undo stack is kept. Each undo or redo names the change that it reverted, so a user's stack can
 // be read off their records, and survives a restart with them.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 // Going back, as new changes. history_service.proto says what each of these does.
 namespace rigcast::state {

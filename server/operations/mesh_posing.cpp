@@ -1,9 +1,9 @@
-#include "state/mesh_posing.h"
+#include "server/operations/mesh_posing.h"
 
 #include <optional>
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::state {
 

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "rigcast/v1/mesh_service.pb.h"
-#include "state/meshes.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
+#include "server/rigs/meshes.h"
 
 // Durable changes to deformable meshes. mesh_service.proto says what each does.
 namespace rigcast::state {

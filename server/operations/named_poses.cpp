@@ -1,12 +1,14 @@
-#include "state/named_poses.h"
+#include "server/operations/named_poses.h"
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
-#include "model/validate.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "common/kinematics/subtree.h"
+#include "common/model/validate.h"
+#include "server/rigs/meshes.h"
 
 namespace rigcast::state {
 namespace {
@@ -25,7 +27,51 @@ internal::PartialPose chosen_joints(const Snapshot& now, const v1::SaveNamedPose
       *saved.add_joints() = save_numbers(joint, *now.pose);
     }
   }
+  for (const deform::Deformable& mesh :
+       chosen.empty() ? deform::deformables(skeleton) : std::vector<deform::Deformable>()) {
+    internal::Item& shape = *saved.add_shapes();
+    shape.set_name(*mesh.name);
+    shape.add_assets(mesh.asset->hash);
+    *shape.mutable_deformation() = wire::deformation_in(*now.deformations, mesh);
+  }
   return saved;
+}
+
+internal::PartialPose saved_pose(const journal::AssetStore& assets, const Contents& stored,
+                                 const std::string& name) {
+  const internal::Item& item = item_at(*stored.items, kNamedPoseKind, name);
+  internal::PartialPose saved;
+  if (item.assets().empty() || !saved.ParseFromString(assets.asset(item.assets(0)))) {
+    fail(ErrorCode::kDataLoss, "the stored pose '{}' is damaged", name);
+  }
+  return saved;
+}
+
+// With no subtrees, the whole rig takes it. A shape is taken only by the mesh that it was saved
+// for.
+Contents with_saved_pose(const Contents& stored, const internal::PartialPose& saved,
+                         std::span<const int> subtrees) {
+  const Skeleton& skeleton = stored.skeleton();
+  const auto takes = [&](int node) {
+    return subtrees.empty() ||
+           std::ranges::any_of(subtrees, [&](int top) { return is_within(skeleton, node, top); });
+  };
+  Pose pose = *stored.pose;
+  for (const internal::JointNumbers& numbers : saved.joints()) {
+    const SkeletonJoint* joint = joint_for(skeleton, numbers);
+    if (joint == nullptr || !takes(joint->node)) continue;
+    std::ranges::copy(numbers.numbers(), pose.begin() + joint->offset);
+    clamp_to_limits(*joint, pose);
+  }
+  if (saved.shapes().empty()) return with_pose(stored, std::move(pose));
+  Items items = *stored.items;
+  for (const internal::Item& shape : saved.shapes()) {
+    const int node = skeleton.node_index.find(shape.name());
+    const auto mesh = node < 0 ? std::nullopt : deform::deformable_at(skeleton, node);
+    if (mesh && takes(node) && mesh->asset->hash == shape.assets(0))
+      put_deformation(items, *mesh, shape.deformation());
+  }
+  return with_items(with_pose(stored, std::move(pose)), std::move(items));
 }
 
 void require_room_for_pose(const Items& items, const v1::SaveNamedPoseRequest& request) {
@@ -43,25 +89,27 @@ void require_room_for_pose(const Items& items, const v1::SaveNamedPoseRequest& r
 
 }  // namespace
 
+internal::Item store_named_pose(Registry& registry, const std::string& name,
+                                const internal::PartialPose& saved, const std::string& user) {
+  const std::string bytes = saved.SerializeAsString();
+  internal::Item item;
+  item.set_name(name);
+  item.add_assets(wire::content_hash(bytes));
+  registry.assets().put_asset(item.assets(0), bytes);
+  v1::NamedPoseInfo& info = *item.mutable_named_pose();
+  info.set_name(name);
+  info.set_user(user);
+  *info.mutable_time() = to_timestamp(registry.now());
+  info.set_joint_count(saved.joints_size());
+  return item;
+}
+
 Receipt save_named_pose(Registry& registry, const v1::SaveNamedPoseRequest& request,
                         const std::string& user) {
   const auto compute = [&](const Snapshot& now) {
     require_room_for_pose(*now.stored.items, request);
-    const internal::PartialPose saved = chosen_joints(now, request);
-    const std::string bytes = saved.SerializeAsString();
-
-    internal::Item item;
-    item.set_name(request.name());
-    item.add_assets(wire::content_hash(bytes));
-    registry.assets().put_asset(item.assets(0), bytes);
-    v1::NamedPoseInfo& info = *item.mutable_named_pose();
-    info.set_name(request.name());
-    info.set_user(user);
-    *info.mutable_time() = to_timestamp(registry.now());
-    info.set_joint_count(saved.joints_size());
-
     Items items = *now.stored.items;
-    put(items, std::move(item));
+    put(items, store_named_pose(registry, request.name(), chosen_joints(now, request), user));
     return Draft{with_items(now.stored, std::move(items)), "save pose " + request.name()};
   };
   return registry.change(command_of(request, user), v1::CHANGE_KIND_NAMED_POSE, compute);
@@ -70,8 +118,13 @@ Receipt save_named_pose(Registry& registry, const v1::SaveNamedPoseRequest& requ
 Receipt apply_named_pose(Registry& registry, const v1::ApplyNamedPoseRequest& request,
                          const std::string& user) {
   return registry.change(command_of(request, user), v1::CHANGE_KIND_POSE, [&](const Snapshot& now) {
-    Pose pose = read_named_pose(registry.assets(), now.stored, request.name());
-    return Draft{with_pose(now.stored, std::move(pose)), "apply pose " + request.name()};
+    std::vector<int> subtrees;
+    for (const std::string& node : request.subtrees())
+      subtrees.push_back(now.skeleton().node_index.at(node));
+    return Draft{
+        with_saved_pose(now.stored, saved_pose(registry.assets(), now.stored, request.name()),
+                        subtrees),
+        "apply pose " + request.name()};
   });
 }
 
@@ -87,19 +140,7 @@ Receipt delete_named_pose(Registry& registry, const v1::DeleteNamedPoseRequest& 
 
 Pose read_named_pose(const journal::AssetStore& assets, const Contents& stored,
                      const std::string& name) {
-  const internal::Item& item = item_at(*stored.items, kNamedPoseKind, name);
-  internal::PartialPose saved;
-  if (item.assets().empty() || !saved.ParseFromString(assets.asset(item.assets(0)))) {
-    fail(ErrorCode::kDataLoss, "the stored pose '{}' is damaged", name);
-  }
-  Pose pose = *stored.pose;
-  for (const internal::JointNumbers& numbers : saved.joints()) {
-    if (const SkeletonJoint* joint = joint_for(stored.skeleton(), numbers)) {
-      std::ranges::copy(numbers.numbers(), pose.begin() + joint->offset);
-      clamp_to_limits(*joint, pose);
-    }
-  }
-  return pose;
+  return *with_saved_pose(stored, saved_pose(assets, stored, name), {}).pose;
 }
 
 }  // namespace rigcast::state

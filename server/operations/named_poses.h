@@ -3,10 +3,14 @@
 #include <string>
 
 #include "rigcast/v1/pose_service.pb.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 // Poses kept under a name. pose_service.proto says what each of these does.
 namespace rigcast::state {
+
+// Stores the values as an asset, and returns the item that is to hold them.
+internal::Item store_named_pose(Registry& registry, const std::string& name,
+                                const internal::PartialPose& saved, const std::string& user);
 
 Receipt save_named_pose(Registry& registry, const v1::SaveNamedPoseRequest& request,
                         const std::string& user);

@@ -1,41 +1,47 @@
-#include "state/posing.h"
+#include "server/operations/posing.h"
 
 #include <algorithm>
 #include <chrono>
 #include <utility>
 #include <vector>
 
-#include "kinematics/pose.h"
-#include "model/error.h"
-#include "state/pins.h"
-#include "state/problems.h"
-#include "wire/pose.h"
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "common/wire/pose.h"
+#include "server/rigs/loops.h"
+#include "server/rigs/pins.h"
+#include "server/rigs/problems.h"
 
 namespace rigcast::state {
 namespace {
 
 Draft draft_pose_update(const Contents& stored, const v1::UpdatePoseRequest& request) {
   const Skeleton& skeleton = stored.skeleton();
-  Pose pose = request.reset() ? skeleton.rest_pose : *stored.pose;
-  std::vector<std::string> names;
+  const Pose before = request.reset() ? closed_rest_pose(skeleton) : *stored.pose;
+  Pose pose = before;
+  std::vector<int> joints;
   for (const std::string& name : request.reset_joints()) {
-    copy_numbers(skeleton.joints[skeleton.joint_index.at(name)], skeleton.rest_pose, pose);
-    names.push_back(name);
+    const int index = joints.emplace_back(skeleton.joint_index.at(name));
+    copy_numbers(skeleton.joints[index], skeleton.rest_pose, pose);
   }
   for (const int index : wire::read_joints(skeleton, request.joints(), pose)) {
-    const SkeletonJoint& joint = skeleton.joints[index];
-    if (request.clamp()) clamp_to_limits(joint, pose);
-    require_within_limits(joint, pose);
-    names.push_back(joint.name);
+    if (request.clamp()) clamp_to_limits(skeleton.joints[index], pose);
+    require_within_limits(skeleton.joints[index], pose);
+    joints.push_back(index);
   }
+  ik::close_loops_or_fail(skeleton, before, joints, pose);
+
+  std::vector<std::string> names;
+  names.reserve(joints.size());
+  for (const int index : joints) names.push_back(skeleton.joints[index].name);
   const std::string verb = request.joints().empty() && !names.empty() ? "reset " : "set ";
   return {with_pose(stored, std::move(pose)),
           request.reset() ? "reset the pose" : verb + brief_list(names)};
 }
 
-ik::Answer solve_pinned(const Skeleton& skeleton, ik::Problem problem, const v1::PinList& pins,
+ik::Answer solve_pinned(const Skeleton& skeleton, ik::Problem problem, const Pins& pins,
                         const Pose& seed, const ik::Cancelled& cancelled) {
-  add_pins(skeleton, pins, problem);
+  add_pins(pins, problem);
   ik::Workspace workspace;
   ik::Answer answer;
   ik::solve(skeleton, problem, seed, workspace, answer, cancelled);
@@ -47,24 +53,27 @@ std::optional<Draft> draft_ik(const Contents& stored, const v1::ApplyIkRequest& 
   const auto start = std::chrono::steady_clock::now();
   const Skeleton& skeleton = stored.skeleton();
   Pose seed = *stored.pose;
-  // The seed is stored too where the solver leaves it alone, so it may not break a limit.
-  for (const int joint : wire::read_joints(skeleton, request.problem().seed(), seed)) {
-    clamp_to_limits(skeleton.joints[joint], seed);
-  }
   ik::Problem problem;
-  read_problem(stored, request.problem(), seed, problem);
-  const v1::PinList pins = pins_of(*stored.items);
+  read_seeded_problem(stored, request.problem(), seed, problem);
+  // The seed is stored too where the solver leaves it alone, so it may not break a limit.
+  for (const auto& seeded : request.problem().seed()) {
+    clamp_to_limits(skeleton.joints[skeleton.joint_index.at(seeded.first)], seed);
+  }
+  const Pins pins = resolve_pins(stored);
   ik::Answer answer = solve_pinned(skeleton, problem, pins, seed, cancelled);
 
-  write_answer(skeleton, problem.options.styles, answer, *reply.mutable_answer());
+  write_answer(skeleton, request.problem(), problem.options, answer, *reply.mutable_answer());
+  wire::write_warnings(skeleton, problem.options, answer.joints,
+                       *reply.mutable_answer()->mutable_warnings());
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   reply.mutable_answer()->set_seconds(taken.count());
-  for (const v1::Pin& pin : pins.pins()) reply.add_pins(pin.name());
+  for (const auto& pin : pins) reply.add_pins(pin->name());
   if (reply.ByteSizeLong() > kMaxReplyBytes) {
     fail(ErrorCode::kResourceExhausted,
          "the answer would not fit in a reply; move fewer joints or ask for fewer solutions");
   }
 
+  if (!answer.open_loops.empty() || answer.collides || answer.is_below_floor) return std::nullopt;
   const auto own_goals = std::span(answer.goals).first(request.problem().goals_size());
   if (request.only_if_reached() && !std::ranges::all_of(own_goals, &ik::GoalResult::reached)) {
     return std::nullopt;
@@ -75,6 +84,7 @@ std::optional<Draft> draft_ik(const Contents& stored, const v1::ApplyIkRequest& 
     nodes.push_back(goal.node().empty() ? "the centre of mass" : goal.node());
   }
   std::string summary = nodes.empty() ? "solve IK" : "solve IK for " + brief_list(nodes);
+  if (nodes.empty() && request.problem().natural()) summary = "relax";
   if (request.problem().has_style()) summary += " in style " + request.problem().style().name();
   return Draft{with_pose(stored, std::move(answer.pose)), std::move(summary), 0,
                reply.SerializeAsString()};
@@ -128,7 +138,7 @@ Receipt update_pins(Registry& registry, const v1::UpdatePinsRequest& request,
     Draft draft = draft_pins(now.stored, request, user);
     if (request.solve()) {
       Pose pose = *now.stored.pose;
-      PinSolver().meet(now.skeleton(), pins_of(*draft.contents.items), pose, cancelled);
+      PinSolver().meet(now.skeleton(), resolve_pins(draft.contents), pose, cancelled);
       draft.contents = with_pose(std::move(draft.contents), std::move(pose));
     }
     return draft;

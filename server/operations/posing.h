@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "ik/solve.h"
+#include "common/ik/solve.h"
 #include "rigcast/v1/pose_service.pb.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 // Durable changes to the pose and the pins. pose_service.proto says what each does.
 namespace rigcast::state {

@@ -1,16 +1,16 @@
-#include "state/styles.h"
+#include "server/operations/styles.h"
 
 #include <algorithm>
 #include <limits>
 #include <utility>
 
-#include "model/error.h"
-#include "model/validate.h"
-#include "state/clips.h"
-#include "state/problems.h"
-#include "state/training_poses.h"
-#include "style/latent_map.h"
-#include "wire/style.h"
+#include "common/base/error.h"
+#include "common/ik/style/latent_map.h"
+#include "common/model/validate.h"
+#include "common/wire/ik/style.h"
+#include "server/operations/clips.h"
+#include "server/operations/training_poses.h"
+#include "server/rigs/problems.h"
 
 namespace rigcast::state {
 namespace {

@@ -3,9 +3,9 @@
 #include <functional>
 #include <string>
 
-#include "ik/solve.h"
+#include "common/ik/solve.h"
 #include "rigcast/v1/style_service.pb.h"
-#include "state/registry.h"
+#include "server/live/registry.h"
 
 // A rig's styles. style_service.proto says what each of these does.
 namespace rigcast::state {

@@ -1,16 +1,16 @@
-#include "state/training_poses.h"
+#include "server/operations/training_poses.h"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <string>
 
-#include "animation/keys.h"
-#include "animation/sampling.h"
-#include "model/error.h"
-#include "state/limits.h"
-#include "state/named_poses.h"
-#include "wire/geometry.h"
+#include "common/animation/keys.h"
+#include "common/animation/sampling.h"
+#include "common/base/error.h"
+#include "common/wire/geometry.h"
+#include "server/operations/named_poses.h"
+#include "server/rigs/limits.h"
 
 namespace rigcast::state {
 namespace {
@@ -132,7 +132,8 @@ std::vector<style::Sequence> training_poses(const journal::AssetStore& assets,
     if (samples.times_s.empty()) continue;
     style::Sequence& sequence = sequences.emplace_back();
     for (const double time_s : samples.times_s) {
-      sample_clip(*samples.clip, time_s, sequence.emplace_back(skeleton.rest_pose));
+      sample_clip(stored.structure->played->named(samples.clip->name), time_s,
+                  sequence.emplace_back(skeleton.rest_pose));
     }
   }
   const Contents at_rest = with_pose(stored, skeleton.rest_pose);

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "journal/asset_store.h"
+#include "common/ik/style/style.h"
 #include "rigcast/v1/style_service.pb.h"
-#include "state/contents.h"
-#include "style/style.h"
+#include "server/rigs/contents.h"
+#include "server/store/asset_store.h"
 
 namespace rigcast::state {
 

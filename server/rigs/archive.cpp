@@ -1,13 +1,13 @@
-#include "state/archive.h"
+#include "server/rigs/archive.h"
 
 #include <algorithm>
 #include <ranges>
 #include <utility>
 #include <vector>
 
-#include "model/error.h"
-#include "state/delta.h"
-#include "state/limits.h"
+#include "common/base/error.h"
+#include "server/rigs/delta.h"
+#include "server/rigs/limits.h"
 
 namespace rigcast::state {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "journal/journal.h"
-#include "state/change.h"
+#include "server/rigs/change.h"
+#include "server/store/journal.h"
 
 namespace rigcast::state {
 

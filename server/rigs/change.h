@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "rigcast/v1/history_service.pb.h"
-#include "state/snapshot.h"
+#include "server/rigs/snapshot.h"
 
 namespace rigcast::state {
 
@@ -24,7 +24,8 @@ struct Draft {
   Contents contents{};  // Empty deletes the rig.
   std::string summary{};
   std::uint64_t target_revision = 0;
-  std::string reply{};  // Kept for a retry; see Receipt.
+  std::string reply{};        // Kept for a retry; see Receipt.
+  std::string loaded_hash{};  // For a load: of the model alone, if the contents hold more.
 };
 
 // Works a change out from the latest state, while no one else can write. It throws to refuse, and

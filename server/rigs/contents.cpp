@@ -1,11 +1,11 @@
-#include "state/contents.h"
+#include "server/rigs/contents.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "kinematics/pose.h"
-#include "model/name_index.h"
+#include "common/kinematics/pose.h"
+#include "common/model/name_index.h"
 
 namespace rigcast::state {
 
@@ -64,10 +64,6 @@ std::string_view noun(ItemKind kind) {
   return "item";
 }
 
-void copy_numbers(const SkeletonJoint& joint, const Pose& from, Pose& to) {
-  std::ranges::copy(numbers_of(joint, from), to.begin() + joint.offset);
-}
-
 internal::JointNumbers save_numbers(const SkeletonJoint& joint, const Pose& pose) {
   const std::span<const double> numbers = numbers_of(joint, pose);
   internal::JointNumbers saved;
@@ -80,13 +76,6 @@ const SkeletonJoint* joint_for(const Skeleton& skeleton, const internal::JointNu
   const int index = skeleton.joint_index.find(saved.joint());
   const bool fits = index >= 0 && skeleton.joints[index].width == saved.numbers_size();
   return fits ? &skeleton.joints[index] : nullptr;
-}
-
-std::string brief_list(std::span<const std::string> names) {
-  constexpr std::size_t kShown = 3;
-  if (names.empty()) return "nothing";
-  if (names.size() <= kShown) return fmt::format("{}", fmt::join(names, ", "));
-  return fmt::format("{} and {} more", fmt::join(names.first(kShown), ", "), names.size() - kShown);
 }
 
 }  // namespace rigcast::state

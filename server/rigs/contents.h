@@ -7,8 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "common/base/text.h"
+#include "common/kinematics/pose.h"
 #include "rigcast/internal/journal.pb.h"
-#include "state/structure.h"
+#include "server/rigs/structure.h"
 
 namespace rigcast::state {
 
@@ -42,18 +44,9 @@ const internal::Item& item_at(const Items& items, ItemKind kind, const std::stri
 // How messages call one of a kind, such as "pin".
 std::string_view noun(ItemKind kind);
 
-inline std::span<const double> numbers_of(const SkeletonJoint& joint, const Pose& pose) {
-  return std::span(pose).subspan(joint.offset, joint.width);
-}
-
-void copy_numbers(const SkeletonJoint& joint, const Pose& from, Pose& to);
-
 internal::JointNumbers save_numbers(const SkeletonJoint& joint, const Pose& pose);
 
 // The joint that the numbers are for, or null if the skeleton has none of that name and width.
 const SkeletonJoint* joint_for(const Skeleton& skeleton, const internal::JointNumbers& saved);
-
-// For summaries: "a, b, c and 4 more".
-std::string brief_list(std::span<const std::string> names);
 
 }  // namespace rigcast::state

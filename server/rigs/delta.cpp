@@ -1,11 +1,11 @@
-#include "state/delta.h"
+#include "server/rigs/delta.h"
 
 #include <google/protobuf/util/message_differencer.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::state {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "rigcast/internal/journal.pb.h"
-#include "state/contents.h"
+#include "server/rigs/contents.h"
 
 // Differences between states of a rig: what the journal stores and undo replays.
 namespace rigcast::state {

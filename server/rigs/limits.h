@@ -29,6 +29,16 @@ inline constexpr std::size_t kMaxTrainingPoses = 10'000;
 inline constexpr std::size_t kMaxTrainingNumbers = 16'000'000;
 inline constexpr std::size_t kMaxRequestIdBytes = 256;
 
+inline constexpr std::size_t kMaxJointStreams = 8;      // On each rig.
+inline constexpr std::size_t kMaxUnansweredKeeps = 16;  // In one stream.
+
+inline constexpr std::size_t kMaxMarkerPoints = 200'000;  // With colours, they fit in one reply.
+inline constexpr std::size_t kMaxMarkerFrames = 10'000;
+inline constexpr std::size_t kMaxLabelBytes = 256;
+inline constexpr std::size_t kMaxMarkers = 256;  // On each rig.
+inline constexpr std::size_t kMaxRigMarkerBytes = std::size_t{32} << 20;
+inline constexpr std::size_t kMaxServerMarkerBytes = std::size_t{256} << 20;
+
 // gRPC clients refuse a message over 4 MiB by default. The rest is room for a reply's fixed fields.
 inline constexpr std::size_t kMaxReplyBytes = 3'900'000;
 

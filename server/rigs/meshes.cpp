@@ -1,4 +1,4 @@
-#include "state/meshes.h"
+#include "server/rigs/meshes.h"
 
 #include <algorithm>
 #include <chrono>
@@ -6,10 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "model/error.h"
-#include "model/validate.h"
-#include "rigcast/v1/rig.pb.h"
-#include "state/limits.h"
+#include "common/base/error.h"
+#include "common/model/validate.h"
+#include "server/rigs/limits.h"
 
 namespace rigcast::state {
 namespace {
@@ -116,13 +115,13 @@ void require_streamable(const v1::DeformationList& list) {
   }
 }
 
-Contents without_loose_deformations(Contents contents) {
-  const auto is_loose = [&](const Items::value_type& entry) {
+Contents without_dangling_deformations(Contents contents) {
+  const auto is_dangling = [&](const Items::value_type& entry) {
     return entry.second.has_deformation() && !has_mesh_of(contents.skeleton(), entry.second);
   };
-  if (std::ranges::none_of(*contents.items, is_loose)) return contents;
+  if (std::ranges::none_of(*contents.items, is_dangling)) return contents;
   Items items = *contents.items;
-  std::erase_if(items, is_loose);
+  std::erase_if(items, is_dangling);
   return with_items(std::move(contents), std::move(items));
 }
 
@@ -173,11 +172,9 @@ SolvedMesh solve_mesh(deform::SolverCache& solvers, const deform::Deformable& me
 }
 
 Items start_deformations(deform::SolverCache& solvers, const Skeleton& skeleton,
-                         const std::string& start_pose) {
-  v1::Rig message;
-  if (!message.ParseFromString(start_pose)) refuse("pose: a name is not UTF-8");
+                         std::span<const v1::MeshDeformation> deformations) {
   Items items;
-  for (const v1::MeshDeformation& given : message.deformations()) {
+  for (const v1::MeshDeformation& given : deformations) {
     in_context("deformation", given.node(), [&] {
       const deform::Deformable mesh = deform::find_deformable(skeleton, given.node());
       if (items.contains({kDeformationKind, *mesh.name})) refuse("it is given twice");
@@ -193,7 +190,7 @@ Items start_deformations(deform::SolverCache& solvers, const Skeleton& skeleton,
 
 Contents with_shapes_of_new_meshes(Contents replaced, const Skeleton& before, const Items& start) {
   if (start.empty()) return replaced;
-  Items items = *without_loose_deformations(replaced).items;
+  Items items = *without_dangling_deformations(replaced).items;
   for (const auto& entry : start) {
     if (!has_mesh_of(before, entry.second)) put(items, entry.second);
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
+#include <span>
 
+#include "common/wire/mesh/deformation.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "state/contents.h"
-#include "wire/deformation.h"
+#include "server/rigs/contents.h"
 
 // The shapes of deformable meshes. Each is kept as its handles and weights, in an item named after
 // its node; a mesh at rest has none.
@@ -21,7 +21,7 @@ void put_deformation(Items& items, const deform::Deformable& mesh,
 void require_streamable(const v1::DeformationList& list);
 
 // Drops those whose node is gone, or has another mesh than they were solved for.
-Contents without_loose_deformations(Contents contents);
+Contents without_dangling_deformations(Contents contents);
 
 // Makes `deformation` hold the handles that `problem` leaves it with.
 void take_handles(const v1::MeshProblem& problem, v1::MeshDeformation& deformation);
@@ -36,9 +36,9 @@ SolvedMesh solve_mesh(deform::SolverCache& solvers, const deform::Deformable& me
                       const v1::MeshProblem& problem, v1::MeshDeformation present,
                       const mesh_ik::Cancelled& cancelled = {});
 
-// The items for the `deformations` of a start pose; see wire/start_pose.h.
+// The items for the shapes that a rig's meshes have when it is loaded.
 Items start_deformations(deform::SolverCache& solvers, const Skeleton& skeleton,
-                         const std::string& start_pose);
+                         std::span<const v1::MeshDeformation> deformations);
 
 // For a rig whose structure was `before`: meshes that survive keep their shapes, and the others
 // take theirs from `start`.

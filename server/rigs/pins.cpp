@@ -1,4 +1,4 @@
-#include "state/pins.h"
+#include "server/rigs/pins.h"
 
 #include <algorithm>
 #include <iterator>
@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "model/error.h"
-#include "model/validate.h"
-#include "state/limits.h"
-#include "wire/ik.h"
+#include "common/base/error.h"
+#include "common/model/validate.h"
+#include "common/wire/ik/ik.h"
+#include "server/rigs/limits.h"
 
 namespace rigcast::state {
 namespace {
@@ -33,6 +33,29 @@ v1::Pin accept_pin(const Skeleton& skeleton, v1::Pin pin, const std::string& use
   return pin;
 }
 
+std::shared_ptr<const Pin> resolve_pin(const Skeleton& skeleton, const v1::Pin& pin) {
+  return std::make_shared<const Pin>(Pin{wire::read_goal(skeleton, pin.goal()), pin});
+}
+
+Pins resolve_pins(const Contents& stored) {
+  Pins pins;
+  for (const internal::Item* item : items_of(*stored.items, internal::Item::kPin)) {
+    pins.push_back(resolve_pin(stored.skeleton(), item->pin()));
+  }
+  return pins;
+}
+
+void overlay_pins(const Pins& over, Pins& sorted) {
+  for (const std::shared_ptr<const Pin>& pin : over) {
+    const auto place = std::ranges::lower_bound(sorted, pin->name(), {}, &Pin::name);
+    if (place != sorted.end() && (*place)->name() == pin->name()) {
+      *place = pin;
+    } else {
+      sorted.insert(place, pin);
+    }
+  }
+}
+
 void put_pin(Items& items, const v1::Pin& pin) {
   internal::Item item;
   item.set_name(pin.name());
@@ -43,7 +66,7 @@ void put_pin(Items& items, const v1::Pin& pin) {
   }
 }
 
-v1::PinList pins_of(const Items& items) {
+v1::PinList pin_list(const Items& items) {
   v1::PinList list;
   for (const internal::Item* item : items_of(items, internal::Item::kPin)) {
     *list.add_pins() = item->pin();
@@ -51,29 +74,35 @@ v1::PinList pins_of(const Items& items) {
   return list;
 }
 
-Contents without_loose_pins(Contents contents) {
-  std::vector<std::string> loose;
+v1::PinList pin_list(const Pins& pins) {
+  v1::PinList list;
+  for (const auto& pin : pins) *list.add_pins() = pin->message;
+  return list;
+}
+
+Contents without_dangling_pins(Contents contents) {
+  std::vector<std::string> dangling;
   for (const internal::Item* item : items_of(*contents.items, internal::Item::kPin)) {
     try {
       check_pin(contents.skeleton(), item->pin());
     } catch (const Error&) {
-      loose.push_back(item->name());
+      dangling.push_back(item->name());
     }
   }
-  if (loose.empty()) return contents;
+  if (dangling.empty()) return contents;
   Items items = *contents.items;
-  for (const std::string& name : loose) items.erase({internal::Item::kPin, name});
+  for (const std::string& name : dangling) items.erase({internal::Item::kPin, name});
   return with_items(std::move(contents), std::move(items));
 }
 
-void add_pins(const Skeleton& skeleton, const v1::PinList& pins, ik::Problem& problem) {
-  if (pins.pins().empty()) return;
+void add_pins(const Pins& pins, ik::Problem& problem) {
+  if (pins.empty()) return;
   std::vector<std::pair<PinRank, int>> ranks;
-  ranks.reserve(problem.goals.size() + pins.pins().size());
+  ranks.reserve(problem.goals.size() + pins.size());
   for (const ik::Goal& goal : problem.goals) ranks.emplace_back(PinRank::kRequest, goal.priority);
-  for (const v1::Pin& pin : pins.pins()) {
-    problem.goals.push_back(wire::read_goal(skeleton, pin.goal()));
-    ranks.emplace_back(pin.yielding() ? PinRank::kYielding : PinRank::kFirm, pin.goal().priority());
+  for (const auto& pin : pins) {
+    problem.goals.push_back(pin->goal);
+    ranks.emplace_back(pin->yielding() ? PinRank::kYielding : PinRank::kFirm, pin->goal.priority);
   }
   const std::set<std::pair<PinRank, int>> levels(ranks.begin(), ranks.end());
   for (std::size_t i = 0; i < ranks.size(); ++i) {
@@ -82,15 +111,24 @@ void add_pins(const Skeleton& skeleton, const v1::PinList& pins, ik::Problem& pr
   }
 }
 
-bool PinSolver::meet(const Skeleton& skeleton, const v1::PinList& pins, Pose& pose,
+const Pins& PinCache::of(const Contents& stored) {
+  if (structure_.lock() != stored.structure || items_.lock() != stored.items) {
+    pins_ = resolve_pins(stored);
+    structure_ = stored.structure;
+    items_ = stored.items;
+  }
+  return pins_;
+}
+
+bool PinSolver::meet(const Skeleton& skeleton, const Pins& pins, Pose& pose,
                      const ik::Cancelled& cancelled) {
-  if (pins.pins().empty()) return true;
+  if (pins.empty()) return true;
   if (!workspace_) workspace_.emplace();
   ik::Problem problem;
   problem.options.search = ik::Search::kLocal;
-  add_pins(skeleton, pins, problem);
+  add_pins(pins, problem);
   ik::solve(skeleton, problem, pose, *workspace_, answer_, cancelled);
-  pose = answer_.pose;
+  if (answer_.open_loops.empty()) pose = answer_.pose;
   return answer_.outcome == ik::Outcome::kReached;
 }
 

@@ -1,8 +1,8 @@
-#include "state/priors.h"
+#include "server/rigs/priors.h"
 
 #include <algorithm>
 
-#include "wire/style.h"
+#include "common/wire/ik/style.h"
 
 namespace rigcast::state {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "journal/asset_store.h"
-#include "style/style.h"
+#include "common/ik/style/style.h"
+#include "server/store/asset_store.h"
 
 namespace rigcast::state {
 

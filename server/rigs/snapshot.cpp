@@ -1,8 +1,8 @@
-#include "state/snapshot.h"
+#include "server/rigs/snapshot.h"
 
 #include <google/protobuf/util/time_util.h>
 
-#include "wire/rig.h"
+#include "common/wire/rig.h"
 
 namespace rigcast::state {
 

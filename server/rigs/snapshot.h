@@ -2,12 +2,13 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "rigcast/v1/rig_service.pb.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "state/contents.h"
+#include "server/rigs/contents.h"
 
 namespace rigcast::state {
 
@@ -27,15 +28,25 @@ struct Version {
   [[nodiscard]] const Skeleton& skeleton() const { return stored.skeleton(); }
 };
 
+struct ShownMarker {
+  v1::MarkerInfo info;
+  std::shared_ptr<const v1::Marker> marker;
+  std::size_t bytes = 0;
+};
+using Markers = std::map<std::string, ShownMarker>;
+
 // What readers and watchers see: a version, with all that is transient laid over it. Immutable.
 struct Snapshot : Version {
   std::uint64_t sequence = 0;
   Time time;
   std::shared_ptr<const Pose> pose;
-  // These three stay the same objects from one snapshot to the next unless they change.
+  // These six stay the same objects from one snapshot to the next unless they change.
   std::shared_ptr<const v1::PinList> pins;
   std::shared_ptr<const v1::DragList> drags;
   std::shared_ptr<const v1::DeformationList> deformations;
+  std::shared_ptr<const v1::JointStreamList> joint_streams;
+  std::shared_ptr<const v1::MarkerList> marker_list;
+  std::shared_ptr<const Markers> markers;
   std::shared_ptr<const v1::Playback> playback;    // Null if no clip is playing or paused.
   std::shared_ptr<const v1::Recording> recording;  // Null if there is none.
 

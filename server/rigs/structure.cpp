@@ -1,10 +1,10 @@
-#include "state/structure.h"
+#include "server/rigs/structure.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
 namespace rigcast::state {
 
@@ -53,6 +53,9 @@ std::shared_ptr<const Structure> Structures::obtain(const std::string& hash,
   for (const std::string& asset : wire::asset_hashes(rig)) structure->assets.push_back(asset);
   structure->skeleton = compile(std::move(rig));
   structure->priors = std::make_unique<Priors>(structure->skeleton, assets_);
+  structure->solids = std::make_unique<Solids>(structure->skeleton, assets_);
+  structure->humanoid = std::make_unique<HumanoidCache>(structure->skeleton);
+  structure->played = std::make_unique<PlayedClips>(structure->skeleton);
   structure->joint_count = static_cast<int>(std::ranges::count_if(
       structure->skeleton.joints, [](const SkeletonJoint& joint) { return joint.width > 0; }));
 

@@ -6,10 +6,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "journal/asset_store.h"
-#include "kinematics/skeleton.h"
-#include "state/priors.h"
-#include "wire/assets.h"
+#include "common/animation/pinning/played_clips.h"
+#include "common/kinematics/skeleton.h"
+#include "common/wire/assets.h"
+#include "server/rigs/humanoid_cache.h"
+#include "server/rigs/priors.h"
+#include "server/rigs/solids.h"
+#include "server/store/asset_store.h"
 
 namespace rigcast::state {
 
@@ -20,6 +23,9 @@ struct Structure {
   Skeleton skeleton;
   int joint_count = 0;  // Of those that have values of their own.
   std::unique_ptr<Priors> priors;
+  std::unique_ptr<Solids> solids;
+  std::unique_ptr<HumanoidCache> humanoid;
+  std::unique_ptr<PlayedClips> played;
 };
 
 // Compiles each structure once for as long as any rig or reader holds it. Thread-safe.

@@ -1,2 +1,3 @@
-find_package(SQLite3 REQUIRED)
-rigcast_library(store PUBLIC rigcast::journal PRIVATE SQLite::SQLite3 rigcast::logs Threads::Threads)
+# Interfaces alone: whatever links this and not rigcast::sqlite_store cannot come to depend on SQL.
+rigcast_library(store PUBLIC rigcast::base)
+rigcast_add_subdirectories(.)

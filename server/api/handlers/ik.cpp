@@ -1,21 +1,20 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "ik/solve.h"
-#include "rigcast/v1/ik_service.grpc.pb.h"
-#include "rpc/batching.h"
-#include "rpc/call.h"
-#include "rpc/services.h"
-#include "state/limits.h"
-#include "state/problems.h"
-#include "wire/ik.h"
-#include "wire/pose.h"
+#include "common/ik/solve.h"
+#include "common/wire/ik/ik.h"
+#include "common/wire/planning/timing.h"
+#include "server/api/batching.h"
+#include "server/api/handlers/handlers.h"
+#include "server/rigs/limits.h"
+#include "server/rigs/problems.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 namespace {
 
 using SolveClock = std::chrono::steady_clock;
@@ -24,38 +23,13 @@ double solve_seconds_since(SolveClock::time_point start) {
   return std::chrono::duration<double>(SolveClock::now() - start).count();
 }
 
-// Asking gRPC whether a call is cancelled takes longer than several iterations do.
+// Asking the transport whether a call is cancelled takes longer than several iterations do.
 ik::Cancelled asked_each_millisecond(const Call& call, SolveClock::time_point& last_asked) {
   return [&call, &last_asked] {
     if (SolveClock::now() - last_asked < std::chrono::milliseconds(1)) return false;
     last_asked = SolveClock::now();
     return call.cancelled()();
   };
-}
-
-void answer_one(const state::Snapshot& now, const v1::SolveIkRequest& request, const Call& call,
-                v1::SolveIkResponse& response) {
-  // Setting up afresh would take several times as long as solving an arm.
-  thread_local ik::Workspace workspace;
-  thread_local ik::Problem problem;
-  thread_local ik::Answer answer;
-
-  const Skeleton& skeleton = now.skeleton();
-  Pose seed = *now.pose;
-  wire::read_joints(skeleton, request.seed(), seed);
-  state::read_problem(now.stored, request, seed, problem);
-  const SolveClock::time_point start = SolveClock::now();
-  SolveClock::time_point last_asked = start;
-  ik::solve(skeleton, problem, seed, workspace, answer, asked_each_millisecond(call, last_asked));
-  response.set_seconds(solve_seconds_since(start));
-  state::write_answer(skeleton, problem.options.styles, answer, response);
-  problem.options.styles.clear();  // Or this thread would keep them, and their rig, in memory.
-  state::stamp(now, response);
-  if (response.ByteSizeLong() > state::kMaxReplyBytes) {
-    fail(ErrorCode::kResourceExhausted,
-         "the answer does not fit in a reply; move fewer joints, or ask for fewer solutions or no "
-         "trace");
-  }
 }
 
 // What a batch and a path have in common: one problem, rows of targets, and a reply with room for
@@ -70,11 +44,11 @@ class PackedIk {
         targets_(request.targets().data(), request.targets().size()),
         response_(response) {
     const Skeleton& skeleton = now.skeleton();
-    wire::read_joints(skeleton, request.problem().seed(), seed);
-    state::read_problem(now.stored, request.problem(), seed, problem, wire::Targets::kPacked);
+    state::read_seeded_problem(now.stored, request.problem(), seed, problem,
+                               wire::Targets::kPacked);
     if (problem.goals.empty()) refuse("rows of targets need at least one goal");
     ik::Workspace workspace;
-    const std::vector<int> joints = ik::moving_joints(skeleton, problem, workspace);
+    joints = ik::moving_joints(skeleton, problem, workspace);
     values_width = ik::packed_width(skeleton, joints);
     target_width_ = ik::target_width(problem);
     errors_width_ = 2 * problem.goals.size();
@@ -87,13 +61,20 @@ class PackedIk {
     state::stamp(now, response);
     wire::write_layout(skeleton, joints, *response.mutable_joint_names(),
                        *response.mutable_layout());
+    wire::write_warnings(skeleton, problem.options, joints, *response.mutable_warnings());
+    std::size_t contact_bytes = 0;
+    if (problem.options.collisions) {
+      wire::write_omissions(*problem.options.collisions, response);
+      contact_bytes = kMaxRowContactBytes;
+    }
     // `reached` and `outcomes` take a byte each.
     require_rows_fit(count,
                      sizeof(double) * (values_width + errors_width_) + 2 + more_bytes_per_row,
-                     response.ByteSizeLong());
+                     response.ByteSizeLong() + contact_bytes);
     response.mutable_values()->Resize(static_cast<int>(count * values_width), 0);
     response.mutable_errors()->Resize(static_cast<int>(count * errors_width_), 0);
     outcomes_.resize(count);
+    if (problem.options.collisions) contacts_.resize(count);
   }
 
   [[nodiscard]] std::span<const double> targets(std::size_t first, std::size_t rows) const {
@@ -105,7 +86,8 @@ class PackedIk {
     return {
         {response_.mutable_values()->mutable_data() + first * values_width, rows * values_width},
         std::span(outcomes_).subspan(first, rows),
-        {response_.mutable_errors()->mutable_data() + first * errors_width_, rows * errors_width_}};
+        {response_.mutable_errors()->mutable_data() + first * errors_width_, rows * errors_width_},
+        contacts_.empty() ? std::span(contacts_) : std::span(contacts_).subspan(first, rows)};
   }
 
   void finish() {
@@ -113,25 +95,102 @@ class PackedIk {
       response_.add_reached(outcome == ik::Outcome::kReached);
       response_.add_outcomes(wire::to_wire(outcome));
     }
+    write_contacts();
     response_.set_seconds(solve_seconds_since(start_));
   }
 
   Pose seed;
   ik::Problem problem;
+  std::vector<int> joints;
   std::size_t count = 0;
   std::size_t values_width = 0;
 
  private:
+  static constexpr std::size_t kMaxRowContactBytes = 250'000;
+
+  void write_contacts() {
+    std::size_t bytes = 0;
+    for (std::size_t row = 0; row < contacts_.size(); ++row) {
+      if (outcomes_[row] != ik::Outcome::kCollision) continue;
+      v1::RowContact& out = *response_.add_contacts();
+      out.set_row(row);
+      wire::write(*problem.options.collisions, contacts_[row], *out.mutable_contact());
+      bytes += out.ByteSizeLong();
+      if (bytes > kMaxRowContactBytes || response_.contacts_size() == collision::kMaxContacts)
+        return;
+    }
+  }
+
   std::span<const double> targets_;
   Response& response_;
   std::size_t target_width_ = 0;
   std::size_t errors_width_ = 0;
   std::vector<ik::Outcome> outcomes_;
+  std::vector<collision::Contact> contacts_;
   SolveClock::time_point start_ = SolveClock::now();
 };
 
-void answer_batch(const state::Snapshot& now, const v1::BatchSolveIkRequest& request,
-                  const Call& call, v1::BatchSolveIkResponse& response) {
+// When each step is due, before any retiming. Empty if the request does not say.
+std::vector<double> given_times_s(const v1::SolveIkPathRequest& request, std::size_t steps) {
+  std::vector<double> times_s(request.times().begin(), request.times().end());
+  if (!times_s.empty() && times_s.size() != steps) {
+    refuse("the path has {} steps and {} times; give one for each", steps, times_s.size());
+  }
+  planning::require_rising_times(times_s);
+  if (times_s.empty() && request.problem().has_time_step()) {
+    for (std::size_t step = 0; step < steps; ++step) {
+      times_s.push_back(static_cast<double>(step) * request.problem().time_step());
+    }
+  }
+  return times_s;
+}
+
+void write_timing(const Skeleton& skeleton, const std::vector<int>& joints,
+                  std::vector<double> times_s, const std::optional<planning::Retiming>& retiming,
+                  std::size_t steps, v1::SolveIkPathResponse& response) {
+  const std::span<const double> values(response.values().data(), response.values().size());
+  const std::size_t width = ik::packed_width(skeleton, joints);
+  const planning::Waypoints waypoints{joints, steps, [&](std::size_t step, std::span<double> pose) {
+                                        ik::unpack(skeleton, joints,
+                                                   values.subspan(step * width, width), pose);
+                                      }};
+  response.set_min_time_step(planning::min_time_step_s(skeleton, waypoints));
+  if (retiming) times_s = planning::retime(skeleton, waypoints, times_s, *retiming);
+  response.mutable_times()->Add(times_s.begin(), times_s.end());
+  if (!times_s.empty()) wire::write_peak_speed(skeleton, waypoints, times_s, response);
+}
+
+}  // namespace
+
+void solve_ik(const Call& call, const state::Snapshot& now, const v1::SolveIkRequest& request,
+              v1::SolveIkResponse& response) {
+  // Setting up afresh would take several times as long as solving an arm.
+  thread_local ik::Workspace workspace;
+  thread_local ik::Problem problem;
+  thread_local ik::Answer answer;
+
+  const Skeleton& skeleton = now.skeleton();
+  Pose seed = *now.pose;
+  state::read_seeded_problem(now.stored, request, seed, problem);
+  const SolveClock::time_point start = SolveClock::now();
+  SolveClock::time_point last_asked = start;
+  ik::solve(skeleton, problem, seed, workspace, answer, asked_each_millisecond(call, last_asked));
+  response.set_seconds(solve_seconds_since(start));
+  state::write_answer(skeleton, request, problem.options, answer, response);
+  wire::write_warnings(skeleton, problem.options, answer.joints, *response.mutable_warnings());
+  // Or this thread would keep these, and their rig, in memory.
+  problem.options.styles.clear();
+  problem.options.collisions.reset();
+  state::stamp(now, response);
+  if (response.ByteSizeLong() > state::kMaxReplyBytes) {
+    fail(ErrorCode::kResourceExhausted,
+         "the answer does not fit in a reply; move fewer joints, or ask for fewer solutions or no "
+         "trace");
+  }
+}
+
+void batch_solve_ik(const Call& call, const state::Snapshot& now,
+                    const v1::BatchSolveIkRequest& request, v1::BatchSolveIkResponse& response) {
   PackedIk packed(now, request, 0, response);
   const std::span<const double> seeds(request.seeds().data(), request.seeds().size());
   if (!seeds.empty() && seeds.size() != packed.count * packed.values_width) {
@@ -151,11 +210,16 @@ void answer_batch(const state::Snapshot& now, const v1::BatchSolveIkRequest& req
   packed.finish();
 }
 
-void answer_path(const state::Snapshot& now, const v1::SolveIkPathRequest& request,
-                 const Call& call, v1::SolveIkPathResponse& response) {
+void solve_ik_path(const Call& call, const state::Snapshot& now,
+                   const v1::SolveIkPathRequest& request, v1::SolveIkPathResponse& response) {
   constexpr std::size_t kBytesPerBreak = 3;
-  PackedIk packed(now, request, kBytesPerBreak, response);
-  ik::Path path{.targets = packed.targets(0, packed.count)};
+  const bool timed =
+      !request.times().empty() || request.has_retime() || request.problem().has_time_step();
+  PackedIk packed(now, request, kBytesPerBreak + (timed ? sizeof(double) : 0), response);
+  const std::vector<double> times_s = given_times_s(request, packed.count);
+  std::optional<planning::Retiming> retiming;
+  if (request.has_retime()) retiming = wire::read_retiming(request.retime());
+  ik::Path path{.targets = packed.targets(0, packed.count), .times_s = times_s};
   if (request.has_max_step()) path.max_step_rad = request.max_step();
   run_batch(packed.count, RowOrder::kInSequence, call.cancelled(), [&]() -> RowWorker {
     return [&](std::size_t first, std::size_t rows, const ik::Cancelled& stopped) {
@@ -167,42 +231,14 @@ void answer_path(const state::Snapshot& now, const v1::SolveIkPathRequest& reque
       response.set_iterations(report.iterations);
     };
   });
+  if (packed.problem.options.collisions && !response.breaks().empty()) {
+    response.add_warnings(
+        fmt::format("the path jumps at step {}, and a jump may pass through things; ask for a "
+                    "local search, or plan a motion",
+                    response.breaks(0)));
+  }
+  write_timing(now.skeleton(), packed.joints, times_s, retiming, packed.count, response);
   packed.finish();
 }
 
-class IkHandlers final : public Handlers<v1::IkService::Service> {
- public:
-  using Handlers::Handlers;
-
-  grpc::Status SolveIk(grpc::ServerContext* context, const v1::SolveIkRequest* request,
-                       v1::SolveIkResponse* response) override {
-    return read(context, __func__, request->rig(),
-                [&](const state::Snapshot& now, const Call& call) {
-                  answer_one(now, *request, call, *response);
-                });
-  }
-
-  grpc::Status BatchSolveIk(grpc::ServerContext* context, const v1::BatchSolveIkRequest* request,
-                            v1::BatchSolveIkResponse* response) override {
-    return read(context, __func__, request->problem().rig(),
-                [&](const state::Snapshot& now, const Call& call) {
-                  answer_batch(now, *request, call, *response);
-                });
-  }
-
-  grpc::Status SolveIkPath(grpc::ServerContext* context, const v1::SolveIkPathRequest* request,
-                           v1::SolveIkPathResponse* response) override {
-    return read(context, __func__, request->problem().rig(),
-                [&](const state::Snapshot& now, const Call& call) {
-                  answer_path(now, *request, call, *response);
-                });
-  }
-};
-
-}  // namespace
-
-Service ik_service(const Backend& backend) {
-  return {v1::IkService::service_full_name(), std::make_unique<IkHandlers>(backend)};
-}
-
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

@@ -1,38 +1,24 @@
 #include <algorithm>
-#include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include "animation/sampling.h"
-#include "kinematics/fk.h"
-#include "kinematics/jacobian.h"
-#include "kinematics/skinning.h"
-#include "model/rotation.h"
-#include "rigcast/v1/kinematics_service.grpc.pb.h"
-#include "rpc/batch_compute_fk.h"
-#include "rpc/call.h"
-#include "rpc/paging.h"
-#include "rpc/services.h"
-#include "wire/deformation.h"
-#include "wire/geometry.h"
-#include "wire/pose.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/jacobian.h"
+#include "common/kinematics/mass.h"
+#include "common/kinematics/skinning.h"
+#include "common/model/rotation.h"
+#include "common/wire/geometry.h"
+#include "common/wire/mesh/deformation.h"
+#include "common/wire/mesh/shape_keys.h"
+#include "server/api/handlers/handlers.h"
+#include "server/api/handlers/requested_pose.h"
+#include "server/api/paging.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 namespace {
-
-template <class Request>
-Pose requested_pose(const state::Snapshot& now, const Request& request) {
-  const Skeleton& skeleton = now.skeleton();
-  Pose pose = request.has_clip() ? skeleton.rest_pose : *now.pose;
-  if (request.has_clip()) {
-    sample_clip(skeleton.clips[skeleton.clip_index.at(request.clip().name())],
-                wire::read(request.clip().time(), "the clip's time"), pose);
-  }
-  wire::read_joints(skeleton, request.joints(), pose);
-  return pose;
-}
 
 void write_jacobian(const Skeleton& skeleton, const Jacobian& jacobian, v1::Jacobian& out) {
   for (const int index : jacobian.joints) {
@@ -55,38 +41,18 @@ v1::Frame frame_of(const Eigen::Affine3d& reference_from_node, const Eigen::Vect
   return frame;
 }
 
-void compute_fk(const state::Snapshot& now, const v1::ComputeFkRequest& request,
-                const std::function<bool()>& cancelled, v1::ComputeFkResponse& response) {
-  const Skeleton& skeleton = now.skeleton();
-  std::vector<int> nodes;
-  for (const std::string& name : request.nodes()) nodes.push_back(skeleton.node_index.at(name));
-  const Eigen::Vector3d point_in_node = wire::read(request.point(), "the point");
-  const int reference =
-      request.relative_to().empty() ? -1 : skeleton.node_index.at(request.relative_to());
-
-  const Pose pose = requested_pose(now, request);
-  std::vector<Eigen::Affine3d> world_from_node;
-  forward_kinematics(skeleton, pose, world_from_node);
-  const Eigen::Affine3d reference_from_world =
-      reference < 0 ? Eigen::Affine3d::Identity()
-                    : node_from_world(skeleton, reference, world_from_node[reference]);
-
-  state::stamp(now, response);
-  const std::size_t count = nodes.empty() ? skeleton.nodes.size() : nodes.size();
-  fill_page(request, response, now.stored.structure->hash, count, [&](std::size_t i, Page& page) {
-    const int node = nodes.empty() ? static_cast<int>(i) : nodes[i];
-    v1::Frame frame = frame_of(reference_from_world * world_from_node[node], point_in_node,
-                               request.with_matrix());
-    if (request.with_jacobian()) {
-      if (i % 64 == 63 && cancelled()) fail(ErrorCode::kCancelled, "the call was cancelled");
-      write_jacobian(skeleton, jacobian(skeleton, pose, node, point_in_node, reference),
-                     *frame.mutable_jacobian());
-    }
-    const std::string& name = skeleton.nodes[node].name;
-    if (!page.admit(name.size() + frame.ByteSizeLong())) return false;
-    (*response.mutable_frames())[name] = std::move(frame);
-    return true;
-  });
+void write_center_of_mass(const Skeleton& skeleton,
+                          std::span<const Eigen::Affine3d> world_from_node,
+                          const Eigen::Affine3d& reference_from_world,
+                          v1::ComputeFkResponse& response) {
+  const std::optional<CenterOfMass> center = center_of_mass(skeleton, world_from_node);
+  if (!center) {
+    fail(ErrorCode::kFailedPrecondition,
+         "no node has a mass, so there is no centre of mass; give the nodes masses first");
+  }
+  wire::write(Eigen::Vector3d(reference_from_world * center->position),
+              *response.mutable_center_of_mass());
+  response.set_mass(center->mass_kg);
 }
 
 bool is_mesh(const Shape& shape) { return std::holds_alternative<MeshShape>(shape.geometry); }
@@ -117,12 +83,23 @@ const Shape& mesh_shape(const SkeletonNode& node, const v1::ComputeVerticesReque
   return shapes[request.shape()];
 }
 
-// Just the positions of a deformable mesh's primitive, as they are now.
-Primitive deformed_primitive(const state::Snapshot& now, deform::SolverCache& solvers, int node,
-                             const Primitive& primitive, const mesh_ik::Cancelled& cancelled) {
+v1::DeformationList requested_shapes(const state::Snapshot& now,
+                                     const v1::ComputeVerticesRequest& request) {
+  v1::DeformationList shapes = *now.deformations;
+  if (request.has_clip()) {
+    wire::show_shapes(now.stored.structure->played->named(request.clip().name()),
+                      wire::read(request.clip().time(), "the clip's time"), shapes);
+  }
+  return shapes;
+}
+
+// Just the positions of a deformable mesh's primitive.
+Primitive deformed_primitive(const state::Snapshot& now, const v1::DeformationList& shapes,
+                             deform::SolverCache& solvers, int node, const Primitive& primitive,
+                             const mesh_ik::Cancelled& cancelled) {
   const auto mesh = deform::find_deformable(now.skeleton(), now.skeleton().nodes[node].name);
   const mesh_ik::Vertices vertices =
-      wire::read_vertices(mesh, wire::deformation_in(*now.deformations, mesh), solvers, cancelled);
+      wire::read_vertices(mesh, wire::deformation_in(shapes, mesh), solvers, cancelled);
   Primitive deformed;
   for (const std::uint32_t vertex : primitive.file_vertices) {
     for (const double x : vertices.col(vertex)) deformed.positions.push_back(static_cast<float>(x));
@@ -130,8 +107,47 @@ Primitive deformed_primitive(const state::Snapshot& now, deform::SolverCache& so
   return deformed;
 }
 
-void compute_vertices(const state::Snapshot& now, const v1::ComputeVerticesRequest& request,
-                      deform::SolverCache& solvers, const mesh_ik::Cancelled& cancelled,
+}  // namespace
+
+void compute_fk(const Call& call, const state::Snapshot& now, const v1::ComputeFkRequest& request,
+                v1::ComputeFkResponse& response) {
+  const Skeleton& skeleton = now.skeleton();
+  std::vector<int> nodes;
+  for (const std::string& name : request.nodes()) nodes.push_back(skeleton.node_index.at(name));
+  const Eigen::Vector3d point_in_node = wire::read(request.point(), "the point");
+  const int reference =
+      request.relative_to().empty() ? -1 : skeleton.node_index.at(request.relative_to());
+
+  const Pose pose = requested_pose(now, request);
+  std::vector<Eigen::Affine3d> world_from_node;
+  forward_kinematics(skeleton, pose, world_from_node);
+  const Eigen::Affine3d reference_from_world =
+      reference < 0 ? Eigen::Affine3d::Identity()
+                    : node_from_world(skeleton, reference, world_from_node[reference]);
+
+  state::stamp(now, response);
+  if (request.with_center_of_mass()) {
+    write_center_of_mass(skeleton, world_from_node, reference_from_world, response);
+  }
+  const std::size_t count = nodes.empty() ? skeleton.nodes.size() : nodes.size();
+  fill_page(request, response, now.stored.structure->hash, count, [&](std::size_t i, Page& page) {
+    const int node = nodes.empty() ? static_cast<int>(i) : nodes[i];
+    v1::Frame frame = frame_of(reference_from_world * world_from_node[node], point_in_node,
+                               request.with_matrix());
+    if (request.with_jacobian()) {
+      if (i % 64 == 63 && call.cancelled()()) fail(ErrorCode::kCancelled, "the call was cancelled");
+      write_jacobian(skeleton, jacobian(skeleton, pose, node, point_in_node, reference),
+                     *frame.mutable_jacobian());
+    }
+    const std::string& name = skeleton.nodes[node].name;
+    if (!page.admit(name.size() + frame.ByteSizeLong())) return false;
+    (*response.mutable_frames())[name] = std::move(frame);
+    return true;
+  });
+}
+
+void compute_vertices(const Call& call, const state::Snapshot& now,
+                      const v1::ComputeVerticesRequest& request,
                       v1::ComputeVerticesResponse& response) {
   const Skeleton& skeleton = now.skeleton();
   const int node = mesh_node(skeleton, request.node());
@@ -145,7 +161,10 @@ void compute_vertices(const state::Snapshot& now, const v1::ComputeVerticesReque
   }
   const Primitive& stored = primitives[request.primitive()];
   std::optional<Primitive> deformed;
-  if (mesh.data->deformable()) deformed = deformed_primitive(now, solvers, node, stored, cancelled);
+  if (mesh.data->deformable()) {
+    deformed = deformed_primitive(now, requested_shapes(now, request), call.registry().solvers(),
+                                  node, stored, call.cancelled());
+  }
   const Primitive& primitive = deformed ? *deformed : stored;
 
   const std::string& scope = now.stored.structure->hash;
@@ -170,42 +189,4 @@ void compute_vertices(const state::Snapshot& now, const v1::ComputeVerticesReque
   if (first + count < total) response.set_next_page_token(make_page_token(scope, first + count));
 }
 
-class KinematicsHandlers final : public Handlers<v1::KinematicsService::Service> {
- public:
-  using Handlers::Handlers;
-
-  grpc::Status ComputeFk(grpc::ServerContext* context, const v1::ComputeFkRequest* request,
-                         v1::ComputeFkResponse* response) override {
-    return read(context, __func__, request->rig(),
-                [&](const state::Snapshot& now, const Call& call) {
-                  compute_fk(now, *request, call.cancelled(), *response);
-                });
-  }
-
-  grpc::Status BatchComputeFk(grpc::ServerContext* context,
-                              const v1::BatchComputeFkRequest* request,
-                              v1::BatchComputeFkResponse* response) override {
-    return read(context, __func__, request->rig(),
-                [&](const state::Snapshot& now, const Call& call) {
-                  batch_compute_fk(now, *request, call.cancelled(), *response);
-                });
-  }
-
-  grpc::Status ComputeVertices(grpc::ServerContext* context,
-                               const v1::ComputeVerticesRequest* request,
-                               v1::ComputeVerticesResponse* response) override {
-    return read(
-        context, __func__, request->rig(), [&](const state::Snapshot& now, const Call& call) {
-          compute_vertices(now, *request, registry().solvers(), call.cancelled(), *response);
-        });
-  }
-};
-
-}  // namespace
-
-Service kinematics_service(const Backend& backend) {
-  return {v1::KinematicsService::service_full_name(),
-          std::make_unique<KinematicsHandlers>(backend)};
-}
-
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

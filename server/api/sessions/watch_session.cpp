@@ -1,18 +1,18 @@
+#include "server/api/sessions/watch_session.h"
+
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <optional>
+#include <utility>
 
-#include "rigcast/v1/watch_service.grpc.pb.h"
-#include "rpc/services.h"
-#include "rpc/stream.h"
+#include "common/base/error.h"
 
-namespace rigcast::rpc {
+namespace rigcast::api {
 namespace {
 
 constexpr std::size_t kNumbersPerPiece = std::size_t{1} << 17;  // 1 MiB.
 
-void write_news(const state::Update& update, v1::WatchRigResponse& out) {
+void write_all_but_pose(const state::Update& update, v1::WatchRigResponse& out) {
   const state::Snapshot& snapshot = *update.snapshot;
   *out.mutable_publish_time() = state::to_timestamp(update.time);
   out.set_deleted(!snapshot.exists());
@@ -21,15 +21,16 @@ void write_news(const state::Update& update, v1::WatchRigResponse& out) {
   if (update.new_drags) *out.mutable_drags() = *snapshot.drags;
   if (update.new_deformations) *out.mutable_deformations() = *snapshot.deformations;
   if (update.new_presence) *out.mutable_presence() = *update.presence;
+  if (update.new_joint_streams) *out.mutable_joint_streams() = *snapshot.joint_streams;
+  if (update.new_markers) *out.mutable_markers() = *snapshot.marker_list;
   if (snapshot.playback) *out.mutable_playback() = *snapshot.playback;
   if (snapshot.recording) *out.mutable_recording() = *snapshot.recording;
 }
 
-v1::WatchRigResponse watch_piece(const state::Update& update, std::size_t offset) {
+void write_piece(const state::Update& update, std::size_t offset, v1::WatchRigResponse& out) {
   const state::Snapshot& snapshot = *update.snapshot;
-  v1::WatchRigResponse out;
   state::stamp(snapshot, out);
-  if (offset == 0) write_news(update, out);
+  if (offset == 0) write_all_but_pose(update, out);
   if (snapshot.exists()) {
     const Pose& pose = *snapshot.pose;
     const std::size_t end = std::min(pose.size(), offset + kNumbersPerPiece);
@@ -37,56 +38,46 @@ v1::WatchRigResponse watch_piece(const state::Update& update, std::size_t offset
     out.set_pose_offset(offset);
     out.set_more(end < pose.size());
   }
-  return out;
 }
 
-class WatchStream final : public Stream<v1::WatchRigRequest, v1::WatchRigResponse> {
+class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigResponse> {
  public:
-  WatchStream(StreamLoop& loop, const Backend& backend, v1::WatchService::AsyncService& service)
-      : Stream(loop, backend, "WatchRig"), backend_(backend), service_(service) {}
+  explicit WatchSession(SessionContext context) : context_(std::move(context)) {}
+
+  void end_input() override {
+    if (!watch_) refuse("the stream ended before it named a rig");
+    credits_.reset();
+  }
+
+  Output poll() override {
+    if (!watch_ || (credits_ && *credits_ == 0)) return {};
+    if (!sending_) sending_ = watch_->next();
+    if (!sending_) return {};
+
+    auto piece = std::make_unique<v1::WatchRigResponse>();
+    write_piece(*sending_, offset_, *piece);
+    if (credits_) --*credits_;
+    offset_ = piece->more() ? offset_ + piece->pose_size() : 0;
+    if (!piece->more()) sending_.reset();
+    return {.response = std::move(piece)};
+  }
+
+  void close() override {
+    watch_.reset();
+    sending_.reset();
+  }
 
  private:
-  void request_call(grpc::ServerContext& context, Wire& wire, void* tag) override {
-    service_.RequestWatchRig(&context, &wire, loop().queue(), loop().queue(), tag);
-  }
-
-  std::unique_ptr<Member> successor() override {
-    return std::make_unique<WatchStream>(loop(), backend_, service_);
-  }
-
-  void on_message(v1::WatchRigRequest& request) override {
+  void on_request(v1::WatchRigRequest& request) override {
     if (!watch_) {
-      if (!request.wait()) (void)backend_.registry.snapshot(request.rig());
-      watch_ = backend_.registry.watch(request.rig(), call().user(), waker());
+      if (!request.wait()) (void)context_.registry.snapshot(request.rig());
+      watch_ = context_.registry.watch(request.rig(), context_.user, context_.wake);
       if (request.credits() > 0) credits_ = 0;
     }
     if (credits_) *credits_ += request.credits();
   }
 
-  void on_end_of_input() override {
-    if (!watch_) refuse("the stream ended before it named a rig");
-    credits_.reset();
-  }
-
-  void on_writable() override {
-    if (!watch_ || (credits_ && *credits_ == 0)) return;
-    if (!sending_) sending_ = watch_->next();
-    if (!sending_) return;
-
-    const v1::WatchRigResponse piece = watch_piece(*sending_, offset_);
-    write(piece);
-    if (credits_) --*credits_;
-    offset_ = piece.more() ? offset_ + piece.pose_size() : 0;
-    if (!piece.more()) sending_.reset();
-  }
-
-  void on_close() override {
-    watch_.reset();
-    sending_.reset();
-  }
-
-  const Backend& backend_;
-  v1::WatchService::AsyncService& service_;
+  const SessionContext context_;
   std::unique_ptr<state::Watch> watch_;
   std::optional<std::uint64_t> credits_;  // Unset if it is not paced.
   // A pose that spans messages is sent to its end before any newer one, so it is never torn.
@@ -96,12 +87,9 @@ class WatchStream final : public Stream<v1::WatchRigRequest, v1::WatchRigRespons
 
 }  // namespace
 
-Service watch_service(const Backend& backend) {
-  auto handlers = std::make_unique<v1::WatchService::AsyncService>();
-  const auto listen = [&backend, service = handlers.get()](StreamLoop& loop) {
-    loop.add(std::make_unique<WatchStream>(loop, backend, *service));
-  };
-  return {v1::WatchService::service_full_name(), std::move(handlers), listen};
+std::unique_ptr<SessionOf<v1::WatchRigRequest, v1::WatchRigResponse>> open_watch(
+    SessionContext context) {
+  return std::make_unique<WatchSession>(std::move(context));
 }
 
-}  // namespace rigcast::rpc
+}  // namespace rigcast::api

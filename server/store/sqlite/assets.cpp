@@ -1,7 +1,7 @@
 // Assets, written and read a chunk at a time.
 
-#include "model/error.h"
-#include "store/sqlite_store.h"
+#include "common/base/error.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <fstream>
 
-#include "model/error.h"
-#include "store/sqlite_store.h"
+#include "common/base/error.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <condition_variable>
 
-#include "logs/logs.h"
-#include "model/error.h"
-#include "store/sqlite_store.h"
+#include "common/base/error.h"
+#include "server/logs/logs.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {

@@ -1,10 +1,10 @@
-#include "store/database.h"
+#include "server/store/sqlite/database.h"
 
 #include <chrono>
 
-#include "logs/logs.h"
-#include "model/error.h"
-#include "store/schema.h"
+#include "common/base/error.h"
+#include "server/logs/logs.h"
+#include "server/store/sqlite/schema.h"
 
 namespace rigcast::store {
 

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <optional>
 
-#include "store/sqlite.h"
-#include "store/store.h"
+#include "server/store/sqlite/sqlite.h"
+#include "server/store/sqlite/store.h"
 
 namespace rigcast::store {
 

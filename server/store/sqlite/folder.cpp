@@ -1,4 +1,4 @@
-#include "store/folder.h"
+#include "server/store/sqlite/folder.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::store {
 namespace {

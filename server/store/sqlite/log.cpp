@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "model/error.h"
-#include "store/schema.h"
-#include "store/sqlite_store.h"
+#include "common/base/error.h"
+#include "server/store/sqlite/schema.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {

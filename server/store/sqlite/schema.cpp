@@ -1,6 +1,6 @@
-#include "store/schema.h"
+#include "server/store/sqlite/schema.h"
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::store {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "store/sqlite.h"
+#include "server/store/sqlite/sqlite.h"
 
 namespace rigcast::store {
 

@@ -1,11 +1,11 @@
-#include "store/sqlite.h"
+#include "server/store/sqlite/sqlite.h"
 
 #include <sqlite3.h>
 
 #include <cerrno>
 #include <exception>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::store {
 namespace {

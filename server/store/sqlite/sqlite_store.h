@@ -5,9 +5,9 @@
 #include <set>
 #include <thread>
 
-#include "store/database.h"
-#include "store/folder.h"
-#include "store/store.h"
+#include "server/store/sqlite/database.h"
+#include "server/store/sqlite/folder.h"
+#include "server/store/sqlite/store.h"
 
 namespace rigcast::store {
 

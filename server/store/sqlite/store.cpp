@@ -1,9 +1,9 @@
-#include "store/store.h"
+#include "server/store/sqlite/store.h"
 
 #include <utility>
 
-#include "model/error.h"
-#include "store/sqlite_store.h"
+#include "common/base/error.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 

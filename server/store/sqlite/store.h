@@ -7,8 +7,9 @@
 #include <memory>
 #include <string_view>
 
-#include "journal/asset_store.h"
-#include "journal/journal.h"
+#include "server/store/asset_store.h"
+#include "server/store/backup_source.h"
+#include "server/store/journal.h"
 
 namespace rigcast::store {
 
@@ -37,18 +38,12 @@ struct Usage {
   double commit_time_s = 0;
 };
 
-// A data folder: the journal and the assets, in one SQLite database.
-class Store : public journal::Journal, public journal::AssetStore {
+// A data folder: the journal and the assets, in one SQLite database. A backup is a copy of
+// kDatabaseFile.
+class Store : public journal::Journal, public journal::AssetStore, public journal::BackupSource {
  public:
-  // Receives the next chunk of a backup, and the size of the whole in bytes.
-  using BackupSink = std::function<void(std::string_view chunk, std::uint64_t total_size)>;
-
   // Drops unused assets and old request ids, and gives free space back to the file system.
   virtual void collect() = 0;
-
-  // Passes a copy of kDatabaseFile, as of one moment, to `sink` in chunks of at most 1 MiB.
-  // Writes go on meanwhile. `check` is called often while the copy is made, and may throw to stop.
-  virtual void backup(const BackupSink& sink, const std::function<void()>& check) = 0;
 
   [[nodiscard]] virtual Usage usage() const = 0;
 };

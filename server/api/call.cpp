@@ -1,0 +1,26 @@
+#include "server/api/call.h"
+
+#include "common/model/validate.h"
+#include "server/api/call_log.h"
+
+namespace rigcast::api {
+
+void Call::admit() {
+  start_ = std::chrono::steady_clock::now();
+  if (backend_.metrics != nullptr) backend_.metrics->call_began(rule_.method);
+  const access::Claim claim{context_.metadata("authorization"),
+                            context_.metadata("rigcast-user-bin")};
+  pass_.emplace(backend_.gate, rule_, claim, [context = &context_] { context->cancel(); });
+  require_name(user(), "user");
+}
+
+void Call::end(const Status& status) const {
+  if (!start_) return;  // A stream can end before it is accepted.
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - *start_;
+  log_call(context_, rule_.method, pass_ ? std::string_view(user()) : "", status, time.count());
+  if (backend_.metrics != nullptr) {
+    backend_.metrics->call_ended(rule_.method, status_name(status.code), time.count());
+  }
+}
+
+}  // namespace rigcast::api

@@ -1,0 +1,31 @@
+#include <cstdint>
+#include <string_view>
+
+#include "server/api/handlers/handlers.h"
+#include "server/logs/logs.h"
+
+namespace rigcast::api {
+
+void who_am_i(const Call& call, const v1::WhoAmIRequest& /*request*/,
+              v1::WhoAmIResponse& response) {
+  response.set_name(call.user());
+  response.set_role(call.caller().role == access::Role::kEdit ? v1::ROLE_EDIT : v1::ROLE_VIEW);
+  response.set_authenticated(call.backend().gate.uses_tokens());
+  response.set_server_version(RIGCAST_VERSION);
+}
+
+void backup(const Call& call, const v1::BackupRequest& /*request*/,
+            const Writer<v1::BackupResponse>& write) {
+  v1::BackupResponse piece;
+  const auto send = [&](std::string_view chunk, std::uint64_t total_size) {
+    piece.set_data(chunk.data(), chunk.size());
+    piece.set_total_size(total_size);
+    if (!write(piece)) fail(ErrorCode::kCancelled, "the backup was cut off");
+  };
+  call.backend().backups.backup(send, [cancelled = call.cancelled()] {
+    if (cancelled()) fail(ErrorCode::kCancelled, "the backup was cut off");
+  });
+  logs::info("backup sent", {{"user", call.user()}, {"bytes", piece.total_size()}});
+}
+
+}  // namespace rigcast::api

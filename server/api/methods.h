@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "server/api/method.h"
+
+namespace rigcast::api {
+
+// Every method of the API, with the role that it needs and its handler. Transports serve these and
+// nothing else, so a method without a row is unimplemented. They last as long as the process.
+std::span<const Method> methods();
+
+}  // namespace rigcast::api

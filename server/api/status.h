@@ -1,0 +1,41 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <string_view>
+
+namespace rigcast::api {
+
+// The standard codes that the API uses, with the numbers that they have on every transport.
+enum class StatusCode {
+  kOk = 0,
+  kCancelled = 1,
+  kInvalidArgument = 3,
+  kNotFound = 5,
+  kAlreadyExists = 6,
+  kPermissionDenied = 7,
+  kResourceExhausted = 8,
+  kFailedPrecondition = 9,
+  kAborted = 10,
+  kInternal = 13,
+  kUnavailable = 14,
+  kDataLoss = 15,
+  kUnauthenticated = 16,
+};
+
+// How a call ended.
+struct Status {
+  StatusCode code = StatusCode::kOk;
+  std::string message{};
+
+  [[nodiscard]] bool ok() const { return code == StatusCode::kOk; }
+};
+
+// Such as "NOT_FOUND".
+std::string_view status_name(StatusCode code);
+
+// The one place where an exception becomes a status. `method` is named if the fault is the
+// server's.
+Status status_of(const std::exception& error, std::string_view method);
+
+}  // namespace rigcast::api

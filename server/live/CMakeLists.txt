@@ -1,0 +1,1 @@
+rigcast_library(live PUBLIC rigcast::rigs Threads::Threads)

@@ -1,0 +1,1 @@
+rigcast_library(operations PUBLIC rigcast::live)

@@ -1,1 +1,0 @@
-rigcast_library(state PUBLIC rigcast::animation rigcast::ik rigcast::journal rigcast::wire Threads::Threads)
