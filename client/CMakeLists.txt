@@ -1,2 +1,2 @@
-rigcast_library(client PUBLIC rigcast::services PRIVATE rigcast::files fmt::fmt)
+rigcast_library(client PUBLIC rigcast::services PRIVATE rigcast::base rigcast::files rigcast::model)
 rigcast_add_subdirectories(.)

@@ -87,4 +87,13 @@ void compute_fk_batch(const Client& client, v1::BatchComputeFkRequest request, s
   call_in_pieces(client, request, rows, select, on_piece, options);
 }
 
+void check_collisions_batch(
+    const Client& client, v1::BatchCheckCollisionsRequest request, std::size_t rows,
+    const std::function<void(const v1::BatchCheckCollisionsResponse&)>& on_piece,
+    const CallOptions& options) {
+  RowSource values(*request.mutable_values(), rows);
+  const auto select = [&](std::size_t first, std::size_t count) { values.select(first, count); };
+  call_in_pieces(client, request, rows, select, on_piece, options);
+}
+
 }  // namespace rigcast::client

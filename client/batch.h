@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "client/client.h"
+#include "rigcast/v1/collision_service.pb.h"
 #include "rigcast/v1/ik_service.pb.h"
 #include "rigcast/v1/kinematics_service.pb.h"
 
@@ -19,5 +20,10 @@ void solve_ik_batch(const Client& client, v1::BatchSolveIkRequest request, std::
 void compute_fk_batch(const Client& client, v1::BatchComputeFkRequest request, std::size_t rows,
                       const std::function<void(const v1::BatchComputeFkResponse&)>& on_piece,
                       const CallOptions& options = {});
+
+void check_collisions_batch(
+    const Client& client, v1::BatchCheckCollisionsRequest request, std::size_t rows,
+    const std::function<void(const v1::BatchCheckCollisionsResponse&)>& on_piece,
+    const CallOptions& options = {});
 
 }  // namespace rigcast::client

@@ -13,7 +13,9 @@
 #include <random>
 #include <sstream>
 
+#include "client/port_probe.h"
 #include "client/retry.h"
+#include "common/base/address.h"
 
 namespace rigcast::client {
 namespace {
@@ -38,15 +40,12 @@ ConnectOptions with_defaults(ConnectOptions options) {
   if (options.user.empty()) options.user = login_name();
   options.tls = options.tls || !options.ca_file.empty();
 
-  // gRPC would go to port 443, and abort the process on a control character in a header.
-  const auto colon = options.server.rfind(':');
-  if (colon == std::string::npos || colon == 0 || colon + 1 == options.server.size() ||
-      options.server.find_first_not_of("0123456789", colon + 1) != std::string::npos ||
-      options.server.find('/') != std::string::npos) {
+  if (!parse_address(options.server) || options.server.find('/') != std::string::npos) {
     throw RpcError(grpc::INVALID_ARGUMENT,
                    fmt::format("the server address '{}' is not HOST:PORT, such as {}",
                                options.server, kDefaultServer));
   }
+  // gRPC would abort the process on a control character in a header.
   if (!std::ranges::all_of(options.token, [](char c) { return c > ' ' && c <= '~'; })) {
     throw RpcError(grpc::INVALID_ARGUMENT,
                    "the token holds a space, a line break or another character that no token has");
@@ -84,7 +83,7 @@ std::shared_ptr<grpc::Channel> open_channel(const ConnectOptions& options) {
 }
 
 std::string explain_no_connection(const ConnectOptions& options, const std::string& detail) {
-  if (detail.find("Connection refused") != std::string::npos) {
+  if (probe_port(parse_address(options.server).value()) == PortState::kRefused) {
     return fmt::format(
         "no server is running at {}; start one with 'rigcast-server', or name another with "
         "--server HOST:PORT",
@@ -122,7 +121,7 @@ std::unique_ptr<grpc::ClientContext> Client::new_context() const {
 }
 
 void Client::check(const grpc::Status& status) const {
-  if (failed_to_connect(status)) {
+  if (failed_to_connect(*this, status)) {
     throw RpcError(grpc::UNAVAILABLE, explain_no_connection(options(), status.error_message()));
   }
   if (status.error_code() == grpc::UNAVAILABLE) {

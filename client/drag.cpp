@@ -21,7 +21,7 @@ class Drag::Stream {
         rig_(std::move(rig)),
         on_news_(std::move(on_news)),
         context_(client_.new_context()),
-        reader_([this] { run(); }) {}
+        reader_([this](const std::stop_token& abandoned) { run(abandoned); }) {}
 
   ~Stream() {
     end(Ending::kCancel);
@@ -36,6 +36,7 @@ class Drag::Stream {
     if (ending_ != Ending::kNone) return;
     ++steps_;
     if (step.step() == 0) step.set_step(steps_);
+    last_step_ = step.step();
     unsent_ = std::move(step);
     changed_.notify_all();
   }
@@ -56,6 +57,13 @@ class Drag::Stream {
     return latest_;
   }
 
+  std::optional<v1::DragResponse> await_answer() {
+    std::unique_lock lock(mutex_);
+    const auto is_answered = [this] { return latest_ && latest_->step() == last_step_; };
+    changed_.wait(lock, [&] { return steps_ == 0 || is_answered() || status_.has_value(); });
+    return is_answered() ? latest_ : std::nullopt;
+  }
+
   bool done() const {
     const std::lock_guard lock(mutex_);
     return status_.has_value();
@@ -72,10 +80,8 @@ class Drag::Stream {
   using Pipe = grpc::ClientReaderWriter<v1::DragRequest, v1::DragResponse>;
   static constexpr std::chrono::seconds kGrace{5};
 
-  void run() {
-    if (client_.channel()->GetState(false) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
-      pause_to_reconnect(client_);
-    }
+  void run(const std::stop_token& abandoned) {
+    await_connection(client_, {.stop = abandoned});
     v1::PoseService::Stub stub(client_.channel());
     const std::unique_ptr<Pipe> pipe = stub.Drag(context_.get());
     {
@@ -119,6 +125,7 @@ class Drag::Stream {
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::uint64_t steps_ = 0;
+  std::uint64_t last_step_ = 0;
   std::optional<v1::DragRequest> unsent_;
   Ending ending_ = Ending::kNone;
   std::optional<v1::DragResponse> latest_;
@@ -140,6 +147,8 @@ void Drag::commit() { stream_->end(Stream::Ending::kCommit); }
 void Drag::cancel() { stream_->end(Stream::Ending::kCancel); }
 
 std::optional<v1::DragResponse> Drag::latest() const { return stream_->latest(); }
+
+std::optional<v1::DragResponse> Drag::await_answer() const { return stream_->await_answer(); }
 
 bool Drag::done() const { return stream_->done(); }
 

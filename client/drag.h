@@ -10,7 +10,7 @@
 
 namespace rigcast::client {
 
-// One drag of a rig. Only finish() and the destructor ever wait for the network.
+// One drag of a rig. Only await_answer(), finish() and the destructor ever wait for the network.
 class Drag {
  public:
   // `on_news` is called on another thread after each reply, and once the drag is done().
@@ -29,6 +29,9 @@ class Drag {
 
   // The answer to the latest step that has one.
   [[nodiscard]] std::optional<v1::DragResponse> latest() const;
+
+  // Waits for the answer to the last step. Nothing if the stream ends first; finish() says why.
+  [[nodiscard]] std::optional<v1::DragResponse> await_answer() const;
 
   // Whether the stream has ended, so that finish() returns at once. An error ends it early.
   [[nodiscard]] bool done() const;

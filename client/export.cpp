@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 #include <grpcpp/grpcpp.h>
 
-#include <map>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "client/retry.h"
-#include "files/locate.h"
-#include "files/staged_files.h"
+#include "common/base/text.h"
+#include "common/files/locate.h"
+#include "common/files/staged_files.h"
 #include "rigcast/v1/export_service.grpc.pb.h"
 
 namespace rigcast::client {
@@ -21,15 +20,16 @@ struct ReceivedFile {
   std::string bytes;
 };
 
-v1::ExportFormat export_format_of(const std::filesystem::path& file) {
-  const std::map<std::string, v1::ExportFormat> formats{{".rig", v1::EXPORT_FORMAT_RIG},
-                                                        {".glb", v1::EXPORT_FORMAT_GLB},
-                                                        {".bvh", v1::EXPORT_FORMAT_BVH},
-                                                        {".csv", v1::EXPORT_FORMAT_CSV}};
-  const auto format = formats.find(files::extension_of(file.string()));
-  if (format != formats.end()) return format->second;
-  throw std::invalid_argument(fmt::format(
-      "cannot export to '{}': the name must end in .rig, .glb, .bvh or .csv", file.string()));
+// An older server reads only `format`, so that is set too wherever it has a value for the
+// extension.
+void name_format(const std::string& extension, v1::ExportRigRequest& request) {
+  request.set_extension(extension);
+  for (int format = 1; format <= v1::ExportFormat_MAX; ++format) {
+    const std::string& name = v1::ExportFormat_Name(format);
+    if (equal_ignoring_case("." + name.substr(name.rfind('_') + 1), extension)) {
+      request.set_format(static_cast<v1::ExportFormat>(format));
+    }
+  }
 }
 
 std::vector<ReceivedFile> receive_export(const Client& client, const v1::ExportRigRequest& request,
@@ -74,7 +74,9 @@ std::filesystem::path asset_path(const std::string& name) {
 
 ExportResult export_rig(const Client& client, const std::filesystem::path& file,
                         v1::ExportRigRequest request, const CallOptions& options) {
-  if (request.format() == v1::EXPORT_FORMAT_UNSPECIFIED) request.set_format(export_format_of(file));
+  if (request.format() == v1::EXPORT_FORMAT_UNSPECIFIED && request.extension().empty()) {
+    name_format(printable(files::extension_of(file.string())), request);
+  }
   if (request.file_stem().empty()) {
     // A file's name may be in any encoding, and the server keeps only its ASCII.
     std::string stem = file.stem().string();

@@ -15,8 +15,8 @@ struct ExportResult {
 };
 
 // Exports the rig that `request` names to `file`, replacing any that is there, and puts its assets
-// in a folder beside it. A format left unspecified follows the extension. After a failure, for
-// which it throws, the file is as it was.
+// in a folder beside it. Unless the request names a format, the file's extension does. After a
+// failure, for which it throws, the file is as it was.
 ExportResult export_rig(const Client& client, const std::filesystem::path& file,
                         v1::ExportRigRequest request, const CallOptions& options = {});
 

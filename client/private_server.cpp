@@ -18,14 +18,16 @@ namespace {
 // A process that is killed cannot clear up after itself, so a shell does it, at the end of an input
 // that only this process holds open.
 constexpr const char* kKeeperScript = R"(
-  data=$(mktemp -d -t rigcast-XXXXXX) || exit
+  data=$1 kept=$1
+  shift
+  [ -n "$kept" ] || data=$(mktemp -d -t rigcast-XXXXXX) || exit
   case " $*" in *" --log-level"*) ;; *) set -- --log-level error "$@" ;; esac
   "$0" --listen 127.0.0.1:0 --data "$data" "$@" </dev/null &
   exec >/dev/null 2>&1
   read -r _
   kill $!
   wait
-  rm -rf "$data"
+  [ -n "$kept" ] || rm -rf "$data"
 )";
 
 struct SocketPair {
@@ -43,8 +45,9 @@ SocketPair open_socket_pair() {
 
 // Returns -1 if it cannot be started.
 pid_t spawn_keeper(const std::filesystem::path& program, const std::vector<std::string>& arguments,
-                   int input, int output) {
-  std::vector<const char*> words{"/bin/sh", "-c", kKeeperScript, program.c_str()};
+                   const std::filesystem::path& data_folder, int input, int output) {
+  std::vector<const char*> words{"/bin/sh", "-c", kKeeperScript, program.c_str(),
+                                 data_folder.c_str()};
   for (const std::string& argument : arguments) words.push_back(argument.c_str());
   words.push_back(nullptr);
 
@@ -73,10 +76,11 @@ std::string read_first_line(int descriptor) {
 }  // namespace
 
 PrivateServer::PrivateServer(const std::filesystem::path& program,
-                             const std::vector<std::string>& arguments) {
+                             const std::vector<std::string>& arguments,
+                             const std::filesystem::path& data_folder) {
   const SocketPair input = open_socket_pair();
   const SocketPair output = open_socket_pair();
-  keeper_ = spawn_keeper(program, arguments, input.theirs, output.theirs);
+  keeper_ = spawn_keeper(program, arguments, data_folder, input.theirs, output.theirs);
   lifeline_ = input.ours;
   close(input.theirs);
   close(output.theirs);

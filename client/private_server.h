@@ -13,9 +13,11 @@ namespace rigcast::client {
 class PrivateServer {
  public:
   // `program` is a path, or a name on PATH; `arguments` are further flags and FILEs. Returns once
-  // the server listens, and throws if it cannot be started.
+  // the server listens, and throws if it cannot be started. A `data_folder` is used in place of a
+  // temporary one, and stays.
   explicit PrivateServer(const std::filesystem::path& program = "rigcast-server",
-                         const std::vector<std::string>& arguments = {});
+                         const std::vector<std::string>& arguments = {},
+                         const std::filesystem::path& data_folder = {});
   ~PrivateServer();
   PrivateServer(const PrivateServer&) = delete;
   PrivateServer& operator=(const PrivateServer&) = delete;

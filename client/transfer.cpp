@@ -6,7 +6,7 @@
 #include <set>
 
 #include "client/retry.h"
-#include "files/locate.h"
+#include "common/files/locate.h"
 #include "rigcast/v1/asset_service.grpc.pb.h"
 
 namespace rigcast::client {

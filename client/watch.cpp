@@ -42,11 +42,6 @@ grpc::Status follow_stream(const Client& client, const v1::WatchRigRequest& open
   return status.ok() ? grpc::Status(grpc::UNAVAILABLE, "the stream ended") : status;
 }
 
-bool worth_reconnecting(grpc::StatusCode code) {
-  // A server that stops may cancel its streams, and a proxy that resets one gives UNKNOWN.
-  return code == grpc::UNAVAILABLE || code == grpc::CANCELLED || code == grpc::UNKNOWN;
-}
-
 }  // namespace
 
 void watch(const Client& client, const std::string& rig, const StateHandler& on_state,
@@ -60,6 +55,7 @@ void watch(const Client& client, const std::string& rig, const StateHandler& on_
     return on_state(state);
   };
 
+  await_connection(client, {.stop = options.stop});
   while (true) {
     const grpc::Status status = follow_stream(client, opening, handle, options.stop);
     if (status.ok() || options.stop.stop_requested()) return;

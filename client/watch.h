@@ -19,7 +19,7 @@ struct WatchOptions {
 
 // Returns whether to go on. The state's pose is whole, however many pieces it came in. A state with
 // `snapshot` or `deleted` stands alone, and the first after each connection is one; in the others,
-// pins, presence and drags are set only where they have changed.
+// lists such as pins, drags and markers are set only where they have changed.
 using StateHandler = std::function<bool(const v1::WatchRigResponse& state)>;
 
 // Follows a rig on the calling thread until `on_state` or `options.stop` ends it. A slow handler

@@ -1,10 +1,10 @@
-#include "cli/command.h"
+#include "client/cli/command.h"
 
 #include <algorithm>
 #include <numbers>
 
-#include "cli/input.h"
-#include "model/error.h"
+#include "client/cli/flags/input.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 

@@ -1,11 +1,11 @@
-#include "cli/joints.h"
+#include "client/cli/joints.h"
 
 #include <array>
 
-#include "cli/input.h"
-#include "cli/output.h"
-#include "model/error.h"
-#include "table/headings.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
+#include "common/table/headings.h"
 
 namespace rigcast::cli {
 namespace {
@@ -98,8 +98,11 @@ void RigLayout::parse_values(const std::vector<std::string>& assignments, JointM
     } else if (joint == nullptr && dot != std::string::npos &&
                parse_joint_field(given.name.substr(dot + 1), given, angle_unit_rad_, field)) {
       out[given.name.substr(0, dot)].MergeFrom(field);
+    } else if (joint != nullptr && joint->kind() != v1::JOINT_KIND_FIXED) {
+      // A mimic follower, which the server checks against its leader.
+      out[given.name].set_value(parse_number(given.value, given.name) * unit(*joint, 0));
     } else {
-      // The server says best what is wrong: a near miss of a name, a fixed joint or a follower.
+      // The server says best what is wrong: a near miss of a name, or a fixed joint.
       out[given.name].set_value(0);
     }
   }

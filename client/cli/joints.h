@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
+#include "client/cli/command.h"
 #include "rigcast/v1/pose.pb.h"
 #include "rigcast/v1/rig_service.pb.h"
 

@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <map>
 
-#include "cli/animation.h"
-#include "cli/command.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/animation.h"
+#include "client/cli/output/output.h"
 #include "client/connection_flags.h"
 
 namespace rigcast::cli {
@@ -20,16 +20,18 @@ constexpr const char* kOverview = R"(Examples:
   rigcast ik arm tool --position 0.4,0.1,0.3 --apply
   rigcast ik --help
 
-Exit status: 0 done, 1 failed, 2 bad usage, 3 an IK goal was not reached.)";
+Exit status: 0 done, 1 failed, 2 bad usage, 3 a goal was not reached, or a pose is not known to be free.)";
 
 Commands all_commands() {
   Commands all;
   for (const auto topic :
-       {rig_commands,      show_commands,  fk_commands,           ik_commands,
-        pose_commands,     watch_commands, drag_commands,         pin_commands,
-        history_commands,  clip_commands,  clip_editing_commands, key_commands,
-        playback_commands, bake_commands,  style_commands,        mesh_commands,
-        node_commands,     edit_commands,  export_commands,       admin_commands}) {
+       {rig_commands,       show_commands,     fk_commands,           ik_commands,
+        collision_commands, plan_commands,     pose_commands,         watch_commands,
+        drag_commands,      stream_commands,   marker_commands,       pin_commands,
+        history_commands,   clip_commands,     clip_editing_commands, key_commands,
+        recording_commands, playback_commands, bake_commands,         body_commands,
+        style_commands,     mesh_commands,     node_commands,         joint_commands,
+        edit_commands,      export_commands,   admin_commands}) {
     for (Command& command : topic()) all.push_back(std::move(command));
   }
   return all;

@@ -1,1 +1,1 @@
-rigcast_library(mirror PUBLIC rigcast::client rigcast::wire)
+rigcast_library(mirror PUBLIC rigcast::client rigcast::wire_mesh)

@@ -1,4 +1,4 @@
-#include "mirror/mirror.h"
+#include "client/mirror/mirror.h"
 
 #include <algorithm>
 #include <chrono>
@@ -7,7 +7,8 @@
 
 #include "client/transfer.h"
 #include "client/watch.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/wire/marker.h"
 
 namespace rigcast::client {
 namespace {
@@ -26,6 +27,18 @@ void sleep_unless_stopped(std::chrono::seconds time, const std::stop_token& stop
 }
 
 }  // namespace
+
+std::vector<int> nodes_beyond_limits(const MirrorState& state) {
+  std::vector<int> nodes;
+  if (!state.skeleton) return nodes;
+  for (const v1::JointStreamList::Stream& stream : state.joint_streams.streams()) {
+    for (const std::string& name : stream.joints_beyond_limits()) {
+      const int joint = state.skeleton->joint_index.find(name);
+      if (joint >= 0) nodes.push_back(state.skeleton->joints[joint].node);
+    }
+  }
+  return nodes;
+}
 
 Mirror::Mirror(Client client, std::string rig, std::function<void()> on_change)
     : client_(std::move(client)),
@@ -80,6 +93,10 @@ void Mirror::apply(const v1::WatchRigResponse& update, const std::stop_token& st
   if (update.has_pins()) next.pins = update.pins();
   if (update.has_presence()) next.presence = update.presence();
   if (update.has_drags()) next.drags = update.drags();
+  if (update.has_joint_streams()) next.joint_streams = update.joint_streams();
+  if (next.skeleton && (update.has_markers() || stands_alone)) {
+    next.markers = load_markers(update.markers(), stop);
+  }
   next.playback = update.has_playback() ? std::optional(update.playback()) : std::nullopt;
   next.recording = update.has_recording() ? std::optional(update.recording()) : std::nullopt;
   if (update.has_deformations() && next.skeleton) {
@@ -100,6 +117,30 @@ void Mirror::load_structure(const std::string& hash, const std::stop_token& stop
   assets_.attach(rig, fetch);
   skeleton_ = std::make_shared<const Skeleton>(compile(std::move(rig)));
   structure_hash_ = hash;
+}
+
+MarkerPtrs Mirror::load_markers(const v1::MarkerList& list, const std::stop_token& stop) {
+  const auto known = std::exchange(marker_by_version_, {});
+  MarkerPtrs markers;
+  for (const v1::MarkerInfo& info : list.markers()) {
+    if (const auto found = known.find(info.version()); found != known.end()) {
+      markers.push_back(marker_by_version_[info.version()] = found->second);
+      continue;
+    }
+    v1::GetMarkerRequest request;
+    request.set_rig(rig_);
+    request.set_name(info.name());
+    try {
+      const auto reply = client_.call<v1::GetMarkerResponse>(request, {.stop = stop});
+      markers.push_back(
+          std::make_shared<const Marker>(wire::read_marker(reply.marker(), skeleton_->size)));
+      marker_by_version_[reply.info().version()] = markers.back();
+    } catch (const RpcError& error) {
+      // It has been removed since, as the next state will say.
+      if (error.code() != grpc::NOT_FOUND) throw;
+    }
+  }
+  return markers;
 }
 
 void Mirror::set_status(MirrorStatus status, const std::string& message) {

@@ -2,18 +2,21 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "client/client.h"
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
+#include "common/model/marker.h"
+#include "common/wire/assets.h"
+#include "common/wire/mesh/draping.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "wire/assets.h"
-#include "wire/draping.h"
 
 namespace rigcast::client {
 
@@ -46,12 +49,17 @@ struct MirrorState {
   v1::PinList pins;
   v1::Presence presence;
   v1::DragList drags;
+  v1::JointStreamList joint_streams;
+  MarkerPtrs markers;
   std::optional<v1::Playback> playback;  // While a clip is playing or paused.
   std::optional<v1::Recording> recording;
 
   v1::DeformationList deformations;
   deform::DrapedMeshes draped;  // One for each of those. A pointer changes only with its shape.
 };
+
+// The nodes whose joints a stream shows beyond their limits.
+std::vector<int> nodes_beyond_limits(const MirrorState& state);
 
 // Keeps a copy of one rig up to date, on a thread of its own. It never gives up: a lost server, a
 // deleted rig and a refusal each show in the status until they pass.
@@ -69,6 +77,7 @@ class Mirror {
   void run(const std::stop_token& stop);
   void apply(const v1::WatchRigResponse& update, const std::stop_token& stop);
   void load_structure(const std::string& hash, const std::stop_token& stop);
+  MarkerPtrs load_markers(const v1::MarkerList& list, const std::stop_token& stop);
   void set_status(MirrorStatus status, const std::string& message = "");
   void publish(MirrorState next);
 
@@ -80,6 +89,7 @@ class Mirror {
   wire::AssetCache assets_;
   std::string structure_hash_;
   std::shared_ptr<const Skeleton> skeleton_;
+  std::map<std::uint64_t, std::shared_ptr<const Marker>> marker_by_version_;
   deform::SolverCache solvers_;
   wire::Draping draping_{solvers_};
 

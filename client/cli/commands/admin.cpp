@@ -9,9 +9,10 @@
 #include <optional>
 #include <system_error>
 
-#include "cli/command.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/command.h"
+#include "client/cli/output/output.h"
+#include "client/retry.h"
+#include "common/base/error.h"
 #include "rigcast/v1/admin_service.grpc.pb.h"
 
 namespace rigcast::cli {
@@ -63,6 +64,7 @@ bool prepare_backup_folder(const std::filesystem::path& folder) {
 std::uint64_t download_backup(const client::Client& client, const std::filesystem::path& file) {
   std::ofstream out(file, std::ios::binary);
   if (!out) fail_to_save(file, errno);
+  client::await_connection(client);
   const auto context = client.new_context();
   const auto reader = v1::AdminService::Stub(client.channel()).Backup(context.get(), {});
   std::optional<ProgressBar> progress;

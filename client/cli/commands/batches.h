@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "cli/command.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/output/output.h"
 #include "rigcast/v1/ik_service.pb.h"
 
 // The --csv forms of fk and ik. Each prints CSV, or under --json a line for each piece.
@@ -12,7 +12,8 @@ namespace rigcast::cli {
 
 int run_fk_batch(Invocation& in);
 int run_ik_batch(Invocation& in, v1::SolveIkRequest problem);
-int run_ik_path(Invocation& in, v1::SolveIkRequest problem);
+int run_ik_path(Invocation& in, v1::SolveIkRequest problem,
+                const std::optional<v1::Retiming>& retiming);
 
 // Prints the pieces of a batch as they come, under a progress bar.
 class PiecePrinter {

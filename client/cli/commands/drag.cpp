@@ -1,61 +1,18 @@
 #include "client/drag.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <csignal>
 
-#include "cli/command.h"
-#include "cli/goals.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/flags/input_lines.h"
+#include "client/cli/joints.h"
+#include "client/cli/output/contacts.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
-
-constexpr std::size_t kMaxLineBytes = 1 << 16;
-constexpr int kPollMs = 100;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-// Dying would break the stream, and a broken stream commits.
-std::atomic<bool> interrupted = false;
-
-// Standard input, a line at a time, without blocking on it once there is no point.
-class InputLines {
- public:
-  // Nothing at the end of the input, on a signal, or once the drag has failed.
-  std::optional<std::string> next(const client::Drag& drag) {
-    while (!interrupted && !drag.done()) {
-      const auto end = pending_.find('\n');
-      if (end != std::string::npos) {
-        std::string line = pending_.substr(0, end);
-        pending_.erase(0, end + 1);
-        return line;
-      }
-      if (ended_) break;
-      if (pending_.size() > kMaxLineBytes) refuse("a line is longer than {} bytes", kMaxLineBytes);
-      read_more();
-    }
-    return std::nullopt;
-  }
-
- private:
-  void read_more() {
-    pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-    if (poll(&input, 1, kPollMs) <= 0) return;
-    std::array<char, 4096> block{};
-    const ssize_t size = read(STDIN_FILENO, block.data(), block.size());
-    ended_ = size <= 0;
-    pending_ += ended_ ? std::string_view("\n") : std::string_view(block.data(), size);
-  }
-
-  std::string pending_;
-  bool ended_ = false;
-};
 
 bool lacks_position(const v1::Goal& goal) { return !target_shape(goal).vector; }
 
@@ -74,40 +31,66 @@ v1::SolveIkRequest with_row(v1::SolveIkRequest problem, std::span<const double> 
   return problem;
 }
 
+// Waits for the answer to the step just sent, and prints it.
+void print_step(const client::Drag& drag, const std::optional<RigLayout>& rig) {
+  const std::optional<v1::DragResponse> reply = drag.await_answer();
+  if (!reply) return;
+  if (rig) {
+    std::string line = show_outcome(reply->answer().outcome());
+    for (const std::string& joint : rig->in_order(reply->answer().joints())) {
+      line += fmt::format("  {}: {}", joint,
+                          rig->show_value(joint, reply->answer().joints().at(joint)));
+    }
+    print_line(line);
+  } else {
+    print_json(*reply);
+  }
+  flush_output();
+}
+
 // Returns whether the drag is to be kept.
-bool send_steps(client::Drag& drag, const v1::SolveIkRequest& problem) {
-  InputLines input;
-  for (std::size_t number = 1; const auto text = input.next(drag); ++number) {
-    std::string_view line = trim(*text);
-    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-    if (line == "cancel") return false;
-    if (line.empty() || line.starts_with('#')) continue;
-    const std::string place = fmt::format("line {}", number);
-    const std::vector<double> row = parse_numbers(line, place);
+bool send_steps(Invocation& in, InputLines& input, client::Drag& drag,
+                const v1::SolveIkRequest& problem) {
+  std::optional<RigLayout> rig;
+  if (in.has("--joints") && !in.json()) rig.emplace(in);
+  while (const auto line = input.next()) {
+    if (*line == "cancel") return false;
+    const std::vector<double> row = parse_numbers(*line, input.place());
     v1::DragRequest step;
     try {
       *step.mutable_problem() = with_row(problem, row);
     } catch (const Error& error) {
-      refuse("{}: {}", place, error.what());
+      refuse("{}: {}", input.place(), error.what());
     }
+    step.set_with_joints(in.has("--joints"));
     drag.move(std::move(step));
+    if (in.has("--joints")) {
+      print_step(drag, rig);
+    } else if (problem.has_time_step()) {
+      // A step that was skipped would lose its share of time.
+      static_cast<void>(drag.await_answer());
+    }
   }
-  return !interrupted;
+  return !InputLines::interrupted();
 }
 
 int run_drag(Invocation& in) {
   const v1::SolveIkRequest problem = read_problem(in);
   if (problem.goals().empty()) refuse("name the node to drag, as in 'rigcast drag arm tool'");
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
 
   client::Drag drag(in.client(), in.rig());
-  if (!send_steps(drag, problem)) drag.cancel();
-  if (interrupted) return kExitFailure;
+  // Dying of a signal would break the stream, and a broken stream commits.
+  InputLines input([&drag] { return drag.done(); });
+  if (!send_steps(in, input, drag, problem)) drag.cancel();
+  if (InputLines::interrupted()) return kExitFailure;
   v1::DragResponse reply = drag.finish();
   if (const auto latest = drag.latest(); latest && latest->has_answer()) {
     *reply.mutable_answer() = latest->answer();
     *reply.mutable_pins() = latest->pins();
   }
+  print_warnings(reply.answer().warnings());
+  for (const v1::Contact& contact : reply.answer().contacts())
+    print_note("in the way: " + show_pair(contact));
   const v1::Outcome outcome = reply.answer().outcome();
   report_change(in, reply, reply.committed() ? "dragged; " + show_outcome(outcome) : "no change",
                 reply.revision());
@@ -119,7 +102,8 @@ int run_drag(Invocation& in) {
 Commands drag_commands() {
   return {{"drag",
            "Follow lines of X,Y,Z[,QX,QY,QZ,QW] on standard input, as one change",
-           rig_parameter() + goal_parameters() + solver_parameters(),
+           rig_parameter() + goal_parameters() + solver_parameters() +
+               Parameters{{"--joints", "Solve every line, and print its joint values"}},
            {"drag arm tool < targets.txt      # the end of the input commits",
             "drag man left --and right       # six numbers a line; Ctrl-C or 'cancel' discards"},
            run_drag}};

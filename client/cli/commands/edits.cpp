@@ -1,12 +1,11 @@
-#include "cli/edits.h"
+#include "client/cli/commands/edits.h"
 
 #include <filesystem>
 
-#include "cli/files.h"
-#include "cli/input.h"
-#include "cli/joints.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/flags/files.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
@@ -31,61 +30,11 @@ int run_edit(Invocation& in) {
   return send_edits(in, std::move(request), std::filesystem::path(file).parent_path(), what);
 }
 
-Parameters rotation_limit_parameters() {
-  return {{"--swing ANGLE", "Ball, free and character joints: the half-angle of the cone"},
-          {"--twist LOWER,UPPER", "The turn about the twist axis"},
-          {"--twist-axis DIRECTION", "In the node's coordinates. Default: x"}};
-}
-
-bool has_rotation_limits(const Invocation& in) {
-  return in.has("--swing") || in.has("--twist") || in.has("--twist-axis");
-}
-
-v1::RotationLimits read_rotation_limits(const Invocation& in) {
-  v1::RotationLimits limits;
-  if (in.has("--swing")) limits.set_swing(in.number("--swing") * in.angle_unit_rad());
-  if (in.has("--twist")) {
-    *limits.mutable_twist() = parse_range(in.text("--twist"), "--twist", in.angle_unit_rad());
-  }
-  if (in.has("--twist-axis")) {
-    *limits.mutable_twist_axis() = parse_axis(in.text("--twist-axis"), "--twist-axis");
-  }
-  return limits;
-}
-
-int run_limits(Invocation& in) {
-  const bool any = in.has("--range") || has_rotation_limits(in);
-  if (any == in.has("--none")) refuse("give --range, or --swing and --twist, or else --none");
-  v1::Edit edit;
-  auto& limits = *edit.mutable_set_limits();
-  limits.set_joint(in.text("JOINT"));
-  if (has_rotation_limits(in)) *limits.mutable_rotation_limits() = read_rotation_limits(in);
-  if (in.has("--range")) {
-    const RigLayout rig(in);
-    const v1::JointLayout* joint = rig.find_joint(limits.joint());
-    if (in.has("--in-part") && in.angle_unit_rad() != 1) {
-      refuse("give --range in radians with --in-part, without --degrees");
-    }
-    for (const std::string& text : in.texts("--range")) {
-      const double unit = joint != nullptr ? rig.unit(*joint, limits.limits_size()) : 1;
-      *limits.add_limits() = parse_range(text, "--range", unit);
-    }
-  }
-  return apply_edit(in, edit, fmt::format("set the limits of '{}'", limits.joint()));
-}
-
 int run_material_set(Invocation& in) {
   v1::Edit edit;
   v1::Material& material = *edit.mutable_set_material();
   material.set_name(in.text("NAME"));
-  if (in.has("--color")) {
-    const std::vector<double> rgba = parse_numbers(in.text("--color"), "--color");
-    if (rgba.size() != 3 && rgba.size() != 4) refuse("--color takes R,G,B or R,G,B,A, from 0 to 1");
-    material.mutable_color()->set_r(rgba[0]);
-    material.mutable_color()->set_g(rgba[1]);
-    material.mutable_color()->set_b(rgba[2]);
-    if (rgba.size() == 4) material.mutable_color()->set_a(rgba[3]);
-  }
+  if (in.has("--color")) *material.mutable_color() = parse_color(in.text("--color"), "--color");
   if (in.has("--texture")) material.mutable_texture()->set_file(in.text("--texture"));
   if (in.has("--metallic")) material.set_metallic(in.number("--metallic"));
   if (in.has("--roughness")) material.set_roughness(in.number("--roughness"));
@@ -171,17 +120,6 @@ v1::Range parse_range(std::string_view text, std::string_view what, double unit)
 
 Commands edit_commands() {
   Commands commands = material_and_part_commands();
-  commands.push_back({"limits",
-                      "Replace a joint's limits",
-                      rig_parameter() +
-                          Parameters{{"JOINT", "The joint"},
-                                     {"--range LOWER,UPPER...",
-                                      "Once for each of its numbers; a side may be empty"}} +
-                          rotation_limit_parameters() +
-                          Parameters{{"--none", "Remove the limits"}} + edit_parameters(),
-                      {"limits arm elbow --range -90,120 --degrees",
-                       "limits fox b_Neck_04 --swing 40 --twist -20,20 --degrees"},
-                      run_limits});
   commands.push_back(
       {"edit",
        "Apply a list of edits, wholly or not at all",

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "cli/command.h"
+#include "client/cli/command.h"
 #include "rigcast/v1/edit.pb.h"
 
 // What the commands that change a rig's structure share.

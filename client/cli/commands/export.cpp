@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/command.h"
-#include "cli/output.h"
-#include "files/locate.h"
+#include "client/cli/command.h"
+#include "client/cli/output/output.h"
+#include "common/files/locate.h"
 
 namespace rigcast::cli {
 namespace {

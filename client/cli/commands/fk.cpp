@@ -2,32 +2,17 @@
 
 #include <span>
 
-#include "cli/batches.h"
-#include "cli/command.h"
-#include "cli/csv_table.h"
-#include "cli/input.h"
-#include "cli/joints.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/commands/batches.h"
+#include "client/cli/flags/csv_table.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/flags/moment.h"
+#include "client/cli/joints.h"
+#include "client/cli/output/output.h"
 #include "rigcast/v1/kinematics_service.pb.h"
 
 namespace rigcast::cli {
 namespace {
-
-Parameters moment_parameters() {
-  return {{"--clip CLIP", "Start from a moment of this clip, not from the current pose"},
-          {"--time SECONDS", "The moment. Default: 0"},
-          {"--set JOINT=NUMBERS...", "Suppose this value, as for 'rigcast set'; may be repeated"}};
-}
-
-template <class Request>
-Request request_for_moment(Invocation& in) {
-  in.need("--time", "--clip");
-  auto request = in.request<Request>();
-  if (in.has("--clip")) request.mutable_clip()->set_name(in.text("--clip"));
-  if (in.has("--time")) request.mutable_clip()->set_time(in.number("--time"));
-  if (in.has("--set")) RigLayout(in).parse_values(in.texts("--set"), *request.mutable_joints());
-  return request;
-}
 
 void print_matrix(const std::string& node, const v1::Frame& frame) {
   print_line("");
@@ -65,6 +50,11 @@ void print_frames(Invocation& in, const v1::ComputeFkResponse& reply) {
                show_rpy(frame.rotation(), in.angle_unit_rad())});
   }
   table.print();
+  if (reply.has_center_of_mass()) {
+    print_line("");
+    print_line(
+        fmt::format("centre of mass {} ({} kg)", show(reply.center_of_mass()), show(reply.mass())));
+  }
   for (const std::string& node : nodes) {
     const v1::Frame& frame = reply.frames().at(node);
     if (!frame.matrix().empty()) print_matrix(node, frame);
@@ -73,8 +63,8 @@ void print_frames(Invocation& in, const v1::ComputeFkResponse& reply) {
 }
 
 int run_fk(Invocation& in) {
-  in.exclude("--csv",
-             {"--clip", "--time", "--set", "--point", "--relative-to", "--matrix", "--jacobian"});
+  in.exclude("--csv", {"--clip", "--time", "--set", "--point", "--relative-to", "--matrix",
+                       "--jacobian", "--center-of-mass"});
   if (in.has("--csv")) return run_fk_batch(in);
 
   auto request = request_for_moment<v1::ComputeFkRequest>(in);
@@ -83,6 +73,7 @@ int run_fk(Invocation& in) {
   request.set_relative_to(in.text("--relative-to"));
   request.set_with_matrix(in.has("--matrix"));
   request.set_with_jacobian(in.has("--jacobian"));
+  request.set_with_center_of_mass(in.has("--center-of-mass"));
   const auto reply = in.client().call_paged<v1::ComputeFkResponse>(request);
   if (in.json()) {
     print_json(reply);
@@ -124,6 +115,7 @@ Commands fk_commands() {
                       {"--relative-to NODE", "Answer in this node's coordinates"},
                       {"--matrix", "Add the 4x4 transform"},
                       {"--jacobian", "Add the Jacobian, for each radian or unit of length"},
+                      {"--center-of-mass", "Add the whole rig's centre of mass"},
                       {"--csv FILE", "Answer for each row of joint values; - is standard input"}},
        {"fk arm tool --set elbow=45 --degrees", "fk fox b_Head_05 --clip Walk --time 0.5",
         "fk arm tool --csv poses.csv > frames.csv"},

@@ -1,33 +1,15 @@
 #include <algorithm>
 #include <span>
 
-#include "cli/batches.h"
-#include "cli/joint_columns.h"
 #include "client/batch.h"
-#include "model/error.h"
+#include "client/cli/commands/batches.h"
+#include "client/cli/flags/joint_columns.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
 
 constexpr int kNumbersPerFrame = 7;
-
-std::vector<v1::JointLayout> joints_in(const CsvTable& table, const RigLayout& rig) {
-  std::vector<v1::JointLayout> joints;
-  const auto is_a_column = [&table](const std::string& name) {
-    return table.find_column(name).has_value();
-  };
-  for (const v1::NodeInfo& node : rig.description().nodes()) {
-    if (node.layout().width() > 0 &&
-        (table.header().empty() || std::ranges::any_of(column_names(node.layout()), is_a_column))) {
-      joints.push_back(node.layout());
-    }
-  }
-  if (joints.empty()) {
-    refuse("no column of {} is named after a joint of '{}'; 'rigcast show' lists them",
-           table.name(), rig.description().rig().name());
-  }
-  return joints;
-}
 
 void print_frames_csv(const v1::BatchComputeFkResponse& piece, bool with_header) {
   if (with_header) {

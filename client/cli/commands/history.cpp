@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/command.h"
-#include "cli/input.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/output/output.h"
 #include "rigcast/v1/history_service.pb.h"
 
 namespace rigcast::cli {

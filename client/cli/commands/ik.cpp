@@ -1,10 +1,12 @@
-#include "cli/batches.h"
-#include "cli/command.h"
-#include "cli/goals.h"
-#include "cli/input.h"
-#include "cli/joints.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/command.h"
+#include "client/cli/commands/batches.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/flags/timing.h"
+#include "client/cli/joints.h"
+#include "client/cli/output/contacts.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 #include "rigcast/v1/pose_service.pb.h"
 
 namespace rigcast::cli {
@@ -17,6 +19,12 @@ void print_verdict(const Invocation& in, const v1::SolveIkResponse& answer,
   print_line(fmt::format("{}{} ({}, {:.3g} ms)", show_outcome(answer.outcome()),
                          blocking.empty() ? "" : "; held back by " + blocking,
                          plural(answer.iterations(), "iteration"), 1e3 * answer.seconds()));
+  for (const std::string& loop : answer.open_loops())
+    print_line(fmt::format("loop '{}' is open", loop));
+  for (const v1::Contact& contact : answer.contacts()) {
+    print_line(
+        fmt::format("{}: {}", answer.colliding() ? "colliding" : "in the way", show_pair(contact)));
+  }
   Table table({"GOAL", "OUTCOME", "DISTANCE LEFT", "ANGLE LEFT"});
   for (int i = 0; i < answer.goals_size(); ++i) {
     const v1::GoalResult& goal = answer.goals(i);
@@ -75,21 +83,23 @@ std::vector<std::string> goal_labels(const Invocation& in, const v1::SolveIkRequ
   return labels;
 }
 
-v1::Outcome solve_only(Invocation& in, const v1::SolveIkRequest& problem) {
-  const auto answer = in.client().call<v1::SolveIkResponse>(problem);
+v1::SolveIkResponse solve_only(Invocation& in, const v1::SolveIkRequest& problem) {
+  auto answer = in.client().call<v1::SolveIkResponse>(problem);
+  print_warnings(answer.warnings());
   if (in.json()) {
     print_json(answer);
   } else {
     print_answer(in, answer, goal_labels(in, problem));
   }
-  return answer.outcome();
+  return answer;
 }
 
-v1::Outcome solve_and_apply(Invocation& in, const v1::SolveIkRequest& problem) {
+v1::SolveIkResponse solve_and_apply(Invocation& in, const v1::SolveIkRequest& problem) {
   auto request = in.request<v1::ApplyIkRequest>();
   *request.mutable_problem() = problem;
   request.set_only_if_reached(in.has("--only-if-reached"));
   const auto reply = in.client().call<v1::ApplyIkResponse>(request);
+  print_warnings(reply.answer().warnings());
   if (!in.json()) {
     std::vector<std::string> labels = goal_labels(in, problem);
     for (const std::string& pin : reply.pins()) labels.push_back("pin " + pin);
@@ -97,7 +107,7 @@ v1::Outcome solve_and_apply(Invocation& in, const v1::SolveIkRequest& problem) {
     print_line("");
   }
   report_change(in, reply, reply.applied() ? "applied" : "not applied", reply.revision());
-  return reply.answer().outcome();
+  return reply.answer();
 }
 
 int run_ik(Invocation& in) {
@@ -106,16 +116,19 @@ int run_ik(Invocation& in) {
   }
   in.need("--seeds", "--csv");
   in.need("--max-step", "--path");
+  in.need("--retime", "--path");
+  const std::optional<v1::Retiming> retiming = read_retiming(in);
   in.exclude("--csv", {"--path", "--apply", "--solutions", "--trace"});
   in.exclude("--path", {"--apply", "--solutions", "--trace"});
 
   v1::SolveIkRequest problem = read_problem(in);
-  const bool prefers_a_pose = !problem.posture().empty() || problem.has_style();
+  const bool prefers_a_pose =
+      !problem.posture().empty() || problem.has_style() || problem.natural();
   if (problem.goals().empty() && (!prefers_a_pose || in.has("--csv") || in.has("--path"))) {
     refuse("name a node and its goal, as in 'rigcast ik arm tool --position 0.4,0,0.3'");
   }
   if (in.has("--csv")) return run_ik_batch(in, std::move(problem));
-  if (in.has("--path")) return run_ik_path(in, std::move(problem));
+  if (in.has("--path")) return run_ik_path(in, std::move(problem), retiming);
 
   for (const v1::Goal& goal : problem.goals()) {
     if (target_shape(goal).width() == 0) {
@@ -126,9 +139,9 @@ int run_ik(Invocation& in) {
     problem.set_max_solutions(parse_small_count(in.text("--solutions"), "--solutions"));
   }
   problem.set_with_trace(in.has("--trace"));
-  const v1::Outcome outcome =
+  const v1::SolveIkResponse answer =
       in.has("--apply") ? solve_and_apply(in, problem) : solve_only(in, problem);
-  return outcome == v1::OUTCOME_REACHED ? 0 : kExitNotReached;
+  return answer.outcome() == v1::OUTCOME_REACHED && !answer.incomplete() ? 0 : kExitNotReached;
 }
 
 }  // namespace
@@ -145,15 +158,18 @@ Commands ik_commands() {
                    {"--csv FILE", "Solve each row of targets on its own; - is standard input"},
                    {"--seeds FILE", "With --csv: a row of joint values to start each from"},
                    {"--path FILE", "Follow the rows of targets, each from the one before"},
-                   {"--max-step ANGLE", "A larger turn breaks the path. Default: 0.5 radians"},
-                   {"--apply", "Make the answer the rig's pose, honouring its pins"},
-                   {"--only-if-reached", "Apply nothing unless every goal is reached"}} +
+                   {"--max-step ANGLE", "A larger turn breaks the path. Default: 0.5 radians"}} +
+               retiming_parameters() +
+               Parameters{{"--apply", "Make the answer the rig's pose, honouring its pins"},
+                          {"--only-if-reached", "Apply nothing unless every goal is reached"}} +
                change_parameters(),
            {"ik arm tool --position 0.4,0.1,0.3 --apply",
             "ik ur5 tool0 --position 0.4,0.2,0.3 --rpy 180,0,0 --degrees --solutions 8",
             "ik man hand --position 0.3,0.2,1.2 --and head --aim 2,0,1.6 --axis x --priority 1",
             "ik man left_hand --position 0.3,0.2,1.2 --style walk --blend zombie=0.7",
-            "ik arm tool --csv targets.csv > answers.csv"},
+            "ik arm tool --position 0.4,0,0.1 --obstacle table:box=1,1,0.1@0.7,0,0",
+            "ik arm tool --csv targets.csv > answers.csv",
+            "ik arm tool --path circle.csv --retime 5 > trajectory.csv"},
            run_ik}};
 }
 

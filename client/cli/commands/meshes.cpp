@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "cli/command.h"
-#include "cli/mesh_flags.h"
-#include "cli/obj_text.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/mesh_flags.h"
+#include "client/cli/output/obj_text.h"
+#include "client/cli/output/output.h"
 #include "client/transfer.h"
-#include "files/locate.h"
-#include "files/staged_files.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/files/locate.h"
+#include "common/files/staged_files.h"
 
 namespace rigcast::cli {
 namespace {

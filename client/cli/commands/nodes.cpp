@@ -1,57 +1,13 @@
 #include <algorithm>
-#include <array>
 
-#include "cli/edits.h"
-#include "cli/files.h"
-#include "cli/input.h"
-#include "model/error.h"
+#include "client/cli/commands/edits.h"
+#include "client/cli/flags/files.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/flags/shapes.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
-
-// A short way to write a shape, and the text format that it stands for.
-struct ShapeForm {
-  std::string_view kind;
-  std::string_view numbers;
-  std::string_view fields;
-};
-
-constexpr auto kShapeForms = std::to_array<ShapeForm>({
-    {"box", "X,Y,Z", "size {{ x: {} y: {} z: {} }}"},
-    {"sphere", "RADIUS", "radius: {}"},
-    {"ellipsoid", "X,Y,Z", "radii {{ x: {} y: {} z: {} }}"},
-    {"cylinder", "RADIUS,LENGTH", "radius: {} length: {}"},
-    {"capsule", "RADIUS,LENGTH", "radius: {} length: {}"},
-    {"cone", "RADIUS,LENGTH", "radius: {} length: {}"},
-    {"rectangle", "X,Y", "size {{ x: {} y: {} }}"},
-    {"circle", "RADIUS", "radius: {}"},
-});
-
-v1::Shape parse_shape(const std::string& text) {
-  const std::string kind = text.substr(0, text.find('='));
-  const std::string value = text.substr(std::min(text.size(), kind.size() + 1));
-  const auto* form = std::ranges::find(kShapeForms, kind, &ShapeForm::kind);
-  v1::Shape shape;
-  if (kind == "mesh") {
-    shape.mutable_mesh()->set_file(value);
-  } else if (text == "plane") {
-    shape.mutable_plane();
-  } else if (form != kShapeForms.end()) {
-    std::vector<double> sizes = parse_numbers(value, "--shape " + kind, form->numbers);
-    sizes.resize(3);
-    const std::string fields =
-        fmt::format(fmt::runtime(form->fields), sizes[0], sizes[1], sizes[2]);
-    parse_text_format(fmt::format("{} {{ {} }}", kind, fields), "--shape", shape);
-  } else if (text.find('{') != std::string::npos) {
-    parse_text_format(text, "--shape", shape);
-  } else {
-    refuse(
-        "--shape takes box, sphere, ellipsoid, cylinder, capsule, cone, plane, rectangle, circle "
-        "or mesh, as in box=1,2,3, not '{}'",
-        text);
-  }
-  return shape;
-}
 
 template <class Kind>
 void read_joint_axis(const Invocation& in, Kind& kind) {
@@ -117,6 +73,7 @@ void read_node_fields(const Invocation& in, NodeOrChange& node) {
   if (const auto transform = read_transform(in)) *node.mutable_transform() = *transform;
   if (in.has("--joint")) *node.mutable_joint() = read_joint(in);
   if (in.has("--material")) node.set_material(in.text("--material"));
+  if (in.has("--keep-materials")) node.set_keep_materials(true);
   if (in.has("--part")) node.set_part(in.text("--part"));
   if (in.has("--mass")) node.set_mass(in.number("--mass"));
   if (in.has("--center-of-mass")) {
@@ -130,20 +87,23 @@ int run_node_add(Invocation& in) {
   node.set_name(in.text("NODE"));
   node.set_parent(in.text("--parent"));
   read_node_fields(in, node);
-  for (const std::string& shape : in.texts("--shape")) *node.add_shapes() = parse_shape(shape);
+  for (const std::string& shape : in.texts("--shape"))
+    *node.add_shapes() = parse_shape(shape, "--shape");
   return apply_edit(in, edit, fmt::format("added node '{}'", node.name()));
 }
 
 int run_node_change(Invocation& in) {
   in.exclude("--no-joint", {"--joint"});
   in.exclude("--no-shapes", {"--shape"});
+  in.exclude("--inherit-materials", {"--keep-materials"});
   v1::Edit edit;
   auto& change = *edit.mutable_change_node();
   read_node_fields(in, change);
+  if (in.has("--inherit-materials")) change.set_keep_materials(false);
   change.set_remove_joint(in.has("--no-joint"));
   if (in.has("--no-shapes")) change.mutable_shapes();
   for (const std::string& shape : in.texts("--shape")) {
-    *change.mutable_shapes()->add_shapes() = parse_shape(shape);
+    *change.mutable_shapes()->add_shapes() = parse_shape(shape, "--shape");
   }
   if (change.ByteSizeLong() == 0) refuse("say what to change; see 'rigcast node change --help'");
   change.set_node(in.text("NODE"));
@@ -179,6 +139,7 @@ Parameters node_field_parameters() {
       {"--shape SHAPE...",
        "box=X,Y,Z, sphere=R, cylinder=R,L, mesh=FILE and so on, or as in a .rig file"},
       {"--material NAME", "For it and all below it; '' inherits"},
+      {"--keep-materials", "It and all below it keep their own colours, and inherit none"},
       {"--part NAME", "A part to instance below it; '' is none"},
       {"--mass KILOGRAMS", "For centre-of-mass goals"},
       {"--center-of-mass X,Y,Z", "In its own coordinates"},
@@ -201,7 +162,9 @@ Commands node_commands() {
       {"node change",
        "Change a node; its transform, its joint and its shapes are each replaced whole",
        named + node_field_parameters() +
-           Parameters{{"--no-joint", "Remove its joint"}, {"--no-shapes", "Remove its shapes"}} +
+           Parameters{{"--no-joint", "Remove its joint"},
+                      {"--no-shapes", "Remove its shapes"},
+                      {"--inherit-materials", "Undo --keep-materials"}} +
            file_parameters() + edit_parameters(),
        {"node change arm probe --material red --shape sphere=0.03"},
        run_node_change},

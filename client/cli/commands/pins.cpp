@@ -1,7 +1,8 @@
-#include "cli/command.h"
-#include "cli/goals.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/animation.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 #include "rigcast/v1/kinematics_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
 
@@ -9,6 +10,7 @@ namespace rigcast::cli {
 namespace {
 
 int run_pin_list(Invocation& in) {
+  if (in.has("--clip")) return list_clip_pins(in);
   const auto reply =
       in.client().call_paged<v1::ListPinsResponse>(in.request<v1::ListPinsRequest>());
   if (in.json()) {
@@ -36,6 +38,8 @@ void hold_in_place(Invocation& in, v1::Goal& goal) {
 }
 
 int run_pin_add(Invocation& in) {
+  if (in.has("--clip")) return add_clip_pin(in);
+  for (const char* flag : {"--from", "--to", "--ease"}) in.need(flag, "--clip");
   std::vector<v1::Goal> goals = read_goals(in);
   if (goals.empty()) refuse("name the node to pin, as in 'rigcast pin add arm tool'");
   if (target_shape(goals[0]).width() == 0) {
@@ -56,6 +60,7 @@ int run_pin_add(Invocation& in) {
 
 int run_pin_remove(Invocation& in) {
   if (in.has("NAME") == in.has("--all")) refuse("name the pins to remove, or give --all");
+  if (in.has("--clip")) return remove_clip_pins(in);
   auto request = in.request<v1::UpdatePinsRequest>();
   request.set_clear(in.has("--all"));
   for (const std::string& name : in.texts("NAME")) request.add_remove(name);
@@ -67,9 +72,15 @@ int run_pin_remove(Invocation& in) {
 }  // namespace
 
 Commands pin_commands() {
+  const Parameters clip{{"--clip CLIP", "Of this clip, in place of the rig's own"}};
+  const Parameters span{
+      {"--from SECONDS",
+       "With --clip: when it takes hold. With no target, it holds the node as it is then"},
+      {"--to SECONDS", "With --clip: when it lets go"},
+      {"--ease SECONDS", "With --clip: how long each takes. Default: 0.2"}};
   return {
-      {"pin", "Keep IK goals on a rig", {}, {"pin add man left_foot"}},
-      {"pin list", "List the pins", rig_parameter(), {"pin list man"}, run_pin_list},
+      {"pin", "Keep IK goals on a rig, or in a clip", {}, {"pin add man left_foot"}},
+      {"pin list", "List the pins", rig_parameter() + clip, {"pin list man"}, run_pin_list},
       {"pin add",
        "Keep a goal for every applied solve and drag; with no target, the node stays as it is",
        rig_parameter() + goal_parameters() +
@@ -77,12 +88,13 @@ Commands pin_commands() {
                       {"--name NAME", "Replaces the pin of that name. Default: the node's"},
                       {"--yielding", "Rank it below a solve's own goals. Default: above them"},
                       {"--solve", "Move the rig to meet its pins now"}} +
-           change_parameters(),
-       {"pin add man left_foot", "pin add man head --aim 2,0,1.6 --axis x --solve"},
+           clip + span + frame_rate_parameter() + change_parameters(),
+       {"pin add man left_foot", "pin add man head --aim 2,0,1.6 --axis x --solve",
+        "pin add man left_foot --clip wave --from 0 --to 1"},
        run_pin_add},
       {"pin remove",
        "Remove pins",
-       rig_parameter() + Parameters{{"[NAME...]", "The pins"}, {"--all", "Every pin"}} +
+       rig_parameter() + Parameters{{"[NAME...]", "The pins"}, {"--all", "Every pin"}} + clip +
            change_parameters(),
        {"pin remove man left_foot"},
        run_pin_remove},

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/command.h"
-#include "cli/joints.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/joints.h"
+#include "client/cli/output/output.h"
 #include "rigcast/v1/pose_service.pb.h"
 
 namespace rigcast::cli {
@@ -67,6 +67,9 @@ template <class Request, class Response>
 int change_named_pose(Invocation& in, std::string_view verb) {
   auto request = in.request<Request>();
   request.set_name(in.text("NAME"));
+  if constexpr (requires { request.add_subtrees(); }) {
+    for (const std::string& node : in.texts("--subtree")) request.add_subtrees(node);
+  }
   const auto reply = in.client().call<Response>(request);
   return report_change(in, reply, fmt::format("{} pose '{}'", verb, request.name()),
                        reply.revision());
@@ -112,7 +115,8 @@ Commands pose_commands() {
        run_pose_save},
       {"pose apply",
        "Take up a named pose",
-       named + change_parameters(),
+       named + Parameters{{"--subtree NODE...", "Only at and below this node; may be repeated"}} +
+           change_parameters(),
        {"pose apply arm home"},
        run_pose_apply},
       {"pose delete",

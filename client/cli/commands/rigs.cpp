@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
-#include "cli/command.h"
-#include "cli/files.h"
-#include "cli/mesh_flags.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/files.h"
+#include "client/cli/flags/mesh_flags.h"
+#include "client/cli/output/output.h"
 #include "client/transfer.h"
-#include "files/examples.h"
+#include "common/base/text.h"
+#include "common/files/examples.h"
+#include "common/files/locate.h"
 
 namespace rigcast::cli {
 namespace {
@@ -14,8 +16,14 @@ int run_load(Invocation& in) {
   auto request = in.request<v1::LoadRigRequest>();
   request.set_rig(in.text("--name"));
   request.set_floating(in.has("--floating"));
-  request.set_replace(in.has("--replace"));
+  request.set_replace(in.has("--replace") || in.has("--keep-work"));
+  request.set_keep_work(in.has("--keep-work"));
   if (const auto examples = read_examples(in)) *request.mutable_examples() = *examples;
+  for (const std::string& file : in.texts("--srdf")) {
+    v1::SourceFile& srdf = *request.add_srdf();
+    srdf.set_name(printable(std::filesystem::path(file).filename().string()));
+    srdf.set_content(files::read_model(file));
+  }
   const auto reply = client::load_rig(in.client(), files::or_installed_example(in.text("FILE")),
                                       request, file_options(in));
   print_warnings(reply.warnings());
@@ -56,13 +64,17 @@ Commands rig_commands() {
   return {
       {"load",
        "Load a model, with the meshes and textures that it names",
-       Parameters{{"FILE", "A .urdf, .gltf, .glb, .bvh, .rig or mesh file"},
-                  {"--name NAME", "Default: the file's name without its extension"},
-                  {"--floating", "Put a free joint named floating_base above the root"},
-                  {"--replace", "Replace a rig of that name; surviving joints keep their values"}} +
+       Parameters{
+           {"FILE", "A .urdf, .gltf, .glb, .bvh, .rig or mesh file"},
+           {"--name NAME", "Default: the file's name without its extension"},
+           {"--srdf FILE...", "Take excluded pairs and named poses from this SRDF"},
+           {"--floating", "Put a free joint named floating_base above the root"},
+           {"--replace", "Replace a rig of that name; surviving joints keep their values"},
+           {"--keep-work", "The same, but keep its clips; an unchanged file changes nothing"}} +
            example_parameters() + file_parameters() + change_parameters(),
        {"load examples/arm.rig", "load panda.urdf --package-path ~/ros/src --replace",
-        "load rest.obj --name bar --example bent.obj", "load Fox.glb --example-clip Walk"},
+        "load panda.urdf --srdf panda.srdf", "load rest.obj --name bar --example bent.obj",
+        "load Fox.glb --example-clip Walk"},
        run_load},
       {"list", "List the server's rigs", {}, {"list", "list --json"}, run_list},
       {"delete",

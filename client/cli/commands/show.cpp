@@ -4,9 +4,9 @@
 #include <numbers>
 #include <unordered_map>
 
-#include "cli/command.h"
-#include "cli/joints.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/joints.h"
+#include "client/cli/output/output.h"
 #include "rigcast/v1/pose_service.pb.h"
 
 namespace rigcast::cli {
@@ -63,6 +63,27 @@ std::string show_limits(const v1::Joint& joint, double angle_unit) {
   }
 }
 
+std::string show_drive(const v1::Joint& joint, double angle_unit) {
+  std::vector<std::string> parts;
+  if (joint.passive()) parts.emplace_back("passive");
+  if (joint.max_speed() > 0) {
+    parts.push_back(show(joint.max_speed() / (joint.has_prismatic() ? 1 : angle_unit)) + "/s");
+  }
+  if (joint.max_slide_speed() > 0) parts.push_back("slide " + show(joint.max_slide_speed()) + "/s");
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+void print_loops(const v1::DescribeRigResponse& rig) {
+  if (rig.loops().empty()) return;
+  Table table({"LOOP", "HOLDS", "NODE", "TO"});
+  for (const v1::Loop& loop : rig.loops()) {
+    table.add({loop.name(), loop.has_frames() ? "frames" : "points", loop.node(),
+               loop.other_node().empty() ? "the world" : loop.other_node()});
+  }
+  print_line("");
+  table.print();
+}
+
 // Each node's name behind the branches that lead to it.
 std::vector<std::string> tree_labels(const v1::DescribeRigResponse& rig) {
   std::unordered_map<std::string_view, const v1::NodeInfo*> last_child;
@@ -101,7 +122,10 @@ int run_show(Invocation& in) {
                          plural(rig.node_count(), "node"), plural(rig.joint_count(), "joint"),
                          rig.dof_count(), rig.size(), show_enum(v1::UpAxis_Name(up), "UP_AXIS_"),
                          rig.revision()));
-  Table table({"NODE", "JOINT", "KIND", "LIMITS", "VALUE"});
+  const bool has_drives = std::ranges::any_of(description.nodes(), [](const v1::NodeInfo& node) {
+    return !show_drive(node.joint(), 1).empty();
+  });
+  Table table({"NODE", "JOINT", "KIND", "LIMITS", "VALUE", has_drives ? "SPEED" : ""});
   const std::vector<std::string> labels = tree_labels(description);
   for (int i = 0; i < description.nodes_size(); ++i) {
     const v1::NodeInfo& node = description.nodes(i);
@@ -113,9 +137,11 @@ int run_show(Invocation& in) {
     const auto value = pose.joints().find(joint);
     table.add({labels[i], joint, show_enum(v1::JointKind_Name(node.layout().kind()), "JOINT_KIND_"),
                show_limits(node.joint(), in.angle_unit_rad()),
-               value != pose.joints().end() ? layout.show_value(joint, value->second) : ""});
+               value != pose.joints().end() ? layout.show_value(joint, value->second) : "",
+               show_drive(node.joint(), in.angle_unit_rad())});
   }
   table.print();
+  print_loops(description);
   return 0;
 }
 
@@ -123,7 +149,7 @@ int run_show(Invocation& in) {
 
 Commands show_commands() {
   return {{"show",
-           "Show a rig's tree, with its joints, limits and values",
+           "Show a rig's tree, with its joints, limits, values and loops",
            rig_parameter(),
            {"show arm --degrees"},
            run_show}};

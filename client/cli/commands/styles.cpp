@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/command.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {

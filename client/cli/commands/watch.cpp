@@ -8,11 +8,11 @@
 #include <span>
 #include <utility>
 
-#include "cli/animation.h"
-#include "cli/command.h"
-#include "cli/joints.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/animation.h"
+#include "client/cli/joints.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
@@ -30,6 +30,15 @@ std::string show_deformed(const v1::DeformationList& list) {
            return fmt::format("{} ({}, weights {:.3g})", mesh.node(),
                               plural(mesh.handles_size(), "handle"),
                               fmt::join(mesh.weights(), " "));
+         });
+}
+
+std::string show_streams(const v1::JointStreamList& list) {
+  return "streaming: " + list_names(list.streams(), [](const v1::JointStreamList::Stream& stream) {
+           std::string text = stream.user() + (stream.quiet() ? " (quiet)" : "");
+           if (stream.joints_beyond_limits().empty()) return text;
+           return fmt::format("{} (beyond limits: {})", text,
+                              fmt::join(stream.joints_beyond_limits(), ", "));
          });
 }
 
@@ -65,6 +74,14 @@ class StatePrinter {
       say_if_new(pins_, "pins: " + list_names(state.pins().pins(), &v1::Pin::name));
     }
     if (state.has_deformations()) say_if_new(deformed_, show_deformed(state.deformations()));
+    // A snapshot leaves these two out when they are empty.
+    if (state.has_joint_streams() || state.has_snapshot()) {
+      say_if_new(streams_, show_streams(state.joint_streams()));
+    }
+    if (state.has_markers() || state.has_snapshot()) {
+      say_if_new(markers_,
+                 "markers: " + list_names(state.markers().markers(), &v1::MarkerInfo::name));
+    }
     if (state.has_drags()) {
       say_if_new(drags_,
                  "dragging: " + list_names(state.drags().drags(), &v1::DragList::Drag::user));
@@ -105,6 +122,8 @@ class StatePrinter {
   std::string pins_ = "pins: none";
   std::string deformed_ = "deformed: none";
   std::string drags_ = "dragging: none";
+  std::string streams_ = "streaming: none";
+  std::string markers_ = "markers: none";
 };
 
 int run_watch(Invocation& in) {

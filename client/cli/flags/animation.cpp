@@ -1,13 +1,26 @@
-#include "cli/animation.h"
+#include "client/cli/flags/animation.h"
 
 #include <fmt/format.h>
 
-#include "cli/input.h"
-#include "model/error.h"
+#include "client/cli/flags/input.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 
 Parameters clip_parameters() { return rig_parameter() + Parameters{{"CLIP", "The clip's name"}}; }
+
+Parameters frame_rate_parameter() {
+  return {
+      {"--fps RATE", "Frames a second, for a time written as a frame, such as 12f. Default: 30"}};
+}
+
+double read_time_s(const Invocation& in, std::string_view name) {
+  const std::string text = in.text(name);
+  if (!text.ends_with('f')) return in.number(name);
+  const double fps = in.has("--fps") ? in.number("--fps") : 30;
+  if (!(fps > 0)) refuse("--fps must be above 0");
+  return parse_number(text.substr(0, text.size() - 1), std::string(name)) / fps;
+}
 
 Parameters layer_parameters() {
   return {{"--layer CLIP...", "Lay another clip over it; the next three describe the one before"},
@@ -48,6 +61,7 @@ std::string show(const v1::Playback& playback) {
   for (const v1::ClipLayer& layer : playback.layers()) text += fmt::format(" + '{}'", layer.clip());
   if (playback.speed() != 1) text += ", speed " + show(playback.speed());
   if (playback.loop()) text += ", looping";
+  if (playback.pins_muted()) text += ", pins muted";
   if (playback.posed()) text += ", posed since";
   return text;
 }

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "cli/command.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/output/output.h"
 #include "rigcast/v1/clip_service.pb.h"
 #include "rigcast/v1/playback.pb.h"
 
@@ -13,10 +13,20 @@ namespace rigcast::cli {
 Commands playback_commands();
 Commands clip_editing_commands();
 Commands key_commands();
+Commands recording_commands();
 Commands bake_commands();
+
+// The forms of `pin add`, `list` and `remove` that have --clip.
+int add_clip_pin(Invocation& in);
+int list_clip_pins(Invocation& in);
+int remove_clip_pins(Invocation& in);
 
 // RIG and CLIP.
 Parameters clip_parameters();
+
+// --fps, and a time that is given in seconds or, as in "12f", in frames at that rate.
+Parameters frame_rate_parameter();
+double read_time_s(const Invocation& in, std::string_view name);
 
 // --layer, and the flags that describe each.
 Parameters layer_parameters();

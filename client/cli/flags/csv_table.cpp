@@ -1,10 +1,10 @@
-#include "cli/csv_table.h"
+#include "client/cli/flags/csv_table.h"
 
 #include <fmt/ranges.h>
 
-#include "cli/input.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 

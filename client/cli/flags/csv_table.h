@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "table/csv_table.h"
+#include "common/table/csv_table.h"
 
 namespace rigcast::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/command.h"
+#include "client/cli/command.h"
 #include "client/transfer.h"
 
 // For commands that send model files.

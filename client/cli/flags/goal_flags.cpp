@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/goals.h"
-#include "cli/input.h"
-#include "model/error.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/flags/input.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {

@@ -1,19 +1,29 @@
-#include "cli/goals.h"
+#include "client/cli/flags/goals.h"
 
 #include <algorithm>
 
-#include "cli/input.h"
-#include "cli/output.h"
-#include "model/error.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/output/output.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
 
+// The switch has no default, so that the compiler names a kind that is missing.
 v1::Vector3& mutable_target_vector(v1::Goal& goal) {
-  if (goal.has_aim()) return *goal.mutable_aim()->mutable_target();
-  if (goal.has_align()) return *goal.mutable_align()->mutable_direction();
-  if (goal.has_pole()) return *goal.mutable_pole()->mutable_target();
-  if (goal.has_center_of_mass()) return *goal.mutable_center_of_mass()->mutable_position();
+  switch (goal.kind_case()) {
+    case v1::Goal::kAim:
+      return *goal.mutable_aim()->mutable_target();
+    case v1::Goal::kAlign:
+      return *goal.mutable_align()->mutable_direction();
+    case v1::Goal::kPole:
+      return *goal.mutable_pole()->mutable_target();
+    case v1::Goal::kCenterOfMass:
+      return *goal.mutable_center_of_mass()->mutable_position();
+    case v1::Goal::kPose:
+    case v1::Goal::KIND_NOT_SET:
+      break;
+  }
   return *goal.mutable_pose()->mutable_position();
 }
 
@@ -22,16 +32,20 @@ bool lacks_target(const v1::Goal& goal) { return target_shape(goal).width() == 0
 }  // namespace
 
 TargetShape target_shape(const v1::Goal& goal) {
-  if (!goal.has_pose()) return {.vector = true};
+  switch (goal.kind_case()) {
+    case v1::Goal::kAim:
+    case v1::Goal::kAlign:
+    case v1::Goal::kPole:
+    case v1::Goal::kCenterOfMass:
+      return {.vector = true};
+    case v1::Goal::kPose:
+    case v1::Goal::KIND_NOT_SET:
+      break;
+  }
   return {.vector = goal.pose().has_position(), .rotation = goal.pose().has_rotation()};
 }
 
-const v1::Vector3& target_vector(const v1::Goal& goal) {
-  if (goal.has_aim()) return goal.aim().target();
-  if (goal.has_align()) return goal.align().direction();
-  if (goal.has_pole()) return goal.pole().target();
-  return goal.has_center_of_mass() ? goal.center_of_mass().position() : goal.pose().position();
-}
+v1::Vector3 target_vector(v1::Goal goal) { return mutable_target_vector(goal); }
 
 std::size_t row_width(const v1::SolveIkRequest& problem) {
   std::size_t width = 0;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
+#include "client/cli/command.h"
 #include "rigcast/v1/ik_service.pb.h"
 
 // IK goals and solver options from flags, for ik, drag and pin.
@@ -30,7 +30,7 @@ struct TargetShape {
 };
 
 TargetShape target_shape(const v1::Goal& goal);
-const v1::Vector3& target_vector(const v1::Goal& goal);  // Its position, target or direction.
+v1::Vector3 target_vector(v1::Goal goal);  // Its position, target or direction.
 std::size_t row_width(const v1::SolveIkRequest& problem);
 
 // Gives a pose goal these targets, for rows to fill in.

@@ -1,4 +1,4 @@
-#include "cli/input.h"
+#include "client/cli/flags/input.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
@@ -13,8 +13,8 @@
 #include <iostream>
 #include <limits>
 
-#include "model/error.h"
-#include "model/limits.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
 
 namespace rigcast::cli {
 namespace {
@@ -125,6 +125,17 @@ v1::Quaternion parse_rpy(std::string_view text, std::string_view what, double an
   return quaternion_from_rpy(parse_numbers(text, what, "ROLL,PITCH,YAW"), angle_unit_rad);
 }
 
+v1::Color parse_color(std::string_view text, std::string_view what) {
+  const std::vector<double> rgba = parse_numbers(text, what);
+  if (rgba.size() != 3 && rgba.size() != 4) refuse("{} takes R,G,B or R,G,B,A, from 0 to 1", what);
+  v1::Color color;
+  color.set_r(rgba[0]);
+  color.set_g(rgba[1]);
+  color.set_b(rgba[2]);
+  if (rgba.size() == 4) color.set_a(rgba[3]);
+  return color;
+}
+
 Assignment parse_assignment(std::string_view text, std::string_view what) {
   const auto equals = text.rfind('=');
   if (equals == std::string_view::npos || equals == 0) {
@@ -154,11 +165,7 @@ std::string read_text_file(const std::string& path) {
     }
   }
   if (!stream.eof()) refuse("cannot read '{}': {}", path, std::strerror(errno));
-  if (text.find('\0') != std::string::npos) {
-    refuse("'{}' is UTF-16 or not text at all; save it as UTF-8 text", path);
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
+  return std::string(in_context("file", path, [&] { return decode_text(text); }));
 }
 
 }  // namespace rigcast::cli

@@ -7,14 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/number.h"
+#include "common/base/text.h"
 #include "rigcast/v1/geometry.pb.h"
-#include "table/cells.h"
+#include "rigcast/v1/shape.pb.h"
 
 // Reading what the user typed. Each function refuses bad text, calling it `what`.
 namespace rigcast::cli {
-
-using table::to_number;
-using table::trim;
 
 double parse_number(std::string_view text, std::string_view what);
 std::uint64_t parse_count(std::string_view text, std::string_view what);
@@ -36,6 +35,9 @@ v1::Vector3 parse_vector(std::string_view text, std::string_view what);
 v1::Vector3 parse_axis(std::string_view text, std::string_view what);
 v1::Quaternion parse_quaternion(std::string_view text, std::string_view what);
 v1::Quaternion parse_rpy(std::string_view text, std::string_view what, double angle_unit_rad);
+
+// R,G,B or R,G,B,A.
+v1::Color parse_color(std::string_view text, std::string_view what);
 
 struct Assignment {
   std::string name;

@@ -1,6 +1,8 @@
-#include "cli/joint_columns.h"
+#include "client/cli/flags/joint_columns.h"
 
-#include "model/error.h"
+#include <algorithm>
+
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 
@@ -24,6 +26,24 @@ std::vector<double> read_joint_columns(const CsvTable& table, const RigLayout& r
   std::vector<double> numbers = table.take_numbers(columns);
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] *= units[i % units.size()];
   return numbers;
+}
+
+std::vector<v1::JointLayout> joints_in(const CsvTable& table, const RigLayout& rig) {
+  std::vector<v1::JointLayout> joints;
+  const auto is_a_column = [&table](const std::string& name) {
+    return table.find_column(name).has_value();
+  };
+  for (const v1::NodeInfo& node : rig.description().nodes()) {
+    if (node.layout().width() > 0 &&
+        (table.header().empty() || std::ranges::any_of(column_names(node.layout()), is_a_column))) {
+      joints.push_back(node.layout());
+    }
+  }
+  if (joints.empty()) {
+    refuse("no column of {} is named after a joint of '{}'; 'rigcast show' lists them",
+           table.name(), rig.description().rig().name());
+  }
+  return joints;
 }
 
 }  // namespace rigcast::cli

@@ -2,10 +2,13 @@
 
 #include <vector>
 
-#include "cli/csv_table.h"
-#include "cli/joints.h"
+#include "client/cli/flags/csv_table.h"
+#include "client/cli/joints.h"
 
 namespace rigcast::cli {
+
+// The joints that have a column or, if the table has no header, all of them.
+std::vector<v1::JointLayout> joints_in(const CsvTable& table, const RigLayout& rig);
 
 // The packed numbers of some joints, row after row, in the API's units. Columns are found by
 // column_names(); a table without a header must have just those columns, in order.

@@ -1,4 +1,4 @@
-#include "cli/mesh_flags.h"
+#include "client/cli/flags/mesh_flags.h"
 
 #include <fmt/ranges.h>
 
@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <numeric>
 
-#include "cli/input.h"
-#include "model/error.h"
-#include "model/name_index.h"
+#include "client/cli/flags/input.h"
+#include "common/base/error.h"
+#include "common/model/name_index.h"
 
 namespace rigcast::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "cli/command.h"
+#include "client/cli/command.h"
 #include "rigcast/v1/mesh_service.pb.h"
 
 // What is typed about deformable meshes.

@@ -1,7 +1,8 @@
-#include "cli/goals.h"
-#include "cli/input.h"
-#include "cli/joints.h"
-#include "model/error.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/flags/input.h"
+#include "client/cli/flags/shapes.h"
+#include "client/cli/joints.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
@@ -69,23 +70,30 @@ void read_style_flags(const Invocation& in, v1::SolveIkRequest& problem) {
 }  // namespace
 
 Parameters solver_parameters() {
-  return {
-      {"--and NODE...", "Start another goal; the goal flags after it are this node's"},
-      {"--posture JOINT=NUMBERS...", "Prefer this value, with the freedom that is left"},
-      {"--style STYLE", "Take the pose that is likeliest in this style"},
-      {"--blend STYLE[=SHARE]", "Blend in a second style, from 0 to 1. Default: 0.5"},
-      {"--map-point X,Y", "Keep to the pose at this place on the style's map"},
-      {"--lock JOINT...", "Do not move this joint"},
-      {"--stiffness JOINT=S...", "The cost of moving it, against other joints'. Default: 1"},
-      {"--max-turn [JOINT=]ANGLE...", "How far any joint, or this one, may turn"},
-      {"--max-slide [JOINT=]LENGTH...", "How far any joint, or this one, may slide"},
-      {"--move-root", "Let the joint that carries the whole body move"},
-      {"--fix-root", "Keep it still. Default: only floating_base, or a root with a goal, moves"},
-      {"--method METHOD", "damped (the default), transpose or pseudo-inverse"},
-      {"--tolerance LENGTH", "Default: 1e-5 of the rig's size"},
-      {"--angle-tolerance ANGLE", "Default: 1e-5 radians"},
-      {"--max-iterations N", "For each priority level, restarts included"},
-  };
+  return Parameters{
+             {"--and NODE...", "Start another goal; the goal flags after it are this node's"},
+             {"--posture JOINT=NUMBERS...", "Prefer this value, with the freedom that is left"},
+             {"--natural", "Pose a humanoid as a person would; it needs no goal"},
+             {"--floor HEIGHT", "Keep a humanoid's soles at or above this height"},
+             {"--style STYLE", "Take the pose that is likeliest in this style"},
+             {"--blend STYLE[=SHARE]", "Blend in a second style, from 0 to 1. Default: 0.5"},
+             {"--map-point X,Y", "Keep to the pose at this place on the style's map"},
+             {"--lock JOINT...", "Do not move this joint"},
+             {"--stiffness JOINT=S...", "The cost of moving it, against other joints'. Default: 1"},
+             {"--max-turn [JOINT=]ANGLE...", "How far any joint, or this one, may turn"},
+             {"--max-slide [JOINT=]LENGTH...", "How far any joint, or this one, may slide"},
+             {"--time-step SECONDS",
+              "No joint moves further than its speed limit allows in this time"},
+             {"--move-root", "Let the joint that carries the whole body move"},
+             {"--fix-root",
+              "Keep it still. Default: only floating_base, or a root with a goal, moves"},
+             {"--method METHOD", "damped (the default), transpose or pseudo-inverse"},
+             {"--tolerance LENGTH", "Default: 1e-5 of the rig's size"},
+             {"--angle-tolerance ANGLE", "Default: 1e-5 radians"},
+             {"--max-iterations N", "For each priority level, restarts included"},
+             {"--collisions", "Avoid collisions; the next three imply it"},
+         } +
+         obstacle_parameters();
 }
 
 v1::SolveIkRequest read_problem(Invocation& in) {
@@ -93,8 +101,12 @@ v1::SolveIkRequest read_problem(Invocation& in) {
   for (v1::Goal& goal : read_goals(in)) *problem.add_goals() = std::move(goal);
   read_joint_settings(in, problem);
   read_style_flags(in, problem);
+  problem.set_natural(in.has("--natural"));
+  if (in.has("--floor")) problem.set_floor(in.number("--floor"));
   in.exclude("--move-root", {"--fix-root"});
   if (in.has("--move-root") || in.has("--fix-root")) problem.set_root_motion(in.has("--move-root"));
+  if (in.has("--time-step")) problem.set_time_step(in.number("--time-step"));
+  if (const auto collisions = read_collisions(in)) *problem.mutable_collisions() = *collisions;
   if (in.has("--search")) problem.set_search(parse_search(in.text("--search")));
   if (in.has("--method")) problem.set_method(parse_method(in.text("--method")));
   if (in.has("--tolerance")) problem.set_position_tolerance(in.number("--tolerance"));

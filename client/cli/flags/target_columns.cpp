@@ -1,12 +1,12 @@
-#include "cli/target_columns.h"
+#include "client/cli/flags/target_columns.h"
 
 #include <algorithm>
 #include <numeric>
 #include <span>
 
-#include "cli/goals.h"
-#include "cli/input.h"
-#include "model/error.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/flags/input.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cli/csv_table.h"
+#include "client/cli/flags/csv_table.h"
 #include "rigcast/v1/ik_service.pb.h"
 
 namespace rigcast::cli {

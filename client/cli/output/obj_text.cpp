@@ -1,10 +1,10 @@
-#include "cli/obj_text.h"
+#include "client/cli/output/obj_text.h"
 
 #include <fmt/format.h>
 
 #include <iterator>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "client/cli/output/output.h"
 
 #include <fmt/chrono.h>
 #include <google/protobuf/io/coded_stream.h>
@@ -17,7 +17,7 @@
 #include <cstring>
 #include <memory>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/command.h"
+#include "client/cli/command.h"
 #include "rigcast/v1/geometry.pb.h"
 
 namespace google::protobuf {

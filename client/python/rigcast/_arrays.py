@@ -7,6 +7,7 @@ faster than protobuf's containers, which make a Python float of each number.
 from typing import Any
 
 import numpy as np
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
@@ -17,6 +18,11 @@ from rigcast._errors import InvalidArgumentError
 Array = NDArray[np.float64]
 
 _LENGTH_DELIMITED = 2
+_WIRE_TYPES = {
+    FieldDescriptor.TYPE_DOUBLE: "<f8",
+    FieldDescriptor.TYPE_FLOAT: "<f4",
+    FieldDescriptor.TYPE_FIXED32: "<u4",
+}
 
 
 def as_array(value: Any, what: str) -> Array:
@@ -54,16 +60,18 @@ def side_by_side(blocks: dict[str, Array]) -> Array:
     return np.hstack([np.broadcast_to(each, (rows, each.shape[-1])) for each in blocks.values()])
 
 
-def append_doubles(message: Message, field: str, numbers: Array) -> None:
-    data = numbers.astype("<f8", copy=False).tobytes()
-    tag = message.DESCRIPTOR.fields_by_name[field].number << 3 | _LENGTH_DELIMITED
+def append_numbers(message: Message, field: str, numbers: NDArray[Any]) -> None:
+    """To a packed field of doubles, floats or fixed32s."""
+    declared = message.DESCRIPTOR.fields_by_name[field]
+    data = numbers.astype(_WIRE_TYPES[declared.type], copy=False).tobytes()
+    tag = declared.number << 3 | _LENGTH_DELIMITED
     message.MergeFromString(_varint(tag) + _varint(len(data)) + data)
 
 
 def read_numbers(message: Message, field: str) -> Array:
     """A packed field of doubles or floats."""
     declared = message.DESCRIPTOR.fields_by_name[field]
-    number, wire_type = declared.number, "<f4" if declared.type == declared.TYPE_FLOAT else "<f8"
+    number, wire_type = declared.number, _WIRE_TYPES[declared.type]
     # To a message without fields, every field is unknown and so stays as its bytes.
     opaque: Any = UnknownFieldSet(Empty.FromString(message.SerializeToString()))
     data = b"".join(each.data for each in opaque if each.field_number == number)

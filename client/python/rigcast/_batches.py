@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from rigcast import v1
 from rigcast._address import Progress, RigAddress
-from rigcast._arrays import Array, append_doubles, as_array, read_numbers, side_by_side
+from rigcast._arrays import Array, append_numbers, as_array, read_numbers, side_by_side
+from rigcast._collisions import Checks, CollisionsLike, collisions_message
 from rigcast._errors import AbortedError, InvalidArgumentError, ResourceExhaustedError
 from rigcast._frames import FrameBatch
 from rigcast._goals import Goals, goals_and_rows
@@ -37,7 +38,7 @@ def solve_ik_batch(
             raise InvalidArgumentError(
                 f"there are {len(fields['seeds'])} rows of seeds for {len(targets)} of targets"
             )
-    request = v1.BatchSolveIkRequest(problem=problem(rig.name, messages, options))
+    request = v1.BatchSolveIkRequest(problem=problem(rig, messages, options))
     pieces = [each for each, _ in _pieces(rig, request, v1.BatchSolveIkResponse, fields, progress)]
     if any(each.layout != pieces[0].layout for each in pieces):
         raise _edited_meanwhile()
@@ -50,8 +51,7 @@ def fk_batch(
     nodes: Names | None,
     progress: Progress | None,
 ) -> FrameBatch:
-    names = list(joints) if isinstance(joints, Mapping) else None
-    values = _joint_columns(joints) if isinstance(joints, Mapping) else _matrix(joints, "'joints'")
+    names, values = _joint_rows(joints)
     request = rig.request(v1.BatchComputeFkRequest, joint_names=names, nodes=nodes)
     pieces = _pieces(rig, request, v1.BatchComputeFkResponse, {"values": values}, progress)
     first, frames, done = None, np.empty(0), 0
@@ -68,6 +68,36 @@ def fk_batch(
         done += count
     assert first is not None
     return FrameBatch(first, frames)
+
+
+def check_collisions_batch(
+    rig: RigAddress,
+    joints: Mapping[str, ArrayLike] | ArrayLike,
+    collisions: CollisionsLike,
+    with_contacts: bool,
+    progress: Progress | None,
+) -> Checks:
+    names, values = _joint_rows(joints)
+    request = rig.request(
+        v1.BatchCheckCollisionsRequest,
+        joint_names=names,
+        collisions=collisions_message(collisions),
+        with_contacts=with_contacts,
+    )
+    replies = []
+    for piece, count in _pieces(
+        rig, request, v1.BatchCheckCollisionsResponse, {"values": values}, progress
+    ):
+        if len(piece.colliding) != count:
+            raise InvalidArgumentError(f"these joints do not take {values.shape[1]} numbers a row")
+        replies.append(piece)
+    return Checks(replies)
+
+
+def _joint_rows(joints: Mapping[str, ArrayLike] | ArrayLike) -> tuple[list[str] | None, Array]:
+    if isinstance(joints, Mapping):
+        return list(joints), _joint_columns(joints)
+    return None, _matrix(joints, "'joints'")
 
 
 def _matrix(rows: object, what: str) -> Array:
@@ -91,7 +121,7 @@ def _joint_columns(joints: Mapping[str, ArrayLike]) -> Array:
 
 def _pieces(
     rig: RigAddress,
-    request: v1.BatchSolveIkRequest | v1.BatchComputeFkRequest,
+    request: v1.BatchSolveIkRequest | v1.BatchComputeFkRequest | v1.BatchCheckCollisionsRequest,
     response: type[M],
     fields: Mapping[str, Array],
     progress: Progress | None,
@@ -107,7 +137,7 @@ def _pieces(
         count = min(max(int(size), 1), total - done)
         for name, rows in fields.items():
             request.ClearField(name)
-            append_doubles(request, name, rows[done:done + count])
+            append_numbers(request, name, rows[done:done + count])
         start = time.perf_counter()
         try:
             reply = rig.connection.call(request, response)

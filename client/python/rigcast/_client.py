@@ -11,10 +11,17 @@ from rigcast import v1
 from rigcast._address import RigAddress
 from rigcast._connection import Connection, FilePath
 from rigcast._errors import warn_caller
+from rigcast._files.saving import save_backup
+from rigcast._files.transfer import (
+    FilePaths,
+    FileSender,
+    download_asset,
+    path_list,
+    upload_asset,
+    whole_file,
+)
 from rigcast._messages import M, Names, message, name_list
 from rigcast._rig import Rig
-from rigcast._saving import save_backup
-from rigcast._transfer import FilePaths, FileSender, download_asset, path_list, upload_asset
 
 # Clips by name, or for each the number of poses to take from it, or their times in seconds.
 ExampleClips = Names | Mapping[str, int | ArrayLike]
@@ -58,7 +65,9 @@ class Client:
         *,
         floating: bool = False,
         replace: bool = False,
+        keep_work: bool = False,
         package_paths: FilePaths = (),
+        srdf: FilePaths = (),
         examples: FilePaths | None = None,
         example_clips: ExampleClips = (),
         example_morphs: bool = False,
@@ -66,7 +75,9 @@ class Client:
         """Loads a model file, or a description, with the meshes and other files that it names.
 
         The name defaults to the file's stem. `floating` puts a free joint above the root, and
-        `replace` keeps the values of joints that survive. A missing mesh is a RigWarning.
+        `replace` keeps the values of joints that survive. `keep_work` replaces too, but keeps the
+        rig's clips, and changes nothing for an unchanged model. A missing mesh is a RigWarning.
+        `srdf` brings excluded pairs and named poses.
 
         The last three make the file one deformable mesh, without its skeleton. Its example shapes
         are other files with the same vertices (or with `examples=[]` none), poses from its clips,
@@ -76,7 +87,9 @@ class Client:
             v1.LoadRigRequest,
             rig=name,
             floating=floating,
-            replace=replace,
+            replace=replace or keep_work,
+            keep_work=keep_work,
+            srdf=[whole_file(path) for path in path_list(srdf)],
             examples=_mesh_examples(examples, example_clips, example_morphs),
         )
         folder = Path() if isinstance(model, v1.Rig) else Path(model).parent

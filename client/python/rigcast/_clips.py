@@ -15,14 +15,16 @@ from rigcast._address import Progress, Topic
 from rigcast._arrays import Array, read_numbers
 from rigcast._connection import FilePath
 from rigcast._errors import Error, NotFoundError, warn_caller
+from rigcast._files.transfer import CHUNK_BYTES, FileSender, download_asset, upload_asset
 from rigcast._goals import Goals, goals_and_rows
 from rigcast._messages import Names, message, short_names, unknown_name
 from rigcast._playback import Layer
-from rigcast._solving import SolveOptions, problem
-from rigcast._transfer import CHUNK_BYTES, FileSender, download_asset, upload_asset
+from rigcast._solving import Retiming, SolveOptions, as_retiming, problem
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+Interpolation = Literal["linear", "step", "smooth"]
 
 _CHANNELS = short_names(v1.Track, "channel")
 _INTERPOLATIONS = short_names(v1.Track, "interpolation")
@@ -58,16 +60,41 @@ class Clips(Topic):
         return clips[clip]
 
     def tracks(self, clip: str) -> Sequence[Track]:
-        """The whole clip, in numpy arrays."""
-        content = download_asset(self._rig.connection, self.info(clip).hash)
-        return [_read_track(track) for track in v1.Motion.FromString(content).tracks]
+        """The keys of the joints, in numpy arrays."""
+        return [_read_track(track) for track in self._motion(clip).tracks]
 
-    def add(self, file: FilePath, name: str | None = None, *, replace: bool = False) -> v1.ClipInfo:
-        """Adds the motion in a file, such as a BVH or CSV, named after the file by default."""
+    def add(
+        self,
+        file: FilePath,
+        name: str | None = None,
+        *,
+        clip: str | None = None,
+        retarget: bool = False,
+        replace: bool = False,
+    ) -> v1.ClipInfo:
+        """Adds the motion in a file, such as a BVH or CSV, named after the file by default.
+
+        `clip` chooses among several. `retarget` carries it over from another humanoid's body.
+        """
         sender = FileSender(self._rig.connection, Path(file).parent, ())
-        main = sender.add_model(Path(file))
-        request = self._rig.request(v1.AddClipRequest, name=name, file=main, replace=replace)
+        fields = {"name": name, "source_clip": clip, "retarget": retarget, "replace": replace}
+        request = self._rig.request(v1.AddClipRequest, file=sender.add_model(Path(file)), **fields)
         reply = sender.call(request, v1.AddClipResponse)
+        warn_caller(reply.warnings)
+        return reply.clip
+
+    def add_from(
+        self,
+        rig: str,
+        name: str | None = None,
+        *,
+        clip: str | None = None,
+        retarget: bool = False,
+        replace: bool = False,
+    ) -> v1.ClipInfo:
+        """As `add`, from another rig on the server."""
+        fields = {"name": name, "source_clip": clip, "retarget": retarget, "replace": replace}
+        reply = self._rig.call(v1.AddClipRequest, v1.AddClipResponse, source_rig=rig, **fields)
         warn_caller(reply.warnings)
         return reply.clip
 
@@ -111,11 +138,35 @@ class Clips(Topic):
         time: float,
         joints: Names | None = None,
         *,
-        interpolation: Literal["linear", "step", "smooth"] | None = None,
+        interpolation: Interpolation | None = None,
+        hold_pins: bool = False,
     ) -> v1.ClipInfo:
-        """Keys the pose that is showing."""
+        """Keys the pose that is showing, and the shapes of deformable meshes.
+
+        `hold_pins` puts the rig's pins into the clip, between the keys that they hold at.
+        """
         keys = {"time": time, "joints": joints, "interpolation": interpolation}
-        return self._edit(clip, set_keys=keys)
+        return self._edit(clip, set_keys=dict(keys, hold_pins=hold_pins))
+
+    def set_interpolation(
+        self, clip: str, interpolation: Interpolation, joints: Names | None = None
+    ) -> v1.ClipInfo:
+        return self._edit(
+            clip, set_interpolation={"interpolation": interpolation, "joints": joints}
+        )
+
+    def shift_keys(
+        self,
+        clip: str,
+        times: ArrayLike,
+        shift: float,
+        joints: Names | None = None,
+        *,
+        copy: bool = False,
+    ) -> v1.ClipInfo:
+        """Moves or copies the keys at several times by `shift` seconds."""
+        keys = {"times": times, "shift": shift, "joints": joints, "copy": copy}
+        return self._edit(clip, shift_keys=keys)
 
     def move_key(
         self, clip: str, time: float, new_time: float, joints: Names | None = None
@@ -127,6 +178,35 @@ class Clips(Topic):
     ) -> v1.ClipInfo:
         """Deletes the keys at `time`, or all from there to `end`."""
         return self._edit(clip, delete_keys={"time": time, "end": end, "joints": joints})
+
+    def pins(self, clip: str) -> Sequence[v1.ClipPin]:
+        return [*self._motion(clip).pins]
+
+    def pin(
+        self,
+        clip: str,
+        node: str,
+        start: float,
+        end: float,
+        *,
+        position: ArrayLike | None = None,
+        rotation: ArrayLike | None = None,
+        position_only: bool = False,
+        relative_to: str | None = None,
+        ease: float | None = None,
+        name: str | None = None,
+    ) -> v1.ClipInfo:
+        """Holds a node in place from `start` to `end`, wherever the clip is played or exported.
+
+        With no position and no rotation, it is held as the clip has it at `start`.
+        """
+        target = {"position": position, "rotation": rotation, "relative_to": relative_to}
+        span = {"start": start, "end": end, "ease_in": ease, "ease_out": ease}
+        pin = message(v1.ClipPin, name=name, node=node, **target, **span)
+        return self._edit(clip, set_pin={"pin": pin, "position_only": position_only})
+
+    def unpin(self, clip: str, name: str) -> v1.ClipInfo:
+        return self._edit(clip, remove_pin=name)
 
     @contextlib.contextmanager
     def record(
@@ -152,6 +232,7 @@ class Clips(Topic):
         reply = self._rig.call(v1.StopRecordingRequest, v1.StopRecordingResponse, name=name)
         if reply.truncated:
             warn_caller(["the recording reached the size limit, and the clip ends there"])
+        warn_caller(reply.warnings)
         return reply.clip
 
     def discard_recording(self) -> None:
@@ -164,18 +245,22 @@ class Clips(Topic):
         goals: Goals,
         *,
         fps: float | None = None,
+        retime: float | Retiming | None = None,
         replace: bool = False,
         progress: Progress | None = None,
         **options: Unpack[SolveOptions],
     ) -> v1.BakeClipResponse:
         """Makes a clip in which goals move in straight lines through timed waypoints.
 
-        The goals have a row for each time. Look at the reply's `frames_missed` and `breaks`.
+        The goals have a row for each time. Look at the reply's `frames_missed`, `breaks` and
+        `peak_speed`. `retime`, an acceleration, slows the clip down to fit the speed limits.
         """
         messages, targets = goals_and_rows(goals)
-        solve = problem(self._rig.name, messages, options)
+        solve = problem(self._rig, messages, options)
         path = {"problem": solve, "times": times, "targets": targets}
-        return self._bake(progress, name=name, path=path, fps=fps, replace=replace)
+        reply = self._bake(progress, retime, name=name, path=path, fps=fps, replace=replace)
+        warn_caller(_bake_warnings(reply))
+        return reply
 
     def bake(
         self,
@@ -183,13 +268,25 @@ class Clips(Topic):
         name: str,
         *,
         layers: Sequence[Layer] = (),
+        lock_feet: bool = False,
         fps: float | None = None,
+        retime: float | Retiming | None = None,
         replace: bool = False,
         progress: Progress | None = None,
     ) -> v1.BakeClipResponse:
-        """Makes a clip of what playing one would show, with its layers and the rig's pins."""
-        source = {"clip": clip, "layers": layers}
-        return self._bake(progress, name=name, clip=source, fps=fps, replace=replace)
+        """Makes a clip of what playing one would show, with its layers and the rig's pins.
+
+        `lock_feet` holds a humanoid's feet still wherever they are on the ground.
+        """
+        source = {"clip": clip, "layers": layers, "lock_feet": lock_feet}
+        reply = self._bake(progress, retime, name=name, clip=source, fps=fps, replace=replace)
+        warn_caller(_bake_warnings(reply))
+        return reply
+
+    def _motion(self, clip: str) -> v1.Motion:
+        motion = v1.Motion()
+        motion.ParseFromString(download_asset(self._rig.connection, self.info(clip).hash))
+        return motion
 
     def _create(self, **fields: object) -> v1.ClipInfo:
         return self._rig.call(v1.CreateClipRequest, v1.CreateClipResponse, **fields).clip
@@ -197,12 +294,23 @@ class Clips(Topic):
     def _edit(self, clip: str, **edit: object) -> v1.ClipInfo:
         return self._rig.call(v1.EditClipRequest, v1.EditClipResponse, clip=clip, edits=edit).clip
 
-    def _bake(self, progress: Progress | None, **fields: object) -> v1.BakeClipResponse:
+    def _bake(
+        self, progress: Progress | None, retime: float | Retiming | None, **fields: object
+    ) -> v1.BakeClipResponse:
         def report(reply: v1.BakeClipResponse) -> None:
             if progress:
                 progress(reply.frames_done, reply.frame_count)
 
+        fields["retime"] = as_retiming(retime)
         return self._rig.follow(v1.BakeClipRequest, v1.BakeClipResponse, report, **fields)
+
+
+def _bake_warnings(reply: v1.BakeClipResponse) -> Iterator[str]:
+    if reply.frames_missed:
+        yield (
+            f"a goal or pin was not reached in {reply.frames_missed} of {reply.frame_count} frames"
+        )
+    yield from reply.warnings
 
 
 def _read_track(track: v1.Track) -> Track:

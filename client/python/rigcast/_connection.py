@@ -4,21 +4,27 @@ Every RPC has its own request message, so a request names its method. The fields
 rules fix (request_id, page_token, sequence) are found by reflection.
 """
 
+import contextlib
 import functools
 import getpass
 import os
 import re
+import socket
+import threading
 import time
 import uuid
+import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import grpc
 from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.descriptor_pb2 import MethodDescriptorProto
 from google.protobuf.message import Message
 
+from rigcast import v1
 from rigcast._errors import (
     AbortedError,
     Error,
@@ -34,8 +40,12 @@ FilePath = str | os.PathLike[str]
 
 DEFAULT_SERVER = "127.0.0.1:7410"
 RETRY_PAUSE_SECONDS = 0.1
+# A server that stops may cancel its streams, and a proxy that resets one gives UNKNOWN.
+WORTH_RECONNECTING = {"UNAVAILABLE", "CANCELLED", "UNKNOWN"}
 
 _PAGING_ATTEMPTS = 5
+_FIRST_CONNECTION_ATTEMPTS = 4
+_PROBE_SECONDS = 1
 _CHANNEL_OPTIONS = [
     ("grpc.enable_http_proxy", 0),
     # A connection of its own, so that one client's transfer does not delay another's poses.
@@ -59,7 +69,8 @@ class Connection:
         timeout: float | None,
         retry_for: float,
     ) -> None:
-        self.server = _checked_address(server or os.environ.get("RIGCAST_SERVER") or DEFAULT_SERVER)
+        self.server = server or os.environ.get("RIGCAST_SERVER") or DEFAULT_SERVER
+        self._address = _host_and_port(self.server)
         self.timeout = timeout
         self.retry_for = retry_for
         self.closed = False
@@ -67,10 +78,22 @@ class Connection:
         self._credentials = _tls_credentials(ca_file) if tls or ca_file else None
         self._channel = self._open_channel()
         self._reached = False
+        # A stream may outlive the channel on which it began; see failed().
+        self._streams: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._streams_lock = threading.Lock()
 
     def close(self) -> None:
         self.closed = True
         self._channel.close()
+        with self._streams_lock:
+            for stream in self._streams:
+                stream.cancel()
+
+    def reach(self) -> None:
+        """Makes the first connection, before a call that cannot be sent again."""
+        if not self._reached:
+            with contextlib.suppress(Error):  # That call will meet the same error.
+                self.call(v1.WhoAmIRequest(), v1.WhoAmIResponse)
 
     def start(
         self, kind: type[Message], response: type[Message], sent: Any, timeout: float | None = None
@@ -80,11 +103,15 @@ class Connection:
         try:
             factory = getattr(self._channel, shape)
             invoke = factory(path, kind.SerializeToString, response.FromString)
-            return invoke(sent, timeout=timeout, metadata=self._metadata)
+            started = invoke(sent, timeout=timeout, metadata=self._metadata)
         except ValueError:
             if self.closed:
                 raise FailedPreconditionError("the client has been closed") from None
             raise
+        if shape.endswith("_stream"):
+            with self._streams_lock:
+                self._streams.add(started)
+        return started
 
     def call(self, request: Message, response: type[M]) -> M:
         sent = _with_request_id(request)
@@ -126,8 +153,9 @@ class Connection:
     def retrying(self, attempt: Callable[[float | None], T]) -> T:
         """Gives each attempt the seconds left. A server that never answered is not waited for."""
         deadline = None if self.timeout is None else time.monotonic() + self.timeout
-        give_up_at = None
+        give_up_at, attempts = None, 0
         while True:
+            attempts += 1
             try:
                 result = attempt(None if deadline is None else deadline - time.monotonic())
                 self._reached = True
@@ -135,8 +163,7 @@ class Connection:
             except grpc.RpcError as failure:
                 error = self.failed(failure)
             give_up_at = give_up_at or time.monotonic() + self.retry_for
-            lost = isinstance(error, UnavailableError) and self._reached
-            if not lost or time.monotonic() >= give_up_at:
+            if not self._worth_retrying(error, attempts) or time.monotonic() >= give_up_at:
                 raise error
             time.sleep(RETRY_PAUSE_SECONDS)
 
@@ -145,15 +172,30 @@ class Connection:
         code, detail = failure.code().name, failure.details() or ""
         if self.closed:
             return FailedPreconditionError("the client has been closed")
-        if code == "UNAVAILABLE" and _never_connected(detail):
-            # The old channel would repeat this failure, without trying, until its backoff ends.
-            self._channel = self._open_channel()
-            return UnavailableError(self._explain_no_connection(detail))
         if code == "UNAVAILABLE":
-            return UnavailableError(f"lost the server at {self.server}: {detail}")
+            # The old channel might repeat this failure, without trying, until its backoff ends.
+            self._channel = self._open_channel()
+            return UnavailableError(self._explain_unavailable(detail))
+        self._reached = self._reached or code not in ("DEADLINE_EXCEEDED", "CANCELLED", "UNKNOWN")
         if code == "UNIMPLEMENTED" and not detail:
             detail = f"the server at {self.server} lacks this call; it may be an older release"
         return error_for(code, detail)
+
+    def _worth_retrying(self, error: Error, attempts: int) -> bool:
+        if not isinstance(error, UnavailableError):
+            return False
+        # A first connection can fail by chance, so a port on which something listens gets a few.
+        return self._reached or (attempts < _FIRST_CONNECTION_ATTEMPTS and self._probe() is None)
+
+    def _probe(self) -> OSError | None:
+        """Why a plain TCP connection fails. gRPC gives every such failure the same code."""
+        try:
+            socket.create_connection(self._address, _PROBE_SECONDS).close()
+        except OSError as error:
+            return error
+        except UnicodeError as error:  # No host has such a name.
+            return OSError(error)
+        return None
 
     def _open_channel(self) -> grpc.Channel:
         # Without the scheme, a host named "unix" or "dns" would be taken for one.
@@ -162,29 +204,36 @@ class Connection:
             return grpc.insecure_channel(target, _CHANNEL_OPTIONS)
         return grpc.secure_channel(target, self._credentials, _CHANNEL_OPTIONS)
 
-    def _explain_no_connection(self, detail: str) -> str:
-        if "Connection refused" in detail:
+    def _explain_unavailable(self, detail: str) -> str:
+        obstacle = self._probe()
+        if isinstance(obstacle, ConnectionRefusedError):
             return (
                 f"no server is running at {self.server}; start one with 'rigcast-server', or name "
                 "another with connect('HOST:PORT') or RIGCAST_SERVER"
             )
+        if self._reached:
+            return f"lost the server at {self.server}: {detail}"
         hint = "that the server uses TLS, and ca_file"
         if self._credentials is None:
             hint = "and give tls=True if the server uses TLS"
+        if obstacle is None:
+            # gRPC does not say whether the status is its own or the server's.
+            return (
+                f"the server at {self.server} is unavailable: {detail}. If that is a failure to "
+                f"connect, check the address, {hint}"
+            )
         return f"cannot reach a server at {self.server}; check the address, {hint} ({detail})"
 
 
-def _never_connected(detail: str) -> bool:
-    # gRPC gives these the same code as a connection that broke; only the text tells them apart.
-    return detail.startswith(("failed to connect", "DNS resolution failed", "errors resolving"))
-
-
-def _checked_address(server: str) -> str:
-    if not re.fullmatch(r"[^/\s]+:[0-9]+", server):
-        raise InvalidArgumentError(
-            f"the server address {server!r} is not HOST:PORT, such as {DEFAULT_SERVER}"
-        )
-    return server
+def _host_and_port(server: str) -> tuple[str, int]:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(f"//{server}")
+        if parts.netloc == server and " " not in server:
+            if parts.hostname and parts.port is not None:
+                return parts.hostname, parts.port
+    raise InvalidArgumentError(
+        f"the server address {server!r} is not HOST:PORT, such as {DEFAULT_SERVER}"
+    )
 
 
 def _login_name() -> str:

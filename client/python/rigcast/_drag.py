@@ -16,11 +16,13 @@ from rigcast._errors import (
     Error,
     FailedPreconditionError,
     InvalidArgumentError,
+    warn_caller,
 )
 from rigcast._goals import Goals, goal_messages
 from rigcast._messages import message
-from rigcast._poses import Joints
+from rigcast._poses import JointsLike
 from rigcast._solving import Answer, SolveOptions, problem
+from rigcast._vectors import by_name
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,6 +55,7 @@ class DragStream:
     def __enter__(self: Self) -> Self:
         if self._call is not None:
             raise FailedPreconditionError("a drag is used once; start another")
+        self._rig.connection.reach()
         self._call = self._rig.connection.start(v1.DragRequest, v1.DragResponse, self._outbox())
         threading.Thread(target=self._read_replies, name="rigcast drag", daemon=True).start()
         return self
@@ -147,15 +150,17 @@ class DragStream:
 class Drag(DragStream):
     """Moves a rig toward goals that keep changing. Watchers see each step that is solved."""
 
-    def __init__(self, rig: RigAddress, options: Mapping[str, Any]) -> None:
+    def __init__(self, rig: RigAddress, options: Mapping[str, Any], with_joints: bool) -> None:
         super().__init__(rig)
         self._options = options
+        self._with_joints = with_joints
+        self._warned: set[str] = set()
 
     def move(
         self,
         goals: Goals | None = None,
         *,
-        joints: Joints | None = None,
+        joints: JointsLike | None = None,
         pins: Goals | None = None,
         **options: Unpack[SolveOptions],
     ) -> None:
@@ -164,15 +169,23 @@ class Drag(DragStream):
         `joints` are held at those values. `pins` are moved or added, each named after its node.
         `options` override the drag's for this step. An error in an earlier step is raised here.
         """
-        step = problem(self._rig.name, goal_messages(goals or {}), {**self._options, **options})
+        step = problem(self._rig, goal_messages(goals or {}), {**self._options, **options})
         moved = [v1.Pin(goal=goal) for goal in goal_messages(pins or {})]
-        self._send(problem=step, joints=joints, pins=moved)
+        held = by_name(self._rig, joints, "joints")
+        self._send(problem=step, joints=held, pins=moved, with_joints=self._with_joints)
+        warn_caller(self._new_warnings(self._latest))
 
     def wait(self) -> Answer:
-        """Waits for the answer to the last step. It has no `joints`: Rig.pose() gives them."""
+        """Waits for the answer to the last step. It has `joints` if the drag is `with_joints`."""
         reply = self._await_reply()
         answer = reply.answer if reply.HasField("answer") else _NOTHING_TO_SOLVE
+        warn_caller(self._new_warnings(reply))
         return Answer(answer, reply)
+
+    def _new_warnings(self, reply: v1.DragResponse) -> list[str]:
+        new = [each for each in reply.answer.warnings if each not in self._warned]
+        self._warned.update(new)
+        return new
 
 
 _NOTHING_TO_SOLVE = v1.SolveIkResponse(outcome=v1.OUTCOME_REACHED)

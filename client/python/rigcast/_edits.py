@@ -1,14 +1,18 @@
 """Changes to a rig's structure."""
 
+from collections.abc import Mapping
 from types import TracebackType
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from rigcast import v1
 from rigcast._address import RigAddress
+from rigcast._bodies import bones_edit
 from rigcast._connection import FilePath
-from rigcast._errors import FailedPreconditionError, warn_caller
+from rigcast._errors import FailedPreconditionError, InvalidArgumentError, warn_caller
+from rigcast._files.transfer import FilePaths, FileSender
 from rigcast._messages import message
-from rigcast._transfer import FilePaths, FileSender
 
 
 class Edits:
@@ -66,6 +70,55 @@ class Edits:
         """Takes (lower, upper) for each axis, or swing, twist and twist_axis. None removes them."""
         limits = {"joint": joint, "limits": ranges, "rotation_limits": rotation_limits or None}
         self._add(set_limits=limits)
+
+    def change_joint(
+        self,
+        joint: str,
+        *,
+        max_speed: float | None = None,
+        max_slide_speed: float | None = None,
+        passive: bool | None = None,
+    ) -> None:
+        """Speeds are radians or lengths a second, and 0 is no limit. What is left out stays."""
+        speeds = {"max_speed": max_speed, "max_slide_speed": max_slide_speed}
+        self._add(change_joint={"joint": joint, "passive": passive, **speeds})
+
+    def set_loop(
+        self,
+        node: str,
+        other_node: str | None = None,
+        *,
+        name: str | None = None,
+        point: ArrayLike | None = None,
+        other_point: ArrayLike | None = None,
+        frame: Any = None,
+        other_frame: Any = None,
+    ) -> None:
+        """Keeps a point of each node together or, given frames, welds those. None is the world."""
+        kind: dict[str, Any] = {"points": {"point": point, "other_point": other_point}}
+        if frame is not None or other_frame is not None:
+            if point is not None or other_point is not None:
+                raise InvalidArgumentError("a loop takes points or frames, not both")
+            kind = {"frames": {"frame": frame, "other_frame": other_frame}}
+        self._add(set_loop={"name": name, "node": node, "other_node": other_node, **kind})
+
+    def remove_loop(self, name: str) -> None:
+        self._add(remove_loop=name)
+
+    def exclude_pair(self, node: str, other_node: str) -> None:
+        """Leaves two nodes out of collision checks."""
+        self._add(exclude_pair={"node": node, "other_node": other_node})
+
+    def include_pair(self, node: str, other_node: str) -> None:
+        self._add(include_pair={"node": node, "other_node": other_node})
+
+    def exclude_overlapping(self, *, in_current_pose: bool = False) -> None:
+        """Excludes the pairs that overlap at rest, or now, in the rig as it is before the block."""
+        self._add(exclude_overlapping={"in_current_pose": in_current_pose})
+
+    def set_bones(self, nodes: Mapping[str, str | None] = {}, *, reset: bool = False) -> None:
+        """Corrects a humanoid's bone map, as Body.correct does."""
+        self._add(set_bones=bones_edit(nodes, reset))
 
     def set_material(self, name: str, **fields: Any) -> None:
         """Takes the fields of v1.Material: color, texture, metallic, roughness and so on."""

@@ -41,6 +41,11 @@ class Frames(ByName[Frame]):
     def __init__(self, reply: v1.ComputeFkResponse) -> None:
         super().__init__(reply, dict.fromkeys(sorted(reply.frames)))
         self._reply = reply
+        has_center = reply.HasField("center_of_mass")
+        self.center_of_mass = vector(reply.center_of_mass) if has_center else None
+        """On request: of the whole rig, in the reference's coordinates."""
+        self.mass = reply.mass if has_center else None
+        """With `center_of_mass`: kilograms."""
 
     def _value_of(self, name: str) -> Frame:
         frame = self._reply.frames[name]

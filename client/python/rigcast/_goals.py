@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from rigcast import v1
@@ -11,6 +12,7 @@ from rigcast._arrays import Array, as_array, as_rows, side_by_side
 from rigcast._errors import InvalidArgumentError
 from rigcast._frames import Frame, FrameRows
 from rigcast._messages import message
+from rigcast._transforms import quaternions_of, split_matrices
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,8 +35,9 @@ class Goal:
 
 @dataclass(frozen=True, eq=False)
 class PoseGoal(Goal):
-    """Puts a `point` of the node at `position`, gives the node `rotation` (x y z w), or both.
+    """Puts a `point` of the node at `position`, gives the node `rotation`, or both.
 
+    A rotation is x y z w, or a 3x3 matrix.
     A slack is one number or one for each axis, and `math.inf` leaves an axis free.
     """
 
@@ -92,7 +95,7 @@ class CenterOfMassGoal(Goal):
     _TARGETS = {"position": 3}
 
 
-# A Goal, a frame from FK, x y z, or x y z qx qy qz qw.
+# A Goal, a frame from FK, x y z, x y z qx qy qz qw, or a 4x4 matrix.
 GoalLike = Goal | Frame | FrameRows | ArrayLike
 # By node name. A node may have a list of Goals.
 Goals = Mapping[str, GoalLike | Sequence[Goal]]
@@ -131,19 +134,29 @@ def _listed(goals: Goals) -> list[tuple[str, Goal]]:
 
 
 def _as_goal(node: str, given: object) -> Goal:
+    what = f"the goal of '{node}'"
+    if isinstance(given, PoseGoal) and _is_matrix(given.rotation):
+        return replace(given, rotation=quaternions_of(as_array(given.rotation, what), what))
     if isinstance(given, Goal):
         return given
     if isinstance(given, (Frame, FrameRows)):
         return PoseGoal(given.position, given.rotation)
-    numbers = as_array(given, f"the goal of '{node}'")
+    numbers = as_array(given, what)
+    if numbers.shape[-2:] == (4, 4):
+        return PoseGoal(*split_matrices(numbers, what))
     if numbers.shape[-1:] == (7,):
         return PoseGoal(numbers[..., :3], numbers[..., 3:])
     if numbers.shape[-1:] in [(3,), (0,)]:
         return PoseGoal(numbers)
     raise InvalidArgumentError(
-        f"the goal of '{node}' has the shape {numbers.shape}; give x y z, x y z qx qy qz qw, or a "
+        f"{what} has the shape {numbers.shape}; give x y z, x y z qx qy qz qw, a 4x4 matrix, or a "
         "goal such as PoseGoal(rotation=...)"
     )
+
+
+def _is_matrix(rotation: object) -> bool:
+    listed = isinstance(rotation, (np.ndarray, list, tuple))
+    return listed and as_array(rotation, "'rotation'").shape[-2:] == (3, 3)
 
 
 _SHARED_FIELDS = [each.name for each in fields(Goal)]

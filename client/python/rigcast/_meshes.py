@@ -13,9 +13,9 @@ from rigcast._address import RigAddress
 from rigcast._arrays import Array, as_array, read_numbers
 from rigcast._drag import DragStream
 from rigcast._errors import InvalidArgumentError
+from rigcast._files.transfer import download_asset
 from rigcast._messages import Names, message, name_list, quaternion, unknown_name, vector
 from rigcast._poses import FromState, StateReply
-from rigcast._transfer import download_asset
 
 
 @dataclass(frozen=True, eq=False)

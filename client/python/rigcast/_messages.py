@@ -9,7 +9,7 @@ import numpy as np
 from google.protobuf.message import Message
 
 from rigcast import v1
-from rigcast._arrays import Array, append_doubles, as_array
+from rigcast._arrays import Array, append_numbers, as_array
 from rigcast._errors import InvalidArgumentError
 
 M = TypeVar("M", bound=Message)
@@ -96,7 +96,7 @@ def _set_field(target: Message, field: Any, value: Any) -> None:
     elif not hasattr(place, "extend"):
         setattr(target, field.name, _scalar(target, field, value))
     elif field.type == field.TYPE_DOUBLE:
-        append_doubles(target, field.name, as_array(value, f"'{field.name}'"))
+        append_numbers(target, field.name, as_array(value, f"'{field.name}'"))
     else:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         place.extend([_scalar(target, field, each) for each in (value if several else [value])])

@@ -37,8 +37,12 @@ class Playback(Topic):
         fade: float = 0,
         layers: Sequence[Layer] = (),
         paused: bool = False,
+        mute_pins: bool = False,
     ) -> v1.Playback:
-        """Starts a clip and returns at once. `fade` is the seconds of cross-fade into it."""
+        """Starts a clip and returns at once. `fade` is the seconds of cross-fade into it.
+
+        `mute_pins` keeps the rig's own pins from acting on it.
+        """
         return self._rig.call(
             v1.PlayRequest,
             v1.PlayResponse,
@@ -49,6 +53,7 @@ class Playback(Topic):
             fade=fade,
             layers=layers,
             paused=paused,
+            mute_pins=mute_pins,
         ).playback
 
     def pause(self) -> v1.Playback:
@@ -66,10 +71,11 @@ class Playback(Topic):
         speed: float | None = None,
         loop: bool | None = None,
         layers: Sequence[Layer] | None = None,
+        mute_pins: bool | None = None,
     ) -> v1.Playback:
         """What is left out stays as it is."""
         all_layers = None if layers is None else {"layers": layers}
-        return self._update(speed=speed, loop=loop, layers=all_layers)
+        return self._update(speed=speed, loop=loop, layers=all_layers, mute_pins=mute_pins)
 
     def stop(self) -> None:
         """Goes back to the stored pose."""

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from rigcast import v1
 from rigcast._arrays import Array
+from rigcast._errors import FailedPreconditionError
 from rigcast._messages import quaternion, short_names, vector
 
 V = TypeVar("V")
@@ -17,6 +18,8 @@ V = TypeVar("V")
 # axis, an array for a universal or planar joint, and a JointValue for the rest. A request also
 # takes a dict of JointValue's fields, or a joint's packed numbers.
 Joints = Mapping[str, Any]
+# The same, or every joint's packed numbers in the rig's order, as in Pose.vector.
+JointsLike = Joints | ArrayLike
 
 _KINDS = short_names(v1.JointLayout, "kind")
 
@@ -50,6 +53,10 @@ class Joint:
     lower: Array
     upper: Array
     """A bound for each number, infinite where there is none. Swing and twist are in Rig.nodes()."""
+    max_speed: float = np.inf
+    """Radians a second, or for a prismatic joint a length a second."""
+    passive: bool = False
+    """Whether it has no motor, and moves as its closed loops make it."""
 
 
 class StateReply(Protocol):
@@ -97,14 +104,58 @@ class ByName(FromState, Mapping[str, V]):
 
 
 class Pose(ByName[Any]):
-    """Each joint's value, by name, in alphabetical order."""
+    """Each joint's value, by name. It iterates alphabetically; `names` and `vector` do not."""
 
     def __init__(self, reply: v1.GetPoseResponse) -> None:
         super().__init__(reply, dict.fromkeys(sorted(reply.joints)))
         self._reply = reply  # A whole message can be pickled, and its map alone cannot.
 
+    @property
+    def names(self) -> list[str]:
+        """The joints, in the rig's order."""
+        return _in_rig_order(self, self._reply.joint_names)
+
+    @property
+    def vector(self) -> Array:
+        """The packed numbers of `names`, one joint after another."""
+        return _pack(self, self.names)
+
     def _value_of(self, name: str) -> Any:
         return _read_joint(self._reply.joints[name])
+
+
+class SolvedJoints(dict[str, Any]):
+    """The joints that a solve may move. Only `names` and `vector` are sure to be in rig order."""
+
+    def __init__(self, values: Joints = {}, order: Iterable[str] = ()) -> None:
+        super().__init__(values)
+        self._order = list(order)
+
+    @property
+    def names(self) -> list[str]:
+        """The joints, in the rig's order."""
+        return _in_rig_order(self, self._order)
+
+    @property
+    def vector(self) -> Array:
+        """The packed numbers of `names`, one joint after another."""
+        return _pack(self, self.names)
+
+
+def _in_rig_order(joints: Joints, order: Iterable[str]) -> list[str]:
+    names = [name for name in order if name in joints]
+    if len(names) != len(joints):
+        raise FailedPreconditionError(
+            "the order of these joints is unknown: some were added, or the server is too old to say"
+        )
+    return names
+
+
+def _pack(joints: Joints, names: Iterable[str]) -> Array:
+    parts: list[Any] = [[]]
+    for value in (joints[name] for name in names):
+        parts += vars(value).values() if isinstance(value, JointValue) else [value]
+    return np.hstack([part for part in parts if part is not None])
 
 
 def read_joints(joints: Mapping[str, v1.JointValue]) -> dict[str, Any]:
@@ -144,6 +195,8 @@ def _joint_of(node: v1.NodeInfo) -> Joint:
         columns=columns_of(layout),
         lower=np.array([each.lower if each.HasField("lower") else -np.inf for each in ranges]),
         upper=np.array([each.upper if each.HasField("upper") else np.inf for each in ranges]),
+        max_speed=joint.max_speed or np.inf,
+        passive=joint.passive,
     )
 
 

@@ -64,10 +64,13 @@ class NamedPoses(Topic):
 
     def get(self, name: str) -> Pose:
         """The whole pose, as `apply` would leave it."""
-        return Pose(self._rig.call(v1.GetPoseRequest, v1.GetPoseResponse, named_pose=name))
+        fields = {"named_pose": name, "with_joint_names": True}
+        return Pose(self._rig.call(v1.GetPoseRequest, v1.GetPoseResponse, **fields))
 
-    def apply(self, name: str) -> int:
-        reply = self._rig.call(v1.ApplyNamedPoseRequest, v1.ApplyNamedPoseResponse, name=name)
+    def apply(self, name: str, subtrees: Names | None = None) -> int:
+        """With `subtrees`, only what lies at and below those nodes takes the pose."""
+        fields = {"name": name, "subtrees": subtrees}
+        reply = self._rig.call(v1.ApplyNamedPoseRequest, v1.ApplyNamedPoseResponse, **fields)
         return reply.revision
 
     def delete(self, name: str) -> int:

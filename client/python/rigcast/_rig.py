@@ -10,24 +10,39 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
-from rigcast import _batches, _saving, _watch, v1
+from rigcast import _batches, _watch, v1
 from rigcast._address import Progress, RigAddress
 from rigcast._arrays import Array, read_numbers
+from rigcast._bodies import Body
 from rigcast._clips import Clips
+from rigcast._collisions import Check, Checks, ClipCheck, CollisionsLike, collisions_message
 from rigcast._connection import FilePath
 from rigcast._drag import Drag
 from rigcast._edits import Edits
 from rigcast._errors import InvalidArgumentError, warn_caller
+from rigcast._files.saving import export_rig
+from rigcast._files.transfer import FilePaths, download_asset
 from rigcast._frames import FrameBatch, Frames
 from rigcast._goals import Goals, goal_messages, goals_and_rows
+from rigcast._markers import Markers
 from rigcast._meshes import Mesh
 from rigcast._messages import Names, name_list
+from rigcast._plans import Plan
 from rigcast._playback import Playback
-from rigcast._poses import Joint, Joints, Pose, joints_of
+from rigcast._poses import Joint, JointsLike, Pose, joints_of
 from rigcast._posing import NamedPoses, Pins
-from rigcast._solving import Answer, Answers, SolveOptions, problem
+from rigcast._solving import (
+    Answer,
+    Answers,
+    PathAnswers,
+    Retiming,
+    SolveOptions,
+    as_retiming,
+    problem,
+)
+from rigcast._stream import JointStream
 from rigcast._styles import Styles
-from rigcast._transfer import FilePaths, download_asset
+from rigcast._vectors import by_name
 from rigcast._watch import WatchedPose
 
 if TYPE_CHECKING:
@@ -50,6 +65,8 @@ class Rig:
         self.clips = Clips(address)
         self.playback = Playback(address)
         self.styles = Styles(address)
+        self.markers = Markers(address)
+        self.body = Body(address)
 
     def __repr__(self) -> str:
         return f"<Rig {self.name!r} at {self._rig.connection.server}>"
@@ -76,6 +93,12 @@ class Rig:
     def joints(self) -> dict[str, Joint]:
         """Those that have values of their own, by name, in the order of a packed pose."""
         return joints_of(self.nodes().values())
+
+    def loops(self) -> dict[str, v1.Loop]:
+        """The closed loops, by name."""
+        request = self._rig.request(v1.DescribeRigRequest, page_size=1)
+        reply = self._rig.connection.call(request, v1.DescribeRigResponse)
+        return {loop.name: loop for loop in reply.loops}
 
     def description(self) -> v1.Rig:
         """The structure as it is stored. Client.load takes it back."""
@@ -122,7 +145,7 @@ class Rig:
             rotation_order=rotation_order,
             degrees=degrees,
         )
-        written, warnings = _saving.export_rig(self._rig.connection, request, Path(file))
+        written, warnings = export_rig(self._rig.connection, request, Path(file))
         warn_caller(warnings)
         return written
 
@@ -130,11 +153,11 @@ class Rig:
 
     def pose(self) -> Pose:
         """What watchers see, drags and playback included."""
-        return Pose(self._rig.call(v1.GetPoseRequest, v1.GetPoseResponse))
+        return Pose(self._rig.call(v1.GetPoseRequest, v1.GetPoseResponse, with_joint_names=True))
 
-    def set_pose(self, joints: Joints, *, clamp: bool = False) -> int:
+    def set_pose(self, joints: JointsLike, *, clamp: bool = False) -> int:
         """A value beyond its joint's limits is an error, unless `clamp`."""
-        return self._update_pose(joints=joints, clamp=clamp)
+        return self._update_pose(joints=by_name(self._rig, joints, "joints"), clamp=clamp)
 
     def reset(self, *joints: str) -> int:
         """Returns those joints to rest, or all."""
@@ -150,11 +173,15 @@ class Rig:
         """
         return _watch.watch(self._rig, seconds, wait)
 
+    def stream(self) -> JointStream:
+        """For a `with` block that mirrors a live robot. It stores nothing unless told to keep."""
+        return JointStream(self._rig)
+
     # Forward kinematics. These ignore limits and change nothing.
 
     def fk(
         self,
-        joints: Joints | None = None,
+        joints: JointsLike | None = None,
         nodes: Names | None = None,
         *,
         clip: str | None = None,
@@ -162,6 +189,7 @@ class Rig:
         point: ArrayLike | None = None,
         relative_to: str | None = None,
         jacobian: bool = False,
+        center_of_mass: bool = False,
     ) -> Frames:
         """Where those nodes are, or all, with `joints` laid over the pose or a moment of a clip.
 
@@ -170,13 +198,14 @@ class Rig:
         reply = self._rig.call(
             v1.ComputeFkRequest,
             v1.ComputeFkResponse,
-            joints=joints,
+            joints=by_name(self._rig, joints, "joints"),
             nodes=nodes,
             clip=_moment(clip, time),
             point=point,
             relative_to=relative_to,
             with_matrix=True,
             with_jacobian=jacobian,
+            with_center_of_mass=center_of_mass,
         )
         return Frames(reply)
 
@@ -194,7 +223,7 @@ class Rig:
         self,
         node: str | None = None,
         *,
-        joints: Joints | None = None,
+        joints: JointsLike | None = None,
         clip: str | None = None,
         time: float = 0,
         shape: int | None = None,
@@ -205,7 +234,7 @@ class Rig:
             v1.ComputeVerticesRequest,
             v1.ComputeVerticesResponse,
             node=node,
-            joints=joints,
+            joints=by_name(self._rig, joints, "joints"),
             clip=_moment(clip, time),
             shape=shape,
             primitive=primitive,
@@ -216,8 +245,10 @@ class Rig:
 
     def solve_ik(self, goals: Goals, **options: Unpack[SolveOptions]) -> Answer:
         """Finds joint values that meet the goals. It changes nothing, and ignores pins."""
-        request = problem(self.name, goal_messages(goals), options)
-        return Answer(self._rig.connection.call(request, v1.SolveIkResponse))
+        request = problem(self._rig, goal_messages(goals), options)
+        answer = Answer(self._rig.connection.call(request, v1.SolveIkResponse))
+        warn_caller(answer.warnings)
+        return answer
 
     def apply_ik(
         self, goals: Goals, *, only_if_reached: bool = False, **options: Unpack[SolveOptions]
@@ -226,9 +257,10 @@ class Rig:
         reply = self._rig.call(
             v1.ApplyIkRequest,
             v1.ApplyIkResponse,
-            problem=problem(self.name, goal_messages(goals), options),
+            problem=problem(self._rig, goal_messages(goals), options),
             only_if_reached=only_if_reached,
         )
+        warn_caller(reply.answer.warnings)
         return Answer(reply.answer, reply)
 
     def solve_ik_batch(
@@ -243,25 +275,122 @@ class Rig:
 
         `seeds` has a row for each, laid out like Answers.values.
         """
-        return _batches.solve_ik_batch(self._rig, goals, seeds, options, progress)
+        answers = _batches.solve_ik_batch(self._rig, goals, seeds, options, progress)
+        warn_caller(answers.warnings)
+        return answers
 
     def solve_ik_path(
-        self, goals: Goals, *, max_step: float | None = None, **options: Unpack[SolveOptions]
-    ) -> Answers:
-        """Solves each row from the one before. `breaks` lists jumps, and turns past `max_step`."""
+        self,
+        goals: Goals,
+        *,
+        max_step: float | None = None,
+        times: ArrayLike | None = None,
+        retime: float | Retiming | None = None,
+        **options: Unpack[SolveOptions],
+    ) -> PathAnswers:
+        """Solves each row from the one before. `breaks` lists jumps, and turns past `max_step`.
+
+        With `times` it reports the peak speed. `retime`, an acceleration, asks for times that keep
+        the speed limits.
+        """
         messages, targets = goals_and_rows(goals)
         reply = self._rig.call(
             v1.SolveIkPathRequest,
             v1.SolveIkPathResponse,
-            problem=problem(self.name, messages, options),
+            problem=problem(self._rig, messages, options),
             targets=targets,
             max_step=max_step,
+            times=times,
+            retime=as_retiming(retime),
         )
-        return Answers([reply], len(messages))
+        warn_caller(reply.warnings)
+        return PathAnswers(reply, len(messages))
 
-    def drag(self, **options: Unpack[SolveOptions]) -> Drag:
+    def drag(self, *, with_joints: bool = False, **options: Unpack[SolveOptions]) -> Drag:
         """For a `with` block that moves the rig step by step, as one change."""
-        return Drag(self._rig, options)
+        return Drag(self._rig, options, with_joints)
+
+    # Collisions. These change nothing.
+
+    def check_collisions(
+        self,
+        joints: JointsLike | None = None,
+        collisions: CollisionsLike = True,
+        *,
+        clip: str | None = None,
+        time: float = 0,
+        max_contacts: int | None = None,
+    ) -> Check:
+        """Checks the pose, or a moment of a clip, with `joints` laid over it."""
+        reply = self._rig.call(
+            v1.CheckCollisionsRequest,
+            v1.CheckCollisionsResponse,
+            joints=by_name(self._rig, joints, "joints"),
+            collisions=collisions_message(collisions),
+            clip=_moment(clip, time),
+            max_contacts=max_contacts,
+        )
+        warn_caller(reply.warnings)
+        return Check(reply)
+
+    def check_collisions_batch(
+        self,
+        joints: Mapping[str, ArrayLike] | ArrayLike,
+        collisions: CollisionsLike = True,
+        *,
+        with_contacts: bool = False,
+        progress: Progress | None = None,
+    ) -> Checks:
+        """Checks any number of rows, given as for `fk_batch`."""
+        checks = _batches.check_collisions_batch(
+            self._rig, joints, collisions, with_contacts, progress
+        )
+        warn_caller(checks.warnings)
+        return checks
+
+    def check_clip(self, clip: str, collisions: CollisionsLike = True) -> ClipCheck:
+        """Checks a clip at its keys and everywhere between them."""
+        fields = {"clip": clip, "collisions": collisions_message(collisions)}
+        reply = self._rig.call(v1.CheckClipRequest, v1.CheckClipResponse, **fields)
+        warn_caller(reply.warnings)
+        return ClipCheck(reply)
+
+    def exclusions(self) -> list[tuple[str, str]]:
+        """The pairs of nodes that checks leave out."""
+        reply = self._rig.call(v1.ListExclusionsRequest, v1.ListExclusionsResponse)
+        return [(each.node, each.other_node) for each in reply.exclusions]
+
+    def plan_motion(
+        self,
+        goal: JointsLike | str | None = None,
+        *,
+        ik_goals: Goals | None = None,
+        start: JointsLike | None = None,
+        retime: float | Retiming | None = None,
+        max_draws: int | None = None,
+        **options: Unpack[SolveOptions],
+    ) -> Plan:
+        """Finds a free motion to joint values, to a named pose, or to `ik_goals`.
+
+        `collisions` gives obstacles and a margin; the other options are for `ik_goals`. `retime` is
+        an acceleration. It gives up after `max_draws` random poses.
+        """
+        collisions = collisions_message(options.pop("collisions", None))
+        if options and ik_goals is None:
+            raise InvalidArgumentError(f"'{next(iter(options))}' is an option for `ik_goals`")
+        request = self._rig.request(
+            v1.PlanMotionRequest,
+            start=by_name(self._rig, start, "start"),
+            goal=None if isinstance(goal, str) else by_name(self._rig, goal, "goal"),
+            goal_pose=goal if isinstance(goal, str) else None,
+            problem=problem(self._rig, goal_messages(ik_goals), options) if ik_goals else None,
+            collisions=collisions,
+            retime=as_retiming(retime),
+            max_iterations=max_draws,
+        )
+        plan = Plan(self._rig, request)
+        warn_caller(plan.warnings)
+        return plan
 
     # Deformable meshes.
 

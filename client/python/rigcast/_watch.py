@@ -13,16 +13,16 @@ import numpy as np
 from rigcast import v1
 from rigcast._address import RigAddress
 from rigcast._arrays import Array, read_numbers
-from rigcast._connection import RETRY_PAUSE_SECONDS
+from rigcast._connection import RETRY_PAUSE_SECONDS, WORTH_RECONNECTING
 from rigcast._errors import AbortedError, NotFoundError, UnavailableError
 from rigcast._poses import ByName, unpack_joint
 
 # One message on its way while another is handled; more would only queue stale poses.
 _CREDITS = 2
-# A server that stops may cancel its streams, and a proxy that resets one gives UNKNOWN.
-_WORTH_RECONNECTING = {"UNAVAILABLE", "CANCELLED", "UNKNOWN"}
 # These are sent only when they have changed.
-_LASTING_FIELDS = ["snapshot", "pins", "presence", "drags", "deformations"]
+_LASTING_FIELDS = [
+    "snapshot", "pins", "presence", "drags", "deformations", "joint_streams", "markers",
+]
 
 Layouts = dict[str, v1.JointLayout]
 
@@ -43,9 +43,22 @@ class WatchedPose(ByName[Any]):
         self.drags = list(state.drags.drags)
         self.deformations = {mesh.node: mesh for mesh in state.deformations.meshes}
         """The handles and weights of meshes that are not at rest, by node."""
+        self.streams = list(state.joint_streams.streams)
+        """Who is streaming joint states, whether they have gone `quiet`, and so on."""
+        self.markers = {marker.name: marker for marker in state.markers.markers}
         self.watchers = [user.name for user in state.presence.users]
         self.playback = state.playback if state.HasField("playback") else None
         self.recording = state.recording if state.HasField("recording") else None
+
+    @property
+    def names(self) -> list[str]:
+        """The joints, in the rig's order."""
+        return list(self._layouts)
+
+    @property
+    def vector(self) -> Array:
+        """The same as `packed`."""
+        return self.packed
 
     def _value_of(self, name: str) -> Any:
         return unpack_joint(self._layouts[name], self.packed)
@@ -68,7 +81,7 @@ def watch(rig: RigAddress, seconds: float | None, wait: bool) -> Generator[Watch
             if connection.closed or (seconds is not None and timed_out):
                 return
             give_up_at = give_up_at or time.monotonic() + patience
-            if error.code not in _WORTH_RECONNECTING or time.monotonic() >= give_up_at:
+            if error.code not in WORTH_RECONNECTING or time.monotonic() >= give_up_at:
                 raise error from None
         time.sleep(RETRY_PAUSE_SECONDS)
         if connection.closed:

@@ -1,7 +1,7 @@
 """A private server for integration tests.
 
-Installing the package gives pytest the fixtures `rigcast_server` and `rigcast_client`. `Server`
-works without pytest.
+Installing the package gives pytest the fixtures `rigcast_server` and `rigcast_client`, and the same
+with `module_` or `session_` after `rigcast_`, which tests share. `Server` works without pytest.
 """
 
 import contextlib
@@ -19,7 +19,10 @@ from rigcast._client import Client, connect
 from rigcast._connection import FilePath
 from rigcast._errors import FailedPreconditionError
 
-__all__ = ["Server", "rigcast_client", "rigcast_server"]
+__all__ = [
+    "Server", "rigcast_client", "rigcast_module_client", "rigcast_module_server", "rigcast_server",
+    "rigcast_session_client", "rigcast_session_server",
+]
 
 _PATIENCE_SECONDS = 60
 
@@ -114,16 +117,43 @@ def _reserved_port() -> Iterator[str]:
 with contextlib.suppress(ImportError):
     import pytest
 
+    @contextlib.contextmanager
+    def _default_server(patch: pytest.MonkeyPatch) -> Iterator[Server]:
+        with Server() as server:
+            patch.setenv("RIGCAST_SERVER", server.address)
+            patch.delenv("RIGCAST_TOKEN", raising=False)
+            yield server
+            print(server.log(), end="")  # pytest shows it if the test has failed.
+
     @pytest.fixture
     def rigcast_server(monkeypatch: pytest.MonkeyPatch) -> Iterator[Server]:
         """An empty server for one test. `rigcast.connect()` and child processes find it."""
-        with Server() as server:
-            monkeypatch.setenv("RIGCAST_SERVER", server.address)
-            monkeypatch.delenv("RIGCAST_TOKEN", raising=False)
+        with _default_server(monkeypatch) as server:
             yield server
-            print(server.log(), end="")  # pytest shows it if the test has failed.
 
     @pytest.fixture
     def rigcast_client(rigcast_server: Server) -> Client:
         """A client of `rigcast_server`."""
         return rigcast_server.connect()
+
+    @pytest.fixture(scope="module")
+    def rigcast_module_server() -> Iterator[Server]:
+        """Like `rigcast_server`, for all the tests of one file, so that a rig is loaded once."""
+        with pytest.MonkeyPatch.context() as patch, _default_server(patch) as server:
+            yield server
+
+    @pytest.fixture(scope="module")
+    def rigcast_module_client(rigcast_module_server: Server) -> Client:
+        """A client of `rigcast_module_server`."""
+        return rigcast_module_server.connect()
+
+    @pytest.fixture(scope="session")
+    def rigcast_session_server() -> Iterator[Server]:
+        """Like `rigcast_server`, for the whole run."""
+        with pytest.MonkeyPatch.context() as patch, _default_server(patch) as server:
+            yield server
+
+    @pytest.fixture(scope="session")
+    def rigcast_session_client(rigcast_session_server: Server) -> Client:
+        """A client of `rigcast_session_server`."""
+        return rigcast_session_server.connect()

@@ -2,11 +2,12 @@
 
 #include <optional>
 
-#include "cli/animation.h"
-#include "cli/goals.h"
-#include "cli/target_columns.h"
 #include "client/baking.h"
-#include "model/error.h"
+#include "client/cli/flags/animation.h"
+#include "client/cli/flags/goals.h"
+#include "client/cli/flags/target_columns.h"
+#include "client/cli/flags/timing.h"
+#include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
@@ -17,6 +18,7 @@ v1::BakeClipRequest bake_request(const Invocation& in) {
   request.set_replace(in.has("--replace"));
   if (!in.has("--name")) refuse("give the new clip a name with --name");
   if (in.has("--fps")) request.set_fps(in.number("--fps"));
+  if (const auto retiming = read_retiming(in)) *request.mutable_retime() = *retiming;
   return request;
 }
 
@@ -28,6 +30,10 @@ int send_bake(Invocation& in, const v1::BakeClipRequest& request) {
   });
   bar.reset();
   report_clip(in, reply, "baked");
+  print_peak_speed(reply.peak_speed());
+  print_warnings(reply.warnings());
+  if (reply.foot_contacts() > 0)
+    print_note("locked " + plural(reply.foot_contacts(), "foot contact"));
   if (reply.breaks() > 0) print_note("the path has " + plural(reply.breaks(), "break"));
   if (reply.frames_missed() == 0) return 0;
   print_note(fmt::format("a goal or pin was not reached in {} of {}", reply.frames_missed(),
@@ -39,6 +45,7 @@ int run_bake_clip(Invocation& in) {
   v1::BakeClipRequest request = bake_request(in);
   request.mutable_clip()->set_clip(in.text("CLIP"));
   *request.mutable_clip()->mutable_layers() = read_layers(in);
+  request.mutable_clip()->set_lock_feet(in.has("--lock-feet"));
   return send_bake(in, request);
 }
 
@@ -64,12 +71,14 @@ Commands bake_commands() {
       Parameters{{"--name NAME", "The new clip's name"},
                  {"--replace", "Replace a clip of that name"},
                  {"--fps N", "The least number of keys a second. Default: 60"}} +
-      change_parameters();
+      retiming_parameters() + change_parameters();
   return {
       {"bake", "Solve IK frame by frame into a clip", {}, {"bake clip humanoid walk --name held"}},
       {"bake clip",
        "Keep a clip as it plays, with the rig's pins and any layers",
-       clip_parameters() + result + layer_parameters(),
+       clip_parameters() + result + layer_parameters() +
+           Parameters{
+               {"--lock-feet", "Hold a humanoid's feet still wherever they are on the ground"}},
        {"bake clip humanoid walk --name held", "bake clip humanoid walk --layer wave --name hello"},
        run_bake_clip},
       {"bake path",

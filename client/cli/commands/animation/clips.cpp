@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
-#include "cli/animation.h"
-#include "cli/command.h"
-#include "cli/output.h"
+#include "client/cli/command.h"
+#include "client/cli/flags/animation.h"
+#include "client/cli/output/output.h"
 #include "client/transfer.h"
-#include "files/locate.h"
+#include "common/base/error.h"
+#include "common/files/locate.h"
 #include "rigcast/v1/clip_service.pb.h"
 
 namespace rigcast::cli {
@@ -30,7 +31,12 @@ int run_clip_add(Invocation& in) {
   auto request = in.request<v1::AddClipRequest>();
   request.set_name(in.text("--name"));
   request.set_replace(in.has("--replace"));
-  const auto reply = client::add_clip(in.client(), in.text("FILE"), request);
+  request.set_retarget(in.has("--retarget"));
+  request.set_source_rig(in.text("--from"));
+  request.set_source_clip(in.text("--clip"));
+  if (in.has("FILE") == in.has("--from")) refuse("give either a FILE or, with --from, another rig");
+  const auto reply = in.has("FILE") ? client::add_clip(in.client(), in.text("FILE"), request)
+                                    : in.client().call<v1::AddClipResponse>(request);
   print_warnings(reply.warnings());
   if (in.angle_unit_rad() != 1 && files::extension_of(in.text("FILE")) == ".csv") {
     print_note("warning: --degrees does not apply; only columns headed 'JOINT (deg)' are degrees");
@@ -45,13 +51,17 @@ Commands clip_commands() {
       {"clip", "List, add and change clips", {}, {"clip list fox"}},
       {"clip list", "List a rig's clips", rig_parameter(), {"clip list fox"}, run_clip_list},
       {"clip add",
-       "Add a file's motion to a rig that has the same joints",
+       "Add the motion of a file or another rig, with the same bones or retargeted",
        rig_parameter() +
-           Parameters{{"FILE", "A file with one clip: a BVH, or a CSV of joint values"},
-                      {"--name NAME", "Default: the file's name without its extension"},
+           Parameters{{"[FILE]", "Any model with a clip, such as a BVH, or a CSV of joint values"},
+                      {"--from RIG", "In place of a file: a rig on the server"},
+                      {"--clip CLIP", "Which of the source's clips. Default: its only one"},
+                      {"--retarget",
+                       "Carry the motion from one humanoid to another, whatever their bones"},
+                      {"--name NAME", "Default: that of --clip, else of the file or the source"},
                       {"--replace", "Replace a clip of that name"}} +
            change_parameters(),
-       {"clip add dancer run.bvh --name run"},
+       {"clip add dancer run.bvh --name run", "clip add robot dance.bvh --retarget"},
        run_clip_add},
   };
 }

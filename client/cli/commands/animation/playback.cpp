@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "cli/animation.h"
-#include "model/error.h"
+#include "client/cli/flags/animation.h"
+#include "common/base/error.h"
 #include "rigcast/v1/playback_service.pb.h"
 
 namespace rigcast::cli {
@@ -29,6 +29,7 @@ int run_play(Invocation& in) {
   auto request = in.request<v1::PlayRequest>();
   request.set_clip(in.text("CLIP"));
   request.set_loop(in.has("--loop"));
+  request.set_mute_pins(in.has("--mute-pins"));
   request.set_paused(in.has("--paused"));
   if (in.has("--time")) request.set_time(in.number("--time"));
   if (in.has("--speed")) request.set_speed(in.number("--speed"));
@@ -45,7 +46,7 @@ int set_playing(Invocation& in, bool playing) {
 
 int run_seek(Invocation& in) {
   auto request = in.request<v1::UpdatePlaybackRequest>();
-  request.set_time(in.number("SECONDS"));
+  request.set_time(read_time_s(in, "SECONDS"));
   return send_playback_update(in, request);
 }
 
@@ -62,14 +63,18 @@ int run_stop(Invocation& in) {
 
 int run_playback(Invocation& in) {
   in.exclude("--loop", {"--once"});
+  in.exclude("--mute-pins", {"--unmute-pins"});
   in.exclude("--layer", {"--no-layers"});
   auto request = in.request<v1::UpdatePlaybackRequest>();
   if (in.has("--speed")) request.set_speed(in.number("--speed"));
   if (in.has("--loop") || in.has("--once")) request.set_loop(in.has("--loop"));
+  if (in.has("--mute-pins") || in.has("--unmute-pins"))
+    request.set_mute_pins(in.has("--mute-pins"));
   if (const auto layers = read_layers(in); !layers.empty() || in.has("--no-layers")) {
     *request.mutable_layers()->mutable_layers() = layers;
   }
-  if (request.has_speed() || request.has_loop() || request.has_layers()) {
+  if (request.has_speed() || request.has_loop() || request.has_layers() ||
+      request.has_mute_pins()) {
     return send_playback_update(in, request);
   }
   const auto reply =
@@ -86,7 +91,8 @@ int run_playback(Invocation& in) {
 
 Commands playback_commands() {
   const Parameters pace{{"--speed X", "Clip seconds a second; negative plays backwards"},
-                        {"--loop", "Go round and round"}};
+                        {"--loop", "Go round and round"},
+                        {"--mute-pins", "Keep the rig's own pins from acting on the clip"}};
   return {
       {"play",
        "Start a clip on the server, for every viewer, and return",
@@ -110,7 +116,8 @@ Commands playback_commands() {
        [](Invocation& in) { return set_playing(in, true); }},
       {"seek",
        "Go to a moment of the clip",
-       rig_parameter() + Parameters{{"SECONDS", "On the clip's own time axis"}},
+       rig_parameter() + Parameters{{"SECONDS", "On the clip's own time axis"}} +
+           frame_rate_parameter(),
        {"seek humanoid 0.5"},
        run_seek},
       {"stop",
@@ -121,7 +128,9 @@ Commands playback_commands() {
       {"playback",
        "Show what is playing, or change its speed, looping or layers",
        rig_parameter() + pace +
-           Parameters{{"--once", "Stop looping"}, {"--no-layers", "Remove the layers"}} +
+           Parameters{{"--once", "Stop looping"},
+                      {"--unmute-pins", "Let the rig's pins act again"},
+                      {"--no-layers", "Remove the layers"}} +
            layer_parameters(),
        {"playback humanoid", "playback humanoid --speed -0.5"},
        run_playback},

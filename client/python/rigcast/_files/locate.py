@@ -12,11 +12,12 @@ from rigcast._errors import InvalidArgumentError, NotFoundError
 
 MAX_FILE_BYTES = 256 << 20
 
-# A xacro file is let through so that the importer can say what to do with it.
+# The types that a model may name. The list is the client's own, so that neither a model nor a
+# server can make it send a private file.
 SCENE_TYPES = {".rig", ".urdf", ".xacro", ".gltf", ".glb", ".bvh"}
 MESH_TYPES = {".stl", ".dae", ".obj", ".ply"}
-SIDE_TYPES = {".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf"}
-SIDE_TYPES |= {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".gif"}
+RESOURCE_TYPES = {".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf"}
+RESOURCE_TYPES |= {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".gif"}
 
 _PACKAGE_SCHEME = "package://"
 
@@ -26,22 +27,16 @@ def extension_of(name: FilePath) -> str:
 
 
 def is_known_type(name: str) -> bool:
-    """Whether the name is that of a model, buffer or image. No other file is ever sent."""
-    return "\0" not in name and extension_of(name) in SCENE_TYPES | MESH_TYPES | SIDE_TYPES
+    """Whether the name is that of a model, buffer or image. A model may name no other."""
+    return "\0" not in name and extension_of(name) in SCENE_TYPES | MESH_TYPES | RESOURCE_TYPES
 
 
 def read_model(path: Path) -> bytes:
-    """Reads a file that the user named."""
+    """Reads a file that the user named, of any type: only the server knows which it imports."""
     if not os.path.exists(path):
         raise NotFoundError(f"no file '{path}'")
-    if objection := _objection_to(path):
-        raise InvalidArgumentError(f"cannot load '{path}': {objection}")
-    # A CSV clip is read only where the user names it, never because a model does.
-    if extension_of(path) not in SCENE_TYPES | MESH_TYPES | {".csv"}:
-        raise InvalidArgumentError(
-            f"cannot load '{path}': a model's name ends in .rig, .urdf, .gltf, .glb, .bvh, .stl, "
-            ".dae, .obj or .ply, and a clip's may end in .csv"
-        )
+    if reason := _why_unreadable(path):
+        raise InvalidArgumentError(f"cannot load '{path}': {reason}")
     return path.read_bytes()
 
 
@@ -70,8 +65,8 @@ class Locator:
             elif not is_known_type(os.path.realpath(path)):
                 # A link must not pass off a private file as a texture.
                 tried.append(f"{os.path.normpath(path)} (a link to another type of file)")
-            elif objection := _objection_to(path):
-                tried.append(f"{os.path.normpath(path)} ({objection})")
+            elif reason := _why_unreadable(path):
+                tried.append(f"{os.path.normpath(path)} ({reason})")
             else:
                 if extension_of(name) in SCENE_TYPES:
                     self._model_folders.add(_absolute(path.parent))
@@ -106,7 +101,7 @@ def _search_path(variable: str) -> list[Path]:
     return [Path(each) for each in os.environ.get(variable, "").split(os.pathsep) if each]
 
 
-def _objection_to(path: Path) -> str | None:
+def _why_unreadable(path: Path) -> str | None:
     """Why a file that exists is not to be read."""
     if not path.is_file():
         return "not a regular file"

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from rigcast import v1
 from rigcast._connection import Connection
 from rigcast._errors import InvalidArgumentError, error_for
-from rigcast._locate import extension_of, is_known_type
+from rigcast._files.locate import extension_of, is_known_type
 from rigcast._messages import fill, short_names
 
 _DATABASE = "rigcast.db"
@@ -22,7 +22,7 @@ def export_rig(
     connection: Connection, request: v1.ExportRigRequest, path: Path
 ) -> tuple[list[Path], list[str]]:
     """Returns the files written, the main one last, and the server's warnings."""
-    fill(request, {"format": _format_of(path), "file_stem": _ascii(path.stem)})
+    fill(request, {**_format_fields(path), "file_stem": _ascii(path.stem)})
     if not path.parent.is_dir():
         raise InvalidArgumentError(f"cannot write '{path}': there is no folder '{path.parent}'")
     _require_writable(path)
@@ -53,13 +53,11 @@ def save_backup(connection: Connection, folder: Path) -> Path:
     return folder
 
 
-def _format_of(path: Path) -> int:
-    formats = {f".{name}": n for n, name in short_names(v1.ExportRigRequest, "format").items() if n}
-    if extension_of(path) not in formats:
-        raise InvalidArgumentError(
-            f"cannot export to '{path}': the name must end in one of {', '.join(formats)}"
-        )
-    return formats[extension_of(path)]
+def _format_fields(path: Path) -> dict[str, int | str]:
+    """An older server reads only `format`, so that is set too wherever it has a value."""
+    extension = _ascii(extension_of(path))
+    formats = {f".{name}": n for n, name in short_names(v1.ExportRigRequest, "format").items()}
+    return {"extension": extension, "format": formats.get(extension, 0)}
 
 
 def _ascii(stem: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from rigcast import v1
 from rigcast._connection import Connection, FilePath
 from rigcast._errors import error_for
-from rigcast._locate import Locator, read_model
+from rigcast._files.locate import Locator, read_model
 from rigcast._messages import M
 
 CHUNK_BYTES = 1 << 20
@@ -37,6 +37,11 @@ def download_asset(connection: Connection, asset_hash: str) -> bytes:
     return connection.stream(
         request, v1.DownloadAssetResponse, lambda chunks: b"".join(each.data for each in chunks)
     )
+
+
+def whole_file(path: Path) -> v1.SourceFile:
+    """A small file that the user named, to ride in a request."""
+    return v1.SourceFile(name=_as_utf8(path.name), content=read_model(path))
 
 
 class FileSender:

@@ -13,59 +13,66 @@ _sym_db = _symbol_database.Default()
 
 from rigcast.v1 import clip_pb2 as rigcast_dot_v1_dot_clip__pb2
 from rigcast.v1 import clip_service_pb2 as rigcast_dot_v1_dot_clip__service__pb2
+from rigcast.v1 import collision_service_pb2 as rigcast_dot_v1_dot_collision__service__pb2
 from rigcast.v1 import ik_service_pb2 as rigcast_dot_v1_dot_ik__service__pb2
 from rigcast.v1 import playback_pb2 as rigcast_dot_v1_dot_playback__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"rigcast/v1/authoring_service.proto\x12\nrigcast.v1\x1a\x15rigcast/v1/clip.proto\x1a\x1drigcast/v1/clip_service.proto\x1a\x1brigcast/v1/ik_service.proto\x1a\x19rigcast/v1/playback.proto\"\xcb\x01\n\x11\x43reateClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12!\n\x06tracks\x18\x03 \x03(\x0b\x32\x11.rigcast.v1.Track\x12\x0c\n\x04hash\x18\x04 \x01(\t\x12\x0f\n\x07\x63opy_of\x18\x05 \x01(\t\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x08 \x01(\tB\x14\n\x12_expected_revision\"J\n\x12\x43reateClipResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\"\xa0\x04\n\x08\x43lipEdit\x12\x10\n\x06rename\x18\x01 \x01(\tH\x00\x12)\n\x04trim\x18\x02 \x01(\x0b\x32\x19.rigcast.v1.ClipEdit.TrimH\x00\x12\x30\n\x08set_keys\x18\x03 \x01(\x0b\x32\x1c.rigcast.v1.ClipEdit.SetKeysH\x00\x12\x32\n\tmove_keys\x18\x04 \x01(\x0b\x32\x1d.rigcast.v1.ClipEdit.MoveKeysH\x00\x12\x36\n\x0b\x64\x65lete_keys\x18\x05 \x01(\x0b\x32\x1f.rigcast.v1.ClipEdit.DeleteKeysH\x00\x1aR\n\x04Trim\x12\x12\n\x05start\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03\x65nd\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nkeep_times\x18\x03 \x01(\x08\x42\x08\n\x06_startB\x06\n\x04_end\x1aY\n\x07SetKeys\x12\x0c\n\x04time\x18\x01 \x01(\x01\x12\x0e\n\x06joints\x18\x02 \x03(\t\x12\x30\n\rinterpolation\x18\x03 \x01(\x0e\x32\x19.rigcast.v1.Interpolation\x1a:\n\x08MoveKeys\x12\x0c\n\x04time\x18\x01 \x01(\x01\x12\x10\n\x08new_time\x18\x02 \x01(\x01\x12\x0e\n\x06joints\x18\x03 \x03(\t\x1a\x44\n\nDeleteKeys\x12\x0c\n\x04time\x18\x01 \x01(\x01\x12\x10\n\x03\x65nd\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06joints\x18\x03 \x03(\tB\x06\n\x04_endB\x08\n\x06\x61\x63tion\"\x9b\x01\n\x0f\x45\x64itClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12#\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x14.rigcast.v1.ClipEdit\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x14\n\x12_expected_revision\"H\n\x10\x45\x64itClipResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\"x\n\x11\x44\x65leteClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"&\n\x12\x44\x65leteClipResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\"c\n\x0fListKeysRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\":\n\x10ListKeysResponse\x12\r\n\x05times\x18\x01 \x03(\x01\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x15StartRecordingRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x0f\n\x07replace\x18\x04 \x01(\x08\"B\n\x16StartRecordingResponse\x12(\n\trecording\x18\x01 \x01(\x0b\x32\x15.rigcast.v1.Recording\"\x8c\x01\n\x14StopRecordingRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0f\n\x07\x64iscard\x18\x02 \x01(\x08\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x14\n\x12_expected_revision\"`\n\x15StopRecordingResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\x12\x11\n\ttruncated\x18\x03 \x01(\x08\"\xb7\x03\n\x0f\x42\x61keClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x35\n\x04path\x18\x03 \x01(\x0b\x32%.rigcast.v1.BakeClipRequest.TimedPathH\x00\x12\x36\n\x04\x63lip\x18\x04 \x01(\x0b\x32&.rigcast.v1.BakeClipRequest.PinnedClipH\x00\x12\x10\n\x03\x66ps\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x04H\x02\x88\x01\x01\x12\x12\n\nrequest_id\x18\x08 \x01(\t\x1aX\n\tTimedPath\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\r\n\x05times\x18\x02 \x03(\x01\x12\x0f\n\x07targets\x18\x03 \x03(\x01\x1a\x41\n\nPinnedClip\x12\x0c\n\x04\x63lip\x18\x01 \x01(\t\x12%\n\x06layers\x18\x02 \x03(\x0b\x32\x15.rigcast.v1.ClipLayerB\x08\n\x06sourceB\x06\n\x04_fpsB\x14\n\x12_expected_revision\"\x99\x01\n\x10\x42\x61keClipResponse\x12\x13\n\x0b\x66rames_done\x18\x01 \x01(\r\x12\x13\n\x0b\x66rame_count\x18\x02 \x01(\r\x12\x15\n\rframes_missed\x18\x03 \x01(\r\x12\x0e\n\x06\x62reaks\x18\x04 \x01(\r\x12\x10\n\x08revision\x18\x05 \x01(\x04\x12\"\n\x04\x63lip\x18\x06 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo2\xb2\x04\n\x10\x41uthoringService\x12K\n\nCreateClip\x12\x1d.rigcast.v1.CreateClipRequest\x1a\x1e.rigcast.v1.CreateClipResponse\x12\x45\n\x08\x45\x64itClip\x12\x1b.rigcast.v1.EditClipRequest\x1a\x1c.rigcast.v1.EditClipResponse\x12K\n\nDeleteClip\x12\x1d.rigcast.v1.DeleteClipRequest\x1a\x1e.rigcast.v1.DeleteClipResponse\x12\x45\n\x08ListKeys\x12\x1b.rigcast.v1.ListKeysRequest\x1a\x1c.rigcast.v1.ListKeysResponse\x12W\n\x0eStartRecording\x12!.rigcast.v1.StartRecordingRequest\x1a\".rigcast.v1.StartRecordingResponse\x12T\n\rStopRecording\x12 .rigcast.v1.StopRecordingRequest\x1a!.rigcast.v1.StopRecordingResponse\x12G\n\x08\x42\x61keClip\x12\x1b.rigcast.v1.BakeClipRequest\x1a\x1c.rigcast.v1.BakeClipResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"rigcast/v1/authoring_service.proto\x12\nrigcast.v1\x1a\x15rigcast/v1/clip.proto\x1a\x1drigcast/v1/clip_service.proto\x1a\"rigcast/v1/collision_service.proto\x1a\x1brigcast/v1/ik_service.proto\x1a\x19rigcast/v1/playback.proto\"\xcb\x01\n\x11\x43reateClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12!\n\x06tracks\x18\x03 \x03(\x0b\x32\x11.rigcast.v1.Track\x12\x0c\n\x04hash\x18\x04 \x01(\t\x12\x0f\n\x07\x63opy_of\x18\x05 \x01(\t\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x08 \x01(\tB\x14\n\x12_expected_revision\"J\n\x12\x43reateClipResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\"\x94\x08\n\x08\x43lipEdit\x12\x10\n\x06rename\x18\x01 \x01(\tH\x00\x12)\n\x04trim\x18\x02 \x01(\x0b\x32\x19.rigcast.v1.ClipEdit.TrimH\x00\x12\x30\n\x08set_keys\x18\x03 \x01(\x0b\x32\x1c.rigcast.v1.ClipEdit.SetKeysH\x00\x12\x32\n\tmove_keys\x18\x04 \x01(\x0b\x32\x1d.rigcast.v1.ClipEdit.MoveKeysH\x00\x12\x36\n\x0b\x64\x65lete_keys\x18\x05 \x01(\x0b\x32\x1f.rigcast.v1.ClipEdit.DeleteKeysH\x00\x12\x34\n\nshift_keys\x18\x06 \x01(\x0b\x32\x1e.rigcast.v1.ClipEdit.ShiftKeysH\x00\x12(\n\npaste_keys\x18\x07 \x01(\x0b\x32\x12.rigcast.v1.MotionH\x00\x12\x42\n\x11set_interpolation\x18\x08 \x01(\x0b\x32%.rigcast.v1.ClipEdit.SetInterpolationH\x00\x12.\n\x07set_pin\x18\t \x01(\x0b\x32\x1b.rigcast.v1.ClipEdit.SetPinH\x00\x12\x14\n\nremove_pin\x18\n \x01(\tH\x00\x1aR\n\x04Trim\x12\x12\n\x05start\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03\x65nd\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nkeep_times\x18\x03 \x01(\x08\x42\x08\n\x06_startB\x06\n\x04_end\x1al\n\x07SetKeys\x12\x0c\n\x04time\x18\x01 \x01(\x01\x12\x0e\n\x06joints\x18\x02 \x03(\t\x12\x30\n\rinterpolation\x18\x03 \x01(\x0e\x32\x19.rigcast.v1.Interpolation\x12\x11\n\thold_pins\x18\x04 \x01(\x08\x1aG\n\tShiftKeys\x12\r\n\x05times\x18\x01 \x03(\x01\x12\r\n\x05shift\x18\x02 \x01(\x01\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x0c\n\x04\x63opy\x18\x04 \x01(\x08\x1aT\n\x10SetInterpolation\x12\x30\n\rinterpolation\x18\x01 \x01(\x0e\x32\x19.rigcast.v1.Interpolation\x12\x0e\n\x06joints\x18\x02 \x03(\t\x1a\x41\n\x06SetPin\x12 \n\x03pin\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.ClipPin\x12\x15\n\rposition_only\x18\x02 \x01(\x08\x1a:\n\x08MoveKeys\x12\x0c\n\x04time\x18\x01 \x01(\x01\x12\x10\n\x08new_time\x18\x02 \x01(\x01\x12\x0e\n\x06joints\x18\x03 \x03(\t\x1aY\n\nDeleteKeys\x12\x0c\n\x04time\x18\x01 \x01(\x01\x12\x10\n\x03\x65nd\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x13\n\x0bother_times\x18\x04 \x03(\x01\x42\x06\n\x04_endB\x08\n\x06\x61\x63tion\"\x9b\x01\n\x0f\x45\x64itClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12#\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x14.rigcast.v1.ClipEdit\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x14\n\x12_expected_revision\"H\n\x10\x45\x64itClipResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\"x\n\x11\x44\x65leteClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"&\n\x12\x44\x65leteClipResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\"c\n\x0fListKeysRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\":\n\x10ListKeysResponse\x12\r\n\x05times\x18\x01 \x03(\x01\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x15StartRecordingRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x0f\n\x07replace\x18\x04 \x01(\x08\"B\n\x16StartRecordingResponse\x12(\n\trecording\x18\x01 \x01(\x0b\x32\x15.rigcast.v1.Recording\"\x8c\x01\n\x14StopRecordingRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0f\n\x07\x64iscard\x18\x02 \x01(\x08\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x14\n\x12_expected_revision\"r\n\x15StopRecordingResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x10\n\x08warnings\x18\x04 \x03(\t\"\x9f\x04\n\x0f\x42\x61keClipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x35\n\x04path\x18\x03 \x01(\x0b\x32%.rigcast.v1.BakeClipRequest.TimedPathH\x00\x12\x36\n\x04\x63lip\x18\x04 \x01(\x0b\x32&.rigcast.v1.BakeClipRequest.PinnedClipH\x00\x12-\n\x04plan\x18\n \x01(\x0b\x32\x1d.rigcast.v1.PlanMotionRequestH\x00\x12\x10\n\x03\x66ps\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x04H\x02\x88\x01\x01\x12\x12\n\nrequest_id\x18\x08 \x01(\t\x12$\n\x06retime\x18\t \x01(\x0b\x32\x14.rigcast.v1.Retiming\x1aX\n\tTimedPath\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\r\n\x05times\x18\x02 \x03(\x01\x12\x0f\n\x07targets\x18\x03 \x03(\x01\x1aT\n\nPinnedClip\x12\x0c\n\x04\x63lip\x18\x01 \x01(\t\x12%\n\x06layers\x18\x02 \x03(\x0b\x32\x15.rigcast.v1.ClipLayer\x12\x11\n\tlock_feet\x18\x03 \x01(\x08\x42\x08\n\x06sourceB\x06\n\x04_fpsB\x14\n\x12_expected_revision\"\xed\x01\n\x10\x42\x61keClipResponse\x12\x13\n\x0b\x66rames_done\x18\x01 \x01(\r\x12\x13\n\x0b\x66rame_count\x18\x02 \x01(\r\x12\x15\n\rframes_missed\x18\x03 \x01(\r\x12\x0e\n\x06\x62reaks\x18\x04 \x01(\r\x12\x10\n\x08revision\x18\x05 \x01(\x04\x12\"\n\x04\x63lip\x18\x06 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\x12)\n\npeak_speed\x18\x07 \x01(\x0b\x32\x15.rigcast.v1.PeakSpeed\x12\x10\n\x08warnings\x18\x08 \x03(\t\x12\x15\n\rfoot_contacts\x18\t \x01(\r2\xb2\x04\n\x10\x41uthoringService\x12K\n\nCreateClip\x12\x1d.rigcast.v1.CreateClipRequest\x1a\x1e.rigcast.v1.CreateClipResponse\x12\x45\n\x08\x45\x64itClip\x12\x1b.rigcast.v1.EditClipRequest\x1a\x1c.rigcast.v1.EditClipResponse\x12K\n\nDeleteClip\x12\x1d.rigcast.v1.DeleteClipRequest\x1a\x1e.rigcast.v1.DeleteClipResponse\x12\x45\n\x08ListKeys\x12\x1b.rigcast.v1.ListKeysRequest\x1a\x1c.rigcast.v1.ListKeysResponse\x12W\n\x0eStartRecording\x12!.rigcast.v1.StartRecordingRequest\x1a\".rigcast.v1.StartRecordingResponse\x12T\n\rStopRecording\x12 .rigcast.v1.StopRecordingRequest\x1a!.rigcast.v1.StopRecordingResponse\x12G\n\x08\x42\x61keClip\x12\x1b.rigcast.v1.BakeClipRequest\x1a\x1c.rigcast.v1.BakeClipResponse0\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.authoring_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _CREATECLIPREQUEST._serialized_start=161
-  _CREATECLIPREQUEST._serialized_end=364
-  _CREATECLIPRESPONSE._serialized_start=366
-  _CREATECLIPRESPONSE._serialized_end=440
-  _CLIPEDIT._serialized_start=443
-  _CLIPEDIT._serialized_end=987
-  _CLIPEDIT_TRIM._serialized_start=674
-  _CLIPEDIT_TRIM._serialized_end=756
-  _CLIPEDIT_SETKEYS._serialized_start=758
-  _CLIPEDIT_SETKEYS._serialized_end=847
-  _CLIPEDIT_MOVEKEYS._serialized_start=849
-  _CLIPEDIT_MOVEKEYS._serialized_end=907
-  _CLIPEDIT_DELETEKEYS._serialized_start=909
-  _CLIPEDIT_DELETEKEYS._serialized_end=977
-  _EDITCLIPREQUEST._serialized_start=990
-  _EDITCLIPREQUEST._serialized_end=1145
-  _EDITCLIPRESPONSE._serialized_start=1147
-  _EDITCLIPRESPONSE._serialized_end=1219
-  _DELETECLIPREQUEST._serialized_start=1221
-  _DELETECLIPREQUEST._serialized_end=1341
-  _DELETECLIPRESPONSE._serialized_start=1343
-  _DELETECLIPRESPONSE._serialized_end=1381
-  _LISTKEYSREQUEST._serialized_start=1383
-  _LISTKEYSREQUEST._serialized_end=1482
-  _LISTKEYSRESPONSE._serialized_start=1484
-  _LISTKEYSRESPONSE._serialized_end=1542
-  _STARTRECORDINGREQUEST._serialized_start=1544
-  _STARTRECORDINGREQUEST._serialized_end=1627
-  _STARTRECORDINGRESPONSE._serialized_start=1629
-  _STARTRECORDINGRESPONSE._serialized_end=1695
-  _STOPRECORDINGREQUEST._serialized_start=1698
-  _STOPRECORDINGREQUEST._serialized_end=1838
-  _STOPRECORDINGRESPONSE._serialized_start=1840
-  _STOPRECORDINGRESPONSE._serialized_end=1936
-  _BAKECLIPREQUEST._serialized_start=1939
-  _BAKECLIPREQUEST._serialized_end=2378
-  _BAKECLIPREQUEST_TIMEDPATH._serialized_start=2183
-  _BAKECLIPREQUEST_TIMEDPATH._serialized_end=2271
-  _BAKECLIPREQUEST_PINNEDCLIP._serialized_start=2273
-  _BAKECLIPREQUEST_PINNEDCLIP._serialized_end=2338
-  _BAKECLIPRESPONSE._serialized_start=2381
-  _BAKECLIPRESPONSE._serialized_end=2534
-  _AUTHORINGSERVICE._serialized_start=2537
-  _AUTHORINGSERVICE._serialized_end=3099
+  _CREATECLIPREQUEST._serialized_start=197
+  _CREATECLIPREQUEST._serialized_end=400
+  _CREATECLIPRESPONSE._serialized_start=402
+  _CREATECLIPRESPONSE._serialized_end=476
+  _CLIPEDIT._serialized_start=479
+  _CLIPEDIT._serialized_end=1523
+  _CLIPEDIT_TRIM._serialized_start=944
+  _CLIPEDIT_TRIM._serialized_end=1026
+  _CLIPEDIT_SETKEYS._serialized_start=1028
+  _CLIPEDIT_SETKEYS._serialized_end=1136
+  _CLIPEDIT_SHIFTKEYS._serialized_start=1138
+  _CLIPEDIT_SHIFTKEYS._serialized_end=1209
+  _CLIPEDIT_SETINTERPOLATION._serialized_start=1211
+  _CLIPEDIT_SETINTERPOLATION._serialized_end=1295
+  _CLIPEDIT_SETPIN._serialized_start=1297
+  _CLIPEDIT_SETPIN._serialized_end=1362
+  _CLIPEDIT_MOVEKEYS._serialized_start=1364
+  _CLIPEDIT_MOVEKEYS._serialized_end=1422
+  _CLIPEDIT_DELETEKEYS._serialized_start=1424
+  _CLIPEDIT_DELETEKEYS._serialized_end=1513
+  _EDITCLIPREQUEST._serialized_start=1526
+  _EDITCLIPREQUEST._serialized_end=1681
+  _EDITCLIPRESPONSE._serialized_start=1683
+  _EDITCLIPRESPONSE._serialized_end=1755
+  _DELETECLIPREQUEST._serialized_start=1757
+  _DELETECLIPREQUEST._serialized_end=1877
+  _DELETECLIPRESPONSE._serialized_start=1879
+  _DELETECLIPRESPONSE._serialized_end=1917
+  _LISTKEYSREQUEST._serialized_start=1919
+  _LISTKEYSREQUEST._serialized_end=2018
+  _LISTKEYSRESPONSE._serialized_start=2020
+  _LISTKEYSRESPONSE._serialized_end=2078
+  _STARTRECORDINGREQUEST._serialized_start=2080
+  _STARTRECORDINGREQUEST._serialized_end=2163
+  _STARTRECORDINGRESPONSE._serialized_start=2165
+  _STARTRECORDINGRESPONSE._serialized_end=2231
+  _STOPRECORDINGREQUEST._serialized_start=2234
+  _STOPRECORDINGREQUEST._serialized_end=2374
+  _STOPRECORDINGRESPONSE._serialized_start=2376
+  _STOPRECORDINGRESPONSE._serialized_end=2490
+  _BAKECLIPREQUEST._serialized_start=2493
+  _BAKECLIPREQUEST._serialized_end=3036
+  _BAKECLIPREQUEST_TIMEDPATH._serialized_start=2822
+  _BAKECLIPREQUEST_TIMEDPATH._serialized_end=2910
+  _BAKECLIPREQUEST_PINNEDCLIP._serialized_start=2912
+  _BAKECLIPREQUEST_PINNEDCLIP._serialized_end=2996
+  _BAKECLIPRESPONSE._serialized_start=3039
+  _BAKECLIPRESPONSE._serialized_end=3276
+  _AUTHORINGSERVICE._serialized_start=3279
+  _AUTHORINGSERVICE._serialized_end=3841
 # @@protoc_insertion_point(module_scope)

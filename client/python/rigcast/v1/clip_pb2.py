@@ -11,23 +11,30 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from rigcast.v1 import geometry_pb2 as rigcast_dot_v1_dot_geometry__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15rigcast/v1/clip.proto\x12\nrigcast.v1\"\xb8\x01\n\x05Track\x12\r\n\x05joint\x18\x01 \x01(\t\x12$\n\x07\x63hannel\x18\x02 \x01(\x0e\x32\x13.rigcast.v1.Channel\x12\x30\n\rinterpolation\x18\x03 \x01(\x0e\x32\x19.rigcast.v1.Interpolation\x12\r\n\x05times\x18\x04 \x03(\x01\x12\x0e\n\x06values\x18\x05 \x03(\x01\x12\x13\n\x0bin_tangents\x18\x06 \x03(\x01\x12\x14\n\x0cout_tangents\x18\x07 \x03(\x01\"E\n\x04\x43lip\x12\x0c\n\x04name\x18\x01 \x01(\t\x12!\n\x06tracks\x18\x02 \x03(\x0b\x32\x11.rigcast.v1.Track\x12\x0c\n\x04hash\x18\x03 \x01(\t\"+\n\x06Motion\x12!\n\x06tracks\x18\x01 \x03(\x0b\x32\x11.rigcast.v1.Track*y\n\x07\x43hannel\x12\x17\n\x13\x43HANNEL_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HANNEL_TRANSLATION\x10\x01\x12\x14\n\x10\x43HANNEL_ROTATION\x10\x02\x12\x11\n\rCHANNEL_SCALE\x10\x03\x12\x13\n\x0f\x43HANNEL_WEIGHTS\x10\x04*\x93\x01\n\rInterpolation\x12\x1d\n\x19INTERPOLATION_UNSPECIFIED\x10\x00\x12\x18\n\x14INTERPOLATION_LINEAR\x10\x01\x12\x16\n\x12INTERPOLATION_STEP\x10\x02\x12\x17\n\x13INTERPOLATION_CUBIC\x10\x03\x12\x18\n\x14INTERPOLATION_SMOOTH\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15rigcast/v1/clip.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\"\xb8\x01\n\x05Track\x12\r\n\x05joint\x18\x01 \x01(\t\x12$\n\x07\x63hannel\x18\x02 \x01(\x0e\x32\x13.rigcast.v1.Channel\x12\x30\n\rinterpolation\x18\x03 \x01(\x0e\x32\x19.rigcast.v1.Interpolation\x12\r\n\x05times\x18\x04 \x03(\x01\x12\x0e\n\x06values\x18\x05 \x03(\x01\x12\x13\n\x0bin_tangents\x18\x06 \x03(\x01\x12\x14\n\x0cout_tangents\x18\x07 \x03(\x01\"\x91\x02\n\x07\x43lipPin\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12%\n\x08position\x18\x03 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12(\n\x08rotation\x18\x04 \x01(\x0b\x32\x16.rigcast.v1.Quaternion\x12\"\n\x05point\x18\x05 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x13\n\x0brelative_to\x18\x06 \x01(\t\x12\r\n\x05start\x18\x07 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x08 \x01(\x01\x12\x14\n\x07\x65\x61se_in\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x65\x61se_out\x18\n \x01(\x01H\x01\x88\x01\x01\x42\n\n\x08_ease_inB\x0b\n\t_ease_out\"\x96\x01\n\nShapeTrack\x12\x1f\n\x04keys\x18\x01 \x01(\x0b\x32\x11.rigcast.v1.Track\x12.\n\x07handles\x18\x02 \x03(\x0b\x32\x1d.rigcast.v1.ShapeTrack.Handle\x1a\x37\n\x06Handle\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08vertices\x18\x02 \x03(\r\x12\r\n\x05rigid\x18\x03 \x01(\x08\"\x90\x01\n\x04\x43lip\x12\x0c\n\x04name\x18\x01 \x01(\t\x12!\n\x06tracks\x18\x02 \x03(\x0b\x32\x11.rigcast.v1.Track\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12!\n\x04pins\x18\x04 \x03(\x0b\x32\x13.rigcast.v1.ClipPin\x12&\n\x06shapes\x18\x05 \x03(\x0b\x32\x16.rigcast.v1.ShapeTrack\"v\n\x06Motion\x12!\n\x06tracks\x18\x01 \x03(\x0b\x32\x11.rigcast.v1.Track\x12!\n\x04pins\x18\x02 \x03(\x0b\x32\x13.rigcast.v1.ClipPin\x12&\n\x06shapes\x18\x03 \x03(\x0b\x32\x16.rigcast.v1.ShapeTrack*y\n\x07\x43hannel\x12\x17\n\x13\x43HANNEL_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HANNEL_TRANSLATION\x10\x01\x12\x14\n\x10\x43HANNEL_ROTATION\x10\x02\x12\x11\n\rCHANNEL_SCALE\x10\x03\x12\x13\n\x0f\x43HANNEL_WEIGHTS\x10\x04*\x93\x01\n\rInterpolation\x12\x1d\n\x19INTERPOLATION_UNSPECIFIED\x10\x00\x12\x18\n\x14INTERPOLATION_LINEAR\x10\x01\x12\x16\n\x12INTERPOLATION_STEP\x10\x02\x12\x17\n\x13INTERPOLATION_CUBIC\x10\x03\x12\x18\n\x14INTERPOLATION_SMOOTH\x10\x04\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.clip_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _CHANNEL._serialized_start=340
-  _CHANNEL._serialized_end=461
-  _INTERPOLATION._serialized_start=464
-  _INTERPOLATION._serialized_end=611
-  _TRACK._serialized_start=38
-  _TRACK._serialized_end=222
-  _CLIP._serialized_start=224
-  _CLIP._serialized_end=293
-  _MOTION._serialized_start=295
-  _MOTION._serialized_end=338
+  _CHANNEL._serialized_start=947
+  _CHANNEL._serialized_end=1068
+  _INTERPOLATION._serialized_start=1071
+  _INTERPOLATION._serialized_end=1218
+  _TRACK._serialized_start=65
+  _TRACK._serialized_end=249
+  _CLIPPIN._serialized_start=252
+  _CLIPPIN._serialized_end=525
+  _SHAPETRACK._serialized_start=528
+  _SHAPETRACK._serialized_end=678
+  _SHAPETRACK_HANDLE._serialized_start=623
+  _SHAPETRACK_HANDLE._serialized_end=678
+  _CLIP._serialized_start=681
+  _CLIP._serialized_end=825
+  _MOTION._serialized_start=827
+  _MOTION._serialized_end=945
 # @@protoc_insertion_point(module_scope)

@@ -14,23 +14,23 @@ _sym_db = _symbol_database.Default()
 from rigcast.v1 import asset_service_pb2 as rigcast_dot_v1_dot_asset__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1drigcast/v1/clip_service.proto\x12\nrigcast.v1\x1a\x1erigcast/v1/asset_service.proto\"t\n\x08\x43lipInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nstart_time\x18\x02 \x01(\x01\x12\x10\n\x08\x65nd_time\x18\x03 \x01(\x01\x12\x13\n\x0btrack_count\x18\x04 \x01(\r\x12\x11\n\tkey_count\x18\x05 \x01(\x04\x12\x0c\n\x04hash\x18\x06 \x01(\t\"F\n\x10ListClipsRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"Q\n\x11ListClipsResponse\x12#\n\x05\x63lips\x18\x01 \x03(\x0b\x32\x14.rigcast.v1.ClipInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xbb\x01\n\x0e\x41\x64\x64\x43lipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x66ile\x18\x03 \x01(\t\x12%\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x0f\n\x07replace\x18\x05 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\tB\x14\n\x12_expected_revision\"o\n\x0f\x41\x64\x64\x43lipResponse\x12\x14\n\x0cneeded_files\x18\x01 \x03(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\"\n\x04\x63lip\x18\x03 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\x12\x10\n\x08warnings\x18\x04 \x03(\t2\x9b\x01\n\x0b\x43lipService\x12H\n\tListClips\x12\x1c.rigcast.v1.ListClipsRequest\x1a\x1d.rigcast.v1.ListClipsResponse\x12\x42\n\x07\x41\x64\x64\x43lip\x12\x1a.rigcast.v1.AddClipRequest\x1a\x1b.rigcast.v1.AddClipResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1drigcast/v1/clip_service.proto\x12\nrigcast.v1\x1a\x1erigcast/v1/asset_service.proto\"\xa2\x01\n\x08\x43lipInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nstart_time\x18\x02 \x01(\x01\x12\x10\n\x08\x65nd_time\x18\x03 \x01(\x01\x12\x13\n\x0btrack_count\x18\x04 \x01(\r\x12\x11\n\tkey_count\x18\x05 \x01(\x04\x12\x0c\n\x04hash\x18\x06 \x01(\t\x12\x11\n\tpin_count\x18\x07 \x01(\r\x12\x19\n\x11shape_track_count\x18\x08 \x01(\r\"F\n\x10ListClipsRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"Q\n\x11ListClipsResponse\x12#\n\x05\x63lips\x18\x01 \x03(\x0b\x32\x14.rigcast.v1.ClipInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xf6\x01\n\x0e\x41\x64\x64\x43lipRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x66ile\x18\x03 \x01(\t\x12%\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x0f\n\x07replace\x18\x05 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x10\n\x08retarget\x18\x08 \x01(\x08\x12\x12\n\nsource_rig\x18\t \x01(\t\x12\x13\n\x0bsource_clip\x18\n \x01(\tB\x14\n\x12_expected_revision\"o\n\x0f\x41\x64\x64\x43lipResponse\x12\x14\n\x0cneeded_files\x18\x01 \x03(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\"\n\x04\x63lip\x18\x03 \x01(\x0b\x32\x14.rigcast.v1.ClipInfo\x12\x10\n\x08warnings\x18\x04 \x03(\t2\x9b\x01\n\x0b\x43lipService\x12H\n\tListClips\x12\x1c.rigcast.v1.ListClipsRequest\x1a\x1d.rigcast.v1.ListClipsResponse\x12\x42\n\x07\x41\x64\x64\x43lip\x12\x1a.rigcast.v1.AddClipRequest\x1a\x1b.rigcast.v1.AddClipResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.clip_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _CLIPINFO._serialized_start=77
-  _CLIPINFO._serialized_end=193
-  _LISTCLIPSREQUEST._serialized_start=195
-  _LISTCLIPSREQUEST._serialized_end=265
-  _LISTCLIPSRESPONSE._serialized_start=267
-  _LISTCLIPSRESPONSE._serialized_end=348
-  _ADDCLIPREQUEST._serialized_start=351
-  _ADDCLIPREQUEST._serialized_end=538
-  _ADDCLIPRESPONSE._serialized_start=540
-  _ADDCLIPRESPONSE._serialized_end=651
-  _CLIPSERVICE._serialized_start=654
-  _CLIPSERVICE._serialized_end=809
+  _CLIPINFO._serialized_start=78
+  _CLIPINFO._serialized_end=240
+  _LISTCLIPSREQUEST._serialized_start=242
+  _LISTCLIPSREQUEST._serialized_end=312
+  _LISTCLIPSRESPONSE._serialized_start=314
+  _LISTCLIPSRESPONSE._serialized_end=395
+  _ADDCLIPREQUEST._serialized_start=398
+  _ADDCLIPREQUEST._serialized_end=644
+  _ADDCLIPRESPONSE._serialized_start=646
+  _ADDCLIPRESPONSE._serialized_end=757
+  _CLIPSERVICE._serialized_start=760
+  _CLIPSERVICE._serialized_end=915
 # @@protoc_insertion_point(module_scope)

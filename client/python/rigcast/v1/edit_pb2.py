@@ -17,7 +17,7 @@ from rigcast.v1 import rig_pb2 as rigcast_dot_v1_dot_rig__pb2
 from rigcast.v1 import shape_pb2 as rigcast_dot_v1_dot_shape__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15rigcast/v1/edit.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\x1a\x16rigcast/v1/joint.proto\x1a\x14rigcast/v1/rig.proto\x1a\x16rigcast/v1/shape.proto\"\xd7\x07\n\x04\x45\x64it\x12\x0c\n\x04part\x18\x01 \x01(\t\x12$\n\x08\x61\x64\x64_node\x18\x02 \x01(\x0b\x32\x10.rigcast.v1.NodeH\x00\x12\x32\n\x0bremove_node\x18\x03 \x01(\x0b\x32\x1b.rigcast.v1.Edit.RemoveNodeH\x00\x12\x36\n\rreparent_node\x18\x04 \x01(\x0b\x32\x1d.rigcast.v1.Edit.ReparentNodeH\x00\x12\x32\n\x0b\x63hange_node\x18\x05 \x01(\x0b\x32\x1b.rigcast.v1.Edit.ChangeNodeH\x00\x12\x30\n\nset_limits\x18\x06 \x01(\x0b\x32\x1a.rigcast.v1.Edit.SetLimitsH\x00\x12,\n\x0cset_material\x18\x07 \x01(\x0b\x32\x14.rigcast.v1.MaterialH\x00\x12\x19\n\x0fremove_material\x18\x08 \x01(\tH\x00\x12$\n\x08set_part\x18\t \x01(\x0b\x32\x10.rigcast.v1.PartH\x00\x12\x15\n\x0bremove_part\x18\n \x01(\tH\x00\x1a\x1a\n\nRemoveNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x1a@\n\x0cReparentNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06parent\x18\x02 \x01(\t\x12\x12\n\nkeep_world\x18\x03 \x01(\x08\x1a\xe6\x02\n\nChangeNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12(\n\ttransform\x18\x02 \x01(\x0b\x32\x15.rigcast.v1.Transform\x12 \n\x05joint\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.Joint\x12\x14\n\x0cremove_joint\x18\x04 \x01(\x08\x12\x32\n\x06shapes\x18\x05 \x01(\x0b\x32\".rigcast.v1.Edit.ChangeNode.Shapes\x12\x15\n\x08material\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04part\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04mass\x18\x08 \x01(\x01H\x02\x88\x01\x01\x12+\n\x0e\x63\x65nter_of_mass\x18\t \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1a+\n\x06Shapes\x12!\n\x06shapes\x18\x01 \x03(\x0b\x32\x11.rigcast.v1.ShapeB\x0b\n\t_materialB\x07\n\x05_partB\x07\n\x05_mass\x1ar\n\tSetLimits\x12\r\n\x05joint\x18\x01 \x01(\t\x12!\n\x06limits\x18\x02 \x03(\x0b\x32\x11.rigcast.v1.Range\x12\x33\n\x0frotation_limits\x18\x03 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimitsB\x08\n\x06\x61\x63tionb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15rigcast/v1/edit.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\x1a\x16rigcast/v1/joint.proto\x1a\x14rigcast/v1/rig.proto\x1a\x16rigcast/v1/shape.proto\"\xd0\x0c\n\x04\x45\x64it\x12\x0c\n\x04part\x18\x01 \x01(\t\x12$\n\x08\x61\x64\x64_node\x18\x02 \x01(\x0b\x32\x10.rigcast.v1.NodeH\x00\x12\x32\n\x0bremove_node\x18\x03 \x01(\x0b\x32\x1b.rigcast.v1.Edit.RemoveNodeH\x00\x12\x36\n\rreparent_node\x18\x04 \x01(\x0b\x32\x1d.rigcast.v1.Edit.ReparentNodeH\x00\x12\x32\n\x0b\x63hange_node\x18\x05 \x01(\x0b\x32\x1b.rigcast.v1.Edit.ChangeNodeH\x00\x12\x30\n\nset_limits\x18\x06 \x01(\x0b\x32\x1a.rigcast.v1.Edit.SetLimitsH\x00\x12,\n\x0cset_material\x18\x07 \x01(\x0b\x32\x14.rigcast.v1.MaterialH\x00\x12\x19\n\x0fremove_material\x18\x08 \x01(\tH\x00\x12$\n\x08set_part\x18\t \x01(\x0b\x32\x10.rigcast.v1.PartH\x00\x12\x15\n\x0bremove_part\x18\n \x01(\tH\x00\x12\x34\n\x0c\x63hange_joint\x18\x0b \x01(\x0b\x32\x1c.rigcast.v1.Edit.ChangeJointH\x00\x12$\n\x08set_loop\x18\x0c \x01(\x0b\x32\x10.rigcast.v1.LoopH\x00\x12\x15\n\x0bremove_loop\x18\r \x01(\tH\x00\x12-\n\x0c\x65xclude_pair\x18\x0e \x01(\x0b\x32\x15.rigcast.v1.ExclusionH\x00\x12-\n\x0cinclude_pair\x18\x0f \x01(\x0b\x32\x15.rigcast.v1.ExclusionH\x00\x12\x42\n\x13\x65xclude_overlapping\x18\x10 \x01(\x0b\x32#.rigcast.v1.Edit.ExcludeOverlappingH\x00\x12.\n\tset_bones\x18\x11 \x01(\x0b\x32\x19.rigcast.v1.Edit.SetBonesH\x00\x1a\x1a\n\nRemoveNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x1a@\n\x0cReparentNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06parent\x18\x02 \x01(\t\x12\x12\n\nkeep_world\x18\x03 \x01(\x08\x1a\x96\x03\n\nChangeNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12(\n\ttransform\x18\x02 \x01(\x0b\x32\x15.rigcast.v1.Transform\x12 \n\x05joint\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.Joint\x12\x14\n\x0cremove_joint\x18\x04 \x01(\x08\x12\x32\n\x06shapes\x18\x05 \x01(\x0b\x32\".rigcast.v1.Edit.ChangeNode.Shapes\x12\x15\n\x08material\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04part\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04mass\x18\x08 \x01(\x01H\x02\x88\x01\x01\x12+\n\x0e\x63\x65nter_of_mass\x18\t \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x1b\n\x0ekeep_materials\x18\n \x01(\x08H\x03\x88\x01\x01\x1a+\n\x06Shapes\x12!\n\x06shapes\x18\x01 \x03(\x0b\x32\x11.rigcast.v1.ShapeB\x0b\n\t_materialB\x07\n\x05_partB\x07\n\x05_massB\x11\n\x0f_keep_materials\x1ar\n\tSetLimits\x12\r\n\x05joint\x18\x01 \x01(\t\x12!\n\x06limits\x18\x02 \x03(\x0b\x32\x11.rigcast.v1.Range\x12\x33\n\x0frotation_limits\x18\x03 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimits\x1a\x96\x01\n\x0b\x43hangeJoint\x12\r\n\x05joint\x18\x01 \x01(\t\x12\x16\n\tmax_speed\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x1c\n\x0fmax_slide_speed\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x14\n\x07passive\x18\x04 \x01(\x08H\x02\x88\x01\x01\x42\x0c\n\n_max_speedB\x12\n\x10_max_slide_speedB\n\n\x08_passive\x1a-\n\x12\x45xcludeOverlapping\x12\x17\n\x0fin_current_pose\x18\x01 \x01(\x08\x1a:\n\x08SetBones\x12\x1f\n\x05\x62ones\x18\x01 \x03(\x0b\x32\x10.rigcast.v1.Bone\x12\r\n\x05reset\x18\x02 \x01(\x08\x42\x08\n\x06\x61\x63tionb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.edit_pb2', globals())
@@ -25,15 +25,21 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   _EDIT._serialized_start=135
-  _EDIT._serialized_end=1118
-  _EDIT_REMOVENODE._serialized_start=539
-  _EDIT_REMOVENODE._serialized_end=565
-  _EDIT_REPARENTNODE._serialized_start=567
-  _EDIT_REPARENTNODE._serialized_end=631
-  _EDIT_CHANGENODE._serialized_start=634
-  _EDIT_CHANGENODE._serialized_end=992
-  _EDIT_CHANGENODE_SHAPES._serialized_start=918
-  _EDIT_CHANGENODE_SHAPES._serialized_end=961
-  _EDIT_SETLIMITS._serialized_start=994
-  _EDIT_SETLIMITS._serialized_end=1108
+  _EDIT._serialized_end=1751
+  _EDIT_REMOVENODE._serialized_start=864
+  _EDIT_REMOVENODE._serialized_end=890
+  _EDIT_REPARENTNODE._serialized_start=892
+  _EDIT_REPARENTNODE._serialized_end=956
+  _EDIT_CHANGENODE._serialized_start=959
+  _EDIT_CHANGENODE._serialized_end=1365
+  _EDIT_CHANGENODE_SHAPES._serialized_start=1272
+  _EDIT_CHANGENODE_SHAPES._serialized_end=1315
+  _EDIT_SETLIMITS._serialized_start=1367
+  _EDIT_SETLIMITS._serialized_end=1481
+  _EDIT_CHANGEJOINT._serialized_start=1484
+  _EDIT_CHANGEJOINT._serialized_end=1634
+  _EDIT_EXCLUDEOVERLAPPING._serialized_start=1636
+  _EDIT_EXCLUDEOVERLAPPING._serialized_end=1681
+  _EDIT_SETBONES._serialized_start=1683
+  _EDIT_SETBONES._serialized_end=1741
 # @@protoc_insertion_point(module_scope)

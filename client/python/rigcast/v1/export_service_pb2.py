@@ -13,21 +13,21 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1frigcast/v1/export_service.proto\x12\nrigcast.v1\"\xf4\x01\n\x10\x45xportRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12(\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x18.rigcast.v1.ExportFormat\x12\x11\n\tfile_stem\x18\x03 \x01(\t\x12\r\n\x05\x63lips\x18\x04 \x03(\t\x12\x10\n\x08no_clips\x18\x05 \x01(\x08\x12\x11\n\trest_pose\x18\x06 \x01(\x08\x12\x17\n\nframe_rate\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tkeep_axes\x18\x08 \x01(\x08\x12\x16\n\x0erotation_order\x18\t \x01(\t\x12\x0f\n\x07\x64\x65grees\x18\n \x01(\x08\x42\r\n\x0b_frame_rate\"*\n\x0c\x45xportedFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"\x8f\x01\n\x11\x45xportRigResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x10\n\x08warnings\x18\x04 \x03(\t\x12&\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x18.rigcast.v1.ExportedFile\x12\x0c\n\x04\x64\x61ta\x18\x06 \x01(\x0c*\x89\x01\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45XPORT_FORMAT_RIG\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_GLB\x10\x02\x12\x15\n\x11\x45XPORT_FORMAT_BVH\x10\x03\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x04\x32[\n\rExportService\x12J\n\tExportRig\x12\x1c.rigcast.v1.ExportRigRequest\x1a\x1d.rigcast.v1.ExportRigResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1frigcast/v1/export_service.proto\x12\nrigcast.v1\"\x87\x02\n\x10\x45xportRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12(\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x18.rigcast.v1.ExportFormat\x12\x11\n\tfile_stem\x18\x03 \x01(\t\x12\r\n\x05\x63lips\x18\x04 \x03(\t\x12\x10\n\x08no_clips\x18\x05 \x01(\x08\x12\x11\n\trest_pose\x18\x06 \x01(\x08\x12\x17\n\nframe_rate\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tkeep_axes\x18\x08 \x01(\x08\x12\x16\n\x0erotation_order\x18\t \x01(\t\x12\x0f\n\x07\x64\x65grees\x18\n \x01(\x08\x12\x11\n\textension\x18\x0b \x01(\tB\r\n\x0b_frame_rate\"*\n\x0c\x45xportedFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"\x8f\x01\n\x11\x45xportRigResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x10\n\x08warnings\x18\x04 \x03(\t\x12&\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x18.rigcast.v1.ExportedFile\x12\x0c\n\x04\x64\x61ta\x18\x06 \x01(\x0c*\x89\x01\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45XPORT_FORMAT_RIG\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_GLB\x10\x02\x12\x15\n\x11\x45XPORT_FORMAT_BVH\x10\x03\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x04\x32[\n\rExportService\x12J\n\tExportRig\x12\x1c.rigcast.v1.ExportRigRequest\x1a\x1d.rigcast.v1.ExportRigResponse0\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.export_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _EXPORTFORMAT._serialized_start=485
-  _EXPORTFORMAT._serialized_end=622
+  _EXPORTFORMAT._serialized_start=504
+  _EXPORTFORMAT._serialized_end=641
   _EXPORTRIGREQUEST._serialized_start=48
-  _EXPORTRIGREQUEST._serialized_end=292
-  _EXPORTEDFILE._serialized_start=294
-  _EXPORTEDFILE._serialized_end=336
-  _EXPORTRIGRESPONSE._serialized_start=339
-  _EXPORTRIGRESPONSE._serialized_end=482
-  _EXPORTSERVICE._serialized_start=624
-  _EXPORTSERVICE._serialized_end=715
+  _EXPORTRIGREQUEST._serialized_end=311
+  _EXPORTEDFILE._serialized_start=313
+  _EXPORTEDFILE._serialized_end=355
+  _EXPORTRIGRESPONSE._serialized_start=358
+  _EXPORTRIGRESPONSE._serialized_end=501
+  _EXPORTSERVICE._serialized_start=643
+  _EXPORTSERVICE._serialized_end=734
 # @@protoc_insertion_point(module_scope)

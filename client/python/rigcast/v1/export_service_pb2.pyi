@@ -12,9 +12,10 @@ EXPORT_FORMAT_RIG: ExportFormat
 EXPORT_FORMAT_UNSPECIFIED: ExportFormat
 
 class ExportRigRequest(_message.Message):
-    __slots__ = ["clips", "degrees", "file_stem", "format", "frame_rate", "keep_axes", "no_clips", "rest_pose", "rig", "rotation_order"]
+    __slots__ = ["clips", "degrees", "extension", "file_stem", "format", "frame_rate", "keep_axes", "no_clips", "rest_pose", "rig", "rotation_order"]
     CLIPS_FIELD_NUMBER: _ClassVar[int]
     DEGREES_FIELD_NUMBER: _ClassVar[int]
+    EXTENSION_FIELD_NUMBER: _ClassVar[int]
     FILE_STEM_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     FRAME_RATE_FIELD_NUMBER: _ClassVar[int]
@@ -25,6 +26,7 @@ class ExportRigRequest(_message.Message):
     ROTATION_ORDER_FIELD_NUMBER: _ClassVar[int]
     clips: _containers.RepeatedScalarFieldContainer[str]
     degrees: bool
+    extension: str
     file_stem: str
     format: ExportFormat
     frame_rate: float
@@ -33,7 +35,7 @@ class ExportRigRequest(_message.Message):
     rest_pose: bool
     rig: str
     rotation_order: str
-    def __init__(self, rig: _Optional[str] = ..., format: _Optional[_Union[ExportFormat, str]] = ..., file_stem: _Optional[str] = ..., clips: _Optional[_Iterable[str]] = ..., no_clips: bool = ..., rest_pose: bool = ..., frame_rate: _Optional[float] = ..., keep_axes: bool = ..., rotation_order: _Optional[str] = ..., degrees: bool = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., format: _Optional[_Union[ExportFormat, str]] = ..., file_stem: _Optional[str] = ..., clips: _Optional[_Iterable[str]] = ..., no_clips: bool = ..., rest_pose: bool = ..., frame_rate: _Optional[float] = ..., keep_axes: bool = ..., rotation_order: _Optional[str] = ..., degrees: bool = ..., extension: _Optional[str] = ...) -> None: ...
 
 class ExportRigResponse(_message.Message):
     __slots__ = ["data", "file", "revision", "rig_id", "sequence", "warnings"]

@@ -11,12 +11,13 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from rigcast.v1 import collision_pb2 as rigcast_dot_v1_dot_collision__pb2
 from rigcast.v1 import ik_pb2 as rigcast_dot_v1_dot_ik__pb2
 from rigcast.v1 import pose_pb2 as rigcast_dot_v1_dot_pose__pb2
 from rigcast.v1 import style_pb2 as rigcast_dot_v1_dot_style__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1brigcast/v1/ik_service.proto\x12\nrigcast.v1\x1a\x13rigcast/v1/ik.proto\x1a\x15rigcast/v1/pose.proto\x1a\x16rigcast/v1/style.proto\"\xb1\x06\n\x0eSolveIkRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1f\n\x05goals\x18\x02 \x03(\x0b\x32\x10.rigcast.v1.Goal\x12\x32\n\x04seed\x18\x03 \x03(\x0b\x32$.rigcast.v1.SolveIkRequest.SeedEntry\x12\"\n\x06search\x18\x04 \x01(\x0e\x32\x12.rigcast.v1.Search\x12\x1a\n\x12position_tolerance\x18\x05 \x01(\x01\x12\x1a\n\x12rotation_tolerance\x18\x06 \x01(\x01\x12\x18\n\x0broot_motion\x18\x07 \x01(\x08H\x00\x88\x01\x01\x12$\n\x06method\x18\x08 \x01(\x0e\x32\x14.rigcast.v1.IkMethod\x12\x16\n\x0emax_iterations\x18\t \x01(\r\x12\x38\n\x07posture\x18\n \x03(\x0b\x32\'.rigcast.v1.SolveIkRequest.PostureEntry\x12\x45\n\x0ejoint_settings\x18\x0b \x03(\x0b\x32-.rigcast.v1.SolveIkRequest.JointSettingsEntry\x12\x15\n\x08max_turn\x18\x0c \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tmax_slide\x18\r \x01(\x01H\x02\x88\x01\x01\x12\x15\n\rmax_solutions\x18\x0e \x01(\r\x12\x12\n\nwith_trace\x18\x0f \x01(\x08\x12&\n\x05style\x18\x10 \x01(\x0b\x32\x17.rigcast.v1.StyleChoice\x1a\x43\n\tSeedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x1a\x46\n\x0cPostureEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x1aN\n\x12JointSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\'\n\x05value\x18\x02 \x01(\x0b\x32\x18.rigcast.v1.JointSetting:\x02\x38\x01\x42\x0e\n\x0c_root_motionB\x0b\n\t_max_turnB\x0c\n\n_max_slide\"\xb2\x03\n\x0fSolveIkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12$\n\x07outcome\x18\x04 \x01(\x0e\x32\x13.rigcast.v1.Outcome\x12\x37\n\x06joints\x18\x05 \x03(\x0b\x32\'.rigcast.v1.SolveIkResponse.JointsEntry\x12%\n\x05goals\x18\x06 \x03(\x0b\x32\x16.rigcast.v1.GoalResult\x12\x17\n\x0f\x62locking_joints\x18\x07 \x03(\t\x12\x12\n\niterations\x18\x08 \x01(\r\x12\x0f\n\x07seconds\x18\t \x01(\x01\x12)\n\tsolutions\x18\n \x03(\x0b\x32\x16.rigcast.v1.IkSolution\x12\r\n\x05trace\x18\x0b \x03(\x01\x12&\n\x05style\x18\x0c \x01(\x0b\x32\x17.rigcast.v1.StyleResult\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"b\n\x13\x42\x61tchSolveIkRequest\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x0f\n\x07targets\x18\x02 \x03(\x01\x12\r\n\x05seeds\x18\x03 \x03(\x01\"\xf1\x01\n\x14\x42\x61tchSolveIkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x13\n\x0bjoint_names\x18\x04 \x03(\t\x12\x0e\n\x06values\x18\x05 \x03(\x01\x12\x0f\n\x07reached\x18\x06 \x03(\x08\x12%\n\x08outcomes\x18\x07 \x03(\x0e\x32\x13.rigcast.v1.Outcome\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\x01\x12\'\n\x06layout\x18\t \x03(\x0b\x32\x17.rigcast.v1.JointLayout\x12\x0f\n\x07seconds\x18\n \x01(\x01\"v\n\x12SolveIkPathRequest\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x0f\n\x07targets\x18\x02 \x03(\x01\x12\x15\n\x08max_step\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0b\n\t_max_step\"\x94\x02\n\x13SolveIkPathResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x13\n\x0bjoint_names\x18\x04 \x03(\t\x12\x0e\n\x06values\x18\x05 \x03(\x01\x12\x0f\n\x07reached\x18\x06 \x03(\x08\x12%\n\x08outcomes\x18\x07 \x03(\x0e\x32\x13.rigcast.v1.Outcome\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\x01\x12\'\n\x06layout\x18\t \x03(\x0b\x32\x17.rigcast.v1.JointLayout\x12\x0f\n\x07seconds\x18\n \x01(\x01\x12\x0e\n\x06\x62reaks\x18\x0b \x03(\r\x12\x12\n\niterations\x18\x0c \x01(\r2\xf2\x01\n\tIkService\x12\x42\n\x07SolveIk\x12\x1a.rigcast.v1.SolveIkRequest\x1a\x1b.rigcast.v1.SolveIkResponse\x12Q\n\x0c\x42\x61tchSolveIk\x12\x1f.rigcast.v1.BatchSolveIkRequest\x1a .rigcast.v1.BatchSolveIkResponse\x12N\n\x0bSolveIkPath\x12\x1e.rigcast.v1.SolveIkPathRequest\x1a\x1f.rigcast.v1.SolveIkPathResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1brigcast/v1/ik_service.proto\x12\nrigcast.v1\x1a\x1arigcast/v1/collision.proto\x1a\x13rigcast/v1/ik.proto\x1a\x15rigcast/v1/pose.proto\x1a\x16rigcast/v1/style.proto\"\xcc\x07\n\x0eSolveIkRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1f\n\x05goals\x18\x02 \x03(\x0b\x32\x10.rigcast.v1.Goal\x12\x32\n\x04seed\x18\x03 \x03(\x0b\x32$.rigcast.v1.SolveIkRequest.SeedEntry\x12\"\n\x06search\x18\x04 \x01(\x0e\x32\x12.rigcast.v1.Search\x12\x1a\n\x12position_tolerance\x18\x05 \x01(\x01\x12\x1a\n\x12rotation_tolerance\x18\x06 \x01(\x01\x12\x18\n\x0broot_motion\x18\x07 \x01(\x08H\x00\x88\x01\x01\x12$\n\x06method\x18\x08 \x01(\x0e\x32\x14.rigcast.v1.IkMethod\x12\x16\n\x0emax_iterations\x18\t \x01(\r\x12\x38\n\x07posture\x18\n \x03(\x0b\x32\'.rigcast.v1.SolveIkRequest.PostureEntry\x12\x45\n\x0ejoint_settings\x18\x0b \x03(\x0b\x32-.rigcast.v1.SolveIkRequest.JointSettingsEntry\x12\x15\n\x08max_turn\x18\x0c \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tmax_slide\x18\r \x01(\x01H\x02\x88\x01\x01\x12\x15\n\rmax_solutions\x18\x0e \x01(\r\x12\x12\n\nwith_trace\x18\x0f \x01(\x08\x12&\n\x05style\x18\x10 \x01(\x0b\x32\x17.rigcast.v1.StyleChoice\x12\x16\n\ttime_step\x18\x11 \x01(\x01H\x03\x88\x01\x01\x12\x18\n\x10with_joint_names\x18\x12 \x01(\x08\x12*\n\ncollisions\x18\x13 \x01(\x0b\x32\x16.rigcast.v1.Collisions\x12\x0f\n\x07natural\x18\x14 \x01(\x08\x12\x12\n\x05\x66loor\x18\x15 \x01(\x01H\x04\x88\x01\x01\x1a\x43\n\tSeedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x1a\x46\n\x0cPostureEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x1aN\n\x12JointSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\'\n\x05value\x18\x02 \x01(\x0b\x32\x18.rigcast.v1.JointSetting:\x02\x38\x01\x42\x0e\n\x0c_root_motionB\x0b\n\t_max_turnB\x0c\n\n_max_slideB\x0c\n\n_time_stepB\x08\n\x06_floor\"\xbb\x04\n\x0fSolveIkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12$\n\x07outcome\x18\x04 \x01(\x0e\x32\x13.rigcast.v1.Outcome\x12\x37\n\x06joints\x18\x05 \x03(\x0b\x32\'.rigcast.v1.SolveIkResponse.JointsEntry\x12%\n\x05goals\x18\x06 \x03(\x0b\x32\x16.rigcast.v1.GoalResult\x12\x17\n\x0f\x62locking_joints\x18\x07 \x03(\t\x12\x12\n\niterations\x18\x08 \x01(\r\x12\x0f\n\x07seconds\x18\t \x01(\x01\x12)\n\tsolutions\x18\n \x03(\x0b\x32\x16.rigcast.v1.IkSolution\x12\r\n\x05trace\x18\x0b \x03(\x01\x12&\n\x05style\x18\x0c \x01(\x0b\x32\x17.rigcast.v1.StyleResult\x12\x10\n\x08warnings\x18\r \x03(\t\x12\x12\n\nopen_loops\x18\x0e \x03(\t\x12\x13\n\x0bjoint_names\x18\x0f \x03(\t\x12\x11\n\tcolliding\x18\x10 \x01(\x08\x12%\n\x08\x63ontacts\x18\x11 \x03(\x0b\x32\x13.rigcast.v1.Contact\x12\x12\n\nincomplete\x18\x12 \x01(\x08\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"b\n\x13\x42\x61tchSolveIkRequest\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x0f\n\x07targets\x18\x02 \x03(\x01\x12\r\n\x05seeds\x18\x03 \x03(\x01\"\xc1\x02\n\x14\x42\x61tchSolveIkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x13\n\x0bjoint_names\x18\x04 \x03(\t\x12\x0e\n\x06values\x18\x05 \x03(\x01\x12\x0f\n\x07reached\x18\x06 \x03(\x08\x12%\n\x08outcomes\x18\x07 \x03(\x0e\x32\x13.rigcast.v1.Outcome\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\x01\x12\'\n\x06layout\x18\t \x03(\x0b\x32\x17.rigcast.v1.JointLayout\x12\x0f\n\x07seconds\x18\n \x01(\x01\x12\x10\n\x08warnings\x18\x0b \x03(\t\x12(\n\x08\x63ontacts\x18\x0c \x03(\x0b\x32\x16.rigcast.v1.RowContact\x12\x12\n\nincomplete\x18\r \x01(\x08\"\x8e\x01\n\x08Retiming\x12\x18\n\x10max_acceleration\x18\x01 \x01(\x01\x12#\n\x16max_slide_acceleration\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bspeed_share\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x19\n\x17_max_slide_accelerationB\x0e\n\x0c_speed_share\"F\n\tPeakSpeed\x12\r\n\x05joint\x18\x01 \x01(\t\x12\r\n\x05speed\x18\x02 \x01(\x01\x12\r\n\x05limit\x18\x03 \x01(\x01\x12\x0c\n\x04time\x18\x04 \x01(\x01\"\xab\x01\n\x12SolveIkPathRequest\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x0f\n\x07targets\x18\x02 \x03(\x01\x12\x15\n\x08max_step\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05times\x18\x04 \x03(\x01\x12$\n\x06retime\x18\x05 \x01(\x0b\x32\x14.rigcast.v1.RetimingB\x0b\n\t_max_step\"\xb5\x03\n\x13SolveIkPathResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x13\n\x0bjoint_names\x18\x04 \x03(\t\x12\x0e\n\x06values\x18\x05 \x03(\x01\x12\x0f\n\x07reached\x18\x06 \x03(\x08\x12%\n\x08outcomes\x18\x07 \x03(\x0e\x32\x13.rigcast.v1.Outcome\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\x01\x12\'\n\x06layout\x18\t \x03(\x0b\x32\x17.rigcast.v1.JointLayout\x12\x0f\n\x07seconds\x18\n \x01(\x01\x12\x0e\n\x06\x62reaks\x18\x0b \x03(\r\x12\x12\n\niterations\x18\x0c \x01(\r\x12\r\n\x05times\x18\r \x03(\x01\x12)\n\npeak_speed\x18\x0e \x01(\x0b\x32\x15.rigcast.v1.PeakSpeed\x12\x10\n\x08warnings\x18\x0f \x03(\t\x12\x15\n\rmin_time_step\x18\x10 \x01(\x01\x12(\n\x08\x63ontacts\x18\x11 \x03(\x0b\x32\x16.rigcast.v1.RowContact\x12\x12\n\nincomplete\x18\x12 \x01(\x08\x32\xf2\x01\n\tIkService\x12\x42\n\x07SolveIk\x12\x1a.rigcast.v1.SolveIkRequest\x1a\x1b.rigcast.v1.SolveIkResponse\x12Q\n\x0c\x42\x61tchSolveIk\x12\x1f.rigcast.v1.BatchSolveIkRequest\x1a .rigcast.v1.BatchSolveIkResponse\x12N\n\x0bSolveIkPath\x12\x1e.rigcast.v1.SolveIkPathRequest\x1a\x1f.rigcast.v1.SolveIkPathResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.ik_service_pb2', globals())
@@ -31,26 +32,30 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _SOLVEIKREQUEST_JOINTSETTINGSENTRY._serialized_options = b'8\001'
   _SOLVEIKRESPONSE_JOINTSENTRY._options = None
   _SOLVEIKRESPONSE_JOINTSENTRY._serialized_options = b'8\001'
-  _SOLVEIKREQUEST._serialized_start=112
-  _SOLVEIKREQUEST._serialized_end=929
-  _SOLVEIKREQUEST_SEEDENTRY._serialized_start=667
-  _SOLVEIKREQUEST_SEEDENTRY._serialized_end=734
-  _SOLVEIKREQUEST_POSTUREENTRY._serialized_start=736
-  _SOLVEIKREQUEST_POSTUREENTRY._serialized_end=806
-  _SOLVEIKREQUEST_JOINTSETTINGSENTRY._serialized_start=808
-  _SOLVEIKREQUEST_JOINTSETTINGSENTRY._serialized_end=886
-  _SOLVEIKRESPONSE._serialized_start=932
-  _SOLVEIKRESPONSE._serialized_end=1366
-  _SOLVEIKRESPONSE_JOINTSENTRY._serialized_start=1297
-  _SOLVEIKRESPONSE_JOINTSENTRY._serialized_end=1366
-  _BATCHSOLVEIKREQUEST._serialized_start=1368
-  _BATCHSOLVEIKREQUEST._serialized_end=1466
-  _BATCHSOLVEIKRESPONSE._serialized_start=1469
-  _BATCHSOLVEIKRESPONSE._serialized_end=1710
-  _SOLVEIKPATHREQUEST._serialized_start=1712
-  _SOLVEIKPATHREQUEST._serialized_end=1830
-  _SOLVEIKPATHRESPONSE._serialized_start=1833
-  _SOLVEIKPATHRESPONSE._serialized_end=2109
-  _IKSERVICE._serialized_start=2112
-  _IKSERVICE._serialized_end=2354
+  _SOLVEIKREQUEST._serialized_start=140
+  _SOLVEIKREQUEST._serialized_end=1112
+  _SOLVEIKREQUEST_SEEDENTRY._serialized_start=826
+  _SOLVEIKREQUEST_SEEDENTRY._serialized_end=893
+  _SOLVEIKREQUEST_POSTUREENTRY._serialized_start=895
+  _SOLVEIKREQUEST_POSTUREENTRY._serialized_end=965
+  _SOLVEIKREQUEST_JOINTSETTINGSENTRY._serialized_start=967
+  _SOLVEIKREQUEST_JOINTSETTINGSENTRY._serialized_end=1045
+  _SOLVEIKRESPONSE._serialized_start=1115
+  _SOLVEIKRESPONSE._serialized_end=1686
+  _SOLVEIKRESPONSE_JOINTSENTRY._serialized_start=1617
+  _SOLVEIKRESPONSE_JOINTSENTRY._serialized_end=1686
+  _BATCHSOLVEIKREQUEST._serialized_start=1688
+  _BATCHSOLVEIKREQUEST._serialized_end=1786
+  _BATCHSOLVEIKRESPONSE._serialized_start=1789
+  _BATCHSOLVEIKRESPONSE._serialized_end=2110
+  _RETIMING._serialized_start=2113
+  _RETIMING._serialized_end=2255
+  _PEAKSPEED._serialized_start=2257
+  _PEAKSPEED._serialized_end=2327
+  _SOLVEIKPATHREQUEST._serialized_start=2330
+  _SOLVEIKPATHREQUEST._serialized_end=2501
+  _SOLVEIKPATHRESPONSE._serialized_start=2504
+  _SOLVEIKPATHRESPONSE._serialized_end=2941
+  _IKSERVICE._serialized_start=2944
+  _IKSERVICE._serialized_end=3186
 # @@protoc_insertion_point(module_scope)

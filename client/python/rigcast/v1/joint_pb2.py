@@ -15,7 +15,7 @@ from rigcast.v1 import geometry_pb2 as rigcast_dot_v1_dot_geometry__pb2
 from rigcast.v1 import pose_pb2 as rigcast_dot_v1_dot_pose__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rigcast/v1/joint.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\x1a\x15rigcast/v1/pose.proto\"C\n\x05Range\x12\x12\n\x05lower\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05upper\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\x08\n\x06_lowerB\x08\n\x06_upper\"y\n\x0eRotationLimits\x12\'\n\ntwist_axis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x12\n\x05swing\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12 \n\x05twist\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.RangeB\x08\n\x06_swing\"O\n\x05Mimic\x12\x0e\n\x06leader\x18\x01 \x01(\t\x12\x17\n\nmultiplier\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x03 \x01(\x01\x42\r\n\x0b_multiplier\"\x89\n\n\x05Joint\x12\x0c\n\x04name\x18\x01 \x01(\t\x12(\n\x05\x66ixed\x18\x02 \x01(\x0b\x32\x17.rigcast.v1.Joint.FixedH\x00\x12.\n\x08revolute\x18\x03 \x01(\x0b\x32\x1a.rigcast.v1.Joint.RevoluteH\x00\x12\x32\n\ncontinuous\x18\x04 \x01(\x0b\x32\x1c.rigcast.v1.Joint.ContinuousH\x00\x12\x30\n\tprismatic\x18\x05 \x01(\x0b\x32\x1b.rigcast.v1.Joint.PrismaticH\x00\x12\x30\n\tuniversal\x18\x06 \x01(\x0b\x32\x1b.rigcast.v1.Joint.UniversalH\x00\x12&\n\x04\x62\x61ll\x18\x07 \x01(\x0b\x32\x16.rigcast.v1.Joint.BallH\x00\x12*\n\x06planar\x18\x08 \x01(\x0b\x32\x18.rigcast.v1.Joint.PlanarH\x00\x12&\n\x04\x66ree\x18\t \x01(\x0b\x32\x16.rigcast.v1.Joint.FreeH\x00\x12\x30\n\tcharacter\x18\n \x01(\x0b\x32\x1b.rigcast.v1.Joint.CharacterH\x00\x12 \n\x05mimic\x18\x0b \x01(\x0b\x32\x11.rigcast.v1.Mimic\x12$\n\x04rest\x18\x0c \x01(\x0b\x32\x16.rigcast.v1.JointValue\x12\x13\n\x0bmotion_root\x18\r \x01(\x08\x1a\x07\n\x05\x46ixed\x1aP\n\x08Revolute\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12!\n\x06limits\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a/\n\nContinuous\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1aQ\n\tPrismatic\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12!\n\x06limits\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a\xa5\x01\n\tUniversal\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12(\n\x0bsecond_axis\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12!\n\x06limits\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.Range\x12(\n\rsecond_limits\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a\x32\n\x04\x42\x61ll\x12*\n\x06limits\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimits\x1a\xc4\x01\n\x06Planar\x12#\n\x06normal\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12#\n\x06x_axis\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12#\n\x08x_limits\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.Range\x12#\n\x08y_limits\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Range\x12&\n\x0bturn_limits\x18\x05 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a\x32\n\x04\x46ree\x12*\n\x06limits\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimits\x1a\x37\n\tCharacter\x12*\n\x06limits\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimitsB\x06\n\x04kindb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rigcast/v1/joint.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\x1a\x15rigcast/v1/pose.proto\"C\n\x05Range\x12\x12\n\x05lower\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05upper\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\x08\n\x06_lowerB\x08\n\x06_upper\"y\n\x0eRotationLimits\x12\'\n\ntwist_axis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x12\n\x05swing\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12 \n\x05twist\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.RangeB\x08\n\x06_swing\"O\n\x05Mimic\x12\x0e\n\x06leader\x18\x01 \x01(\t\x12\x17\n\nmultiplier\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x03 \x01(\x01\x42\r\n\x0b_multiplier\"\xc6\n\n\x05Joint\x12\x0c\n\x04name\x18\x01 \x01(\t\x12(\n\x05\x66ixed\x18\x02 \x01(\x0b\x32\x17.rigcast.v1.Joint.FixedH\x00\x12.\n\x08revolute\x18\x03 \x01(\x0b\x32\x1a.rigcast.v1.Joint.RevoluteH\x00\x12\x32\n\ncontinuous\x18\x04 \x01(\x0b\x32\x1c.rigcast.v1.Joint.ContinuousH\x00\x12\x30\n\tprismatic\x18\x05 \x01(\x0b\x32\x1b.rigcast.v1.Joint.PrismaticH\x00\x12\x30\n\tuniversal\x18\x06 \x01(\x0b\x32\x1b.rigcast.v1.Joint.UniversalH\x00\x12&\n\x04\x62\x61ll\x18\x07 \x01(\x0b\x32\x16.rigcast.v1.Joint.BallH\x00\x12*\n\x06planar\x18\x08 \x01(\x0b\x32\x18.rigcast.v1.Joint.PlanarH\x00\x12&\n\x04\x66ree\x18\t \x01(\x0b\x32\x16.rigcast.v1.Joint.FreeH\x00\x12\x30\n\tcharacter\x18\n \x01(\x0b\x32\x1b.rigcast.v1.Joint.CharacterH\x00\x12 \n\x05mimic\x18\x0b \x01(\x0b\x32\x11.rigcast.v1.Mimic\x12$\n\x04rest\x18\x0c \x01(\x0b\x32\x16.rigcast.v1.JointValue\x12\x13\n\x0bmotion_root\x18\r \x01(\x08\x12\x11\n\tmax_speed\x18\x0e \x01(\x01\x12\x17\n\x0fmax_slide_speed\x18\x0f \x01(\x01\x12\x0f\n\x07passive\x18\x10 \x01(\x08\x1a\x07\n\x05\x46ixed\x1aP\n\x08Revolute\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12!\n\x06limits\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a/\n\nContinuous\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x1aQ\n\tPrismatic\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12!\n\x06limits\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a\xa5\x01\n\tUniversal\x12!\n\x04\x61xis\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12(\n\x0bsecond_axis\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12!\n\x06limits\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.Range\x12(\n\rsecond_limits\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a\x32\n\x04\x42\x61ll\x12*\n\x06limits\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimits\x1a\xc4\x01\n\x06Planar\x12#\n\x06normal\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12#\n\x06x_axis\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12#\n\x08x_limits\x18\x03 \x01(\x0b\x32\x11.rigcast.v1.Range\x12#\n\x08y_limits\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Range\x12&\n\x0bturn_limits\x18\x05 \x01(\x0b\x32\x11.rigcast.v1.Range\x1a\x32\n\x04\x46ree\x12*\n\x06limits\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimits\x1a\x37\n\tCharacter\x12*\n\x06limits\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.RotationLimitsB\x06\n\x04kindb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.joint_pb2', globals())
@@ -29,23 +29,23 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _MIMIC._serialized_start=280
   _MIMIC._serialized_end=359
   _JOINT._serialized_start=362
-  _JOINT._serialized_end=1651
-  _JOINT_FIXED._serialized_start=894
-  _JOINT_FIXED._serialized_end=901
-  _JOINT_REVOLUTE._serialized_start=903
-  _JOINT_REVOLUTE._serialized_end=983
-  _JOINT_CONTINUOUS._serialized_start=985
-  _JOINT_CONTINUOUS._serialized_end=1032
-  _JOINT_PRISMATIC._serialized_start=1034
-  _JOINT_PRISMATIC._serialized_end=1115
-  _JOINT_UNIVERSAL._serialized_start=1118
-  _JOINT_UNIVERSAL._serialized_end=1283
-  _JOINT_BALL._serialized_start=1285
-  _JOINT_BALL._serialized_end=1335
-  _JOINT_PLANAR._serialized_start=1338
-  _JOINT_PLANAR._serialized_end=1534
-  _JOINT_FREE._serialized_start=1536
-  _JOINT_FREE._serialized_end=1586
-  _JOINT_CHARACTER._serialized_start=1588
-  _JOINT_CHARACTER._serialized_end=1643
+  _JOINT._serialized_end=1712
+  _JOINT_FIXED._serialized_start=955
+  _JOINT_FIXED._serialized_end=962
+  _JOINT_REVOLUTE._serialized_start=964
+  _JOINT_REVOLUTE._serialized_end=1044
+  _JOINT_CONTINUOUS._serialized_start=1046
+  _JOINT_CONTINUOUS._serialized_end=1093
+  _JOINT_PRISMATIC._serialized_start=1095
+  _JOINT_PRISMATIC._serialized_end=1176
+  _JOINT_UNIVERSAL._serialized_start=1179
+  _JOINT_UNIVERSAL._serialized_end=1344
+  _JOINT_BALL._serialized_start=1346
+  _JOINT_BALL._serialized_end=1396
+  _JOINT_PLANAR._serialized_start=1399
+  _JOINT_PLANAR._serialized_end=1595
+  _JOINT_FREE._serialized_start=1597
+  _JOINT_FREE._serialized_end=1647
+  _JOINT_CHARACTER._serialized_start=1649
+  _JOINT_CHARACTER._serialized_end=1704
 # @@protoc_insertion_point(module_scope)

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Opti
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Joint(_message.Message):
-    __slots__ = ["ball", "character", "continuous", "fixed", "free", "mimic", "motion_root", "name", "planar", "prismatic", "rest", "revolute", "universal"]
+    __slots__ = ["ball", "character", "continuous", "fixed", "free", "max_slide_speed", "max_speed", "mimic", "motion_root", "name", "passive", "planar", "prismatic", "rest", "revolute", "universal"]
     class Ball(_message.Message):
         __slots__ = ["limits"]
         LIMITS_FIELD_NUMBER: _ClassVar[int]
@@ -74,9 +74,12 @@ class Joint(_message.Message):
     CONTINUOUS_FIELD_NUMBER: _ClassVar[int]
     FIXED_FIELD_NUMBER: _ClassVar[int]
     FREE_FIELD_NUMBER: _ClassVar[int]
+    MAX_SLIDE_SPEED_FIELD_NUMBER: _ClassVar[int]
+    MAX_SPEED_FIELD_NUMBER: _ClassVar[int]
     MIMIC_FIELD_NUMBER: _ClassVar[int]
     MOTION_ROOT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    PASSIVE_FIELD_NUMBER: _ClassVar[int]
     PLANAR_FIELD_NUMBER: _ClassVar[int]
     PRISMATIC_FIELD_NUMBER: _ClassVar[int]
     REST_FIELD_NUMBER: _ClassVar[int]
@@ -87,15 +90,18 @@ class Joint(_message.Message):
     continuous: Joint.Continuous
     fixed: Joint.Fixed
     free: Joint.Free
+    max_slide_speed: float
+    max_speed: float
     mimic: Mimic
     motion_root: bool
     name: str
+    passive: bool
     planar: Joint.Planar
     prismatic: Joint.Prismatic
     rest: _pose_pb2.JointValue
     revolute: Joint.Revolute
     universal: Joint.Universal
-    def __init__(self, name: _Optional[str] = ..., fixed: _Optional[_Union[Joint.Fixed, _Mapping]] = ..., revolute: _Optional[_Union[Joint.Revolute, _Mapping]] = ..., continuous: _Optional[_Union[Joint.Continuous, _Mapping]] = ..., prismatic: _Optional[_Union[Joint.Prismatic, _Mapping]] = ..., universal: _Optional[_Union[Joint.Universal, _Mapping]] = ..., ball: _Optional[_Union[Joint.Ball, _Mapping]] = ..., planar: _Optional[_Union[Joint.Planar, _Mapping]] = ..., free: _Optional[_Union[Joint.Free, _Mapping]] = ..., character: _Optional[_Union[Joint.Character, _Mapping]] = ..., mimic: _Optional[_Union[Mimic, _Mapping]] = ..., rest: _Optional[_Union[_pose_pb2.JointValue, _Mapping]] = ..., motion_root: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., fixed: _Optional[_Union[Joint.Fixed, _Mapping]] = ..., revolute: _Optional[_Union[Joint.Revolute, _Mapping]] = ..., continuous: _Optional[_Union[Joint.Continuous, _Mapping]] = ..., prismatic: _Optional[_Union[Joint.Prismatic, _Mapping]] = ..., universal: _Optional[_Union[Joint.Universal, _Mapping]] = ..., ball: _Optional[_Union[Joint.Ball, _Mapping]] = ..., planar: _Optional[_Union[Joint.Planar, _Mapping]] = ..., free: _Optional[_Union[Joint.Free, _Mapping]] = ..., character: _Optional[_Union[Joint.Character, _Mapping]] = ..., mimic: _Optional[_Union[Mimic, _Mapping]] = ..., rest: _Optional[_Union[_pose_pb2.JointValue, _Mapping]] = ..., motion_root: bool = ..., max_speed: _Optional[float] = ..., max_slide_speed: _Optional[float] = ..., passive: bool = ...) -> None: ...
 
 class Mimic(_message.Message):
     __slots__ = ["leader", "multiplier", "offset"]

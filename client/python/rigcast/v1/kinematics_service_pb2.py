@@ -15,7 +15,7 @@ from rigcast.v1 import geometry_pb2 as rigcast_dot_v1_dot_geometry__pb2
 from rigcast.v1 import pose_pb2 as rigcast_dot_v1_dot_pose__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#rigcast/v1/kinematics_service.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\x1a\x15rigcast/v1/pose.proto\"\xdf\x02\n\x10\x43omputeFkRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipTime\x12\x38\n\x06joints\x18\x03 \x03(\x0b\x32(.rigcast.v1.ComputeFkRequest.JointsEntry\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x13\n\x0bwith_matrix\x18\x05 \x01(\x08\x12\"\n\x05point\x18\x06 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x13\n\x0brelative_to\x18\x07 \x01(\t\x12\x15\n\rwith_jacobian\x18\x08 \x01(\x08\x12\x11\n\tpage_size\x18\t \x01(\r\x12\x12\n\npage_token\x18\n \x01(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"*\n\x08Jacobian\x12\x0e\n\x06joints\x18\x01 \x03(\t\x12\x0e\n\x06values\x18\x02 \x03(\x01\"\x90\x01\n\x05\x46rame\x12%\n\x08position\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12(\n\x08rotation\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.Quaternion\x12\x0e\n\x06matrix\x18\x03 \x03(\x01\x12&\n\x08jacobian\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Jacobian\"\xdd\x01\n\x11\x43omputeFkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x39\n\x06\x66rames\x18\x04 \x03(\x0b\x32).rigcast.v1.ComputeFkResponse.FramesEntry\x12\x17\n\x0fnext_page_token\x18\x05 \x01(\t\x1a@\n\x0b\x46ramesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Frame:\x02\x38\x01\"X\n\x15\x42\x61tchComputeFkRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x13\n\x0bjoint_names\x18\x02 \x03(\t\x12\x0e\n\x06values\x18\x03 \x03(\x01\x12\r\n\x05nodes\x18\x04 \x03(\t\"k\n\x16\x42\x61tchComputeFkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x0e\n\x06\x66rames\x18\x05 \x03(\x01\"\xb6\x02\n\x16\x43omputeVerticesRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipTime\x12>\n\x06joints\x18\x03 \x03(\x0b\x32..rigcast.v1.ComputeVerticesRequest.JointsEntry\x12\x0c\n\x04node\x18\x04 \x01(\t\x12\x12\n\x05shape\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tprimitive\x18\x06 \x01(\r\x12\x11\n\tpage_size\x18\x07 \x01(\r\x12\x12\n\npage_token\x18\x08 \x01(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x42\x08\n\x06_shape\"\xb6\x01\n\x17\x43omputeVerticesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x0c\n\x04node\x18\x04 \x01(\t\x12\x11\n\tpositions\x18\x05 \x03(\x01\x12\x14\n\x0cvertex_count\x18\x06 \x01(\r\x12\x17\n\x0fprimitive_count\x18\x07 \x01(\r\x12\x17\n\x0fnext_page_token\x18\x08 \x01(\t2\x92\x02\n\x11KinematicsService\x12H\n\tComputeFk\x12\x1c.rigcast.v1.ComputeFkRequest\x1a\x1d.rigcast.v1.ComputeFkResponse\x12W\n\x0e\x42\x61tchComputeFk\x12!.rigcast.v1.BatchComputeFkRequest\x1a\".rigcast.v1.BatchComputeFkResponse\x12Z\n\x0f\x43omputeVertices\x12\".rigcast.v1.ComputeVerticesRequest\x1a#.rigcast.v1.ComputeVerticesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#rigcast/v1/kinematics_service.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/geometry.proto\x1a\x15rigcast/v1/pose.proto\"\xfc\x02\n\x10\x43omputeFkRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipTime\x12\x38\n\x06joints\x18\x03 \x03(\x0b\x32(.rigcast.v1.ComputeFkRequest.JointsEntry\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x13\n\x0bwith_matrix\x18\x05 \x01(\x08\x12\"\n\x05point\x18\x06 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x13\n\x0brelative_to\x18\x07 \x01(\t\x12\x15\n\rwith_jacobian\x18\x08 \x01(\x08\x12\x11\n\tpage_size\x18\t \x01(\r\x12\x12\n\npage_token\x18\n \x01(\t\x12\x1b\n\x13with_center_of_mass\x18\x0b \x01(\x08\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"*\n\x08Jacobian\x12\x0e\n\x06joints\x18\x01 \x03(\t\x12\x0e\n\x06values\x18\x02 \x03(\x01\"\x90\x01\n\x05\x46rame\x12%\n\x08position\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12(\n\x08rotation\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.Quaternion\x12\x0e\n\x06matrix\x18\x03 \x03(\x01\x12&\n\x08jacobian\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Jacobian\"\x98\x02\n\x11\x43omputeFkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x39\n\x06\x66rames\x18\x04 \x03(\x0b\x32).rigcast.v1.ComputeFkResponse.FramesEntry\x12\x17\n\x0fnext_page_token\x18\x05 \x01(\t\x12+\n\x0e\x63\x65nter_of_mass\x18\x06 \x01(\x0b\x32\x13.rigcast.v1.Vector3\x12\x0c\n\x04mass\x18\x07 \x01(\x01\x1a@\n\x0b\x46ramesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.rigcast.v1.Frame:\x02\x38\x01\"X\n\x15\x42\x61tchComputeFkRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x13\n\x0bjoint_names\x18\x02 \x03(\t\x12\x0e\n\x06values\x18\x03 \x03(\x01\x12\r\n\x05nodes\x18\x04 \x03(\t\"k\n\x16\x42\x61tchComputeFkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x0e\n\x06\x66rames\x18\x05 \x03(\x01\"\xb6\x02\n\x16\x43omputeVerticesRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\"\n\x04\x63lip\x18\x02 \x01(\x0b\x32\x14.rigcast.v1.ClipTime\x12>\n\x06joints\x18\x03 \x03(\x0b\x32..rigcast.v1.ComputeVerticesRequest.JointsEntry\x12\x0c\n\x04node\x18\x04 \x01(\t\x12\x12\n\x05shape\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tprimitive\x18\x06 \x01(\r\x12\x11\n\tpage_size\x18\x07 \x01(\r\x12\x12\n\npage_token\x18\x08 \x01(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x42\x08\n\x06_shape\"\xb6\x01\n\x17\x43omputeVerticesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x0c\n\x04node\x18\x04 \x01(\t\x12\x11\n\tpositions\x18\x05 \x03(\x01\x12\x14\n\x0cvertex_count\x18\x06 \x01(\r\x12\x17\n\x0fprimitive_count\x18\x07 \x01(\r\x12\x17\n\x0fnext_page_token\x18\x08 \x01(\t2\x92\x02\n\x11KinematicsService\x12H\n\tComputeFk\x12\x1c.rigcast.v1.ComputeFkRequest\x1a\x1d.rigcast.v1.ComputeFkResponse\x12W\n\x0e\x42\x61tchComputeFk\x12!.rigcast.v1.BatchComputeFkRequest\x1a\".rigcast.v1.BatchComputeFkResponse\x12Z\n\x0f\x43omputeVertices\x12\".rigcast.v1.ComputeVerticesRequest\x1a#.rigcast.v1.ComputeVerticesResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.kinematics_service_pb2', globals())
@@ -29,27 +29,27 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _COMPUTEVERTICESREQUEST_JOINTSENTRY._options = None
   _COMPUTEVERTICESREQUEST_JOINTSENTRY._serialized_options = b'8\001'
   _COMPUTEFKREQUEST._serialized_start=102
-  _COMPUTEFKREQUEST._serialized_end=453
-  _COMPUTEFKREQUEST_JOINTSENTRY._serialized_start=384
-  _COMPUTEFKREQUEST_JOINTSENTRY._serialized_end=453
-  _JACOBIAN._serialized_start=455
-  _JACOBIAN._serialized_end=497
-  _FRAME._serialized_start=500
-  _FRAME._serialized_end=644
-  _COMPUTEFKRESPONSE._serialized_start=647
-  _COMPUTEFKRESPONSE._serialized_end=868
-  _COMPUTEFKRESPONSE_FRAMESENTRY._serialized_start=804
-  _COMPUTEFKRESPONSE_FRAMESENTRY._serialized_end=868
-  _BATCHCOMPUTEFKREQUEST._serialized_start=870
-  _BATCHCOMPUTEFKREQUEST._serialized_end=958
-  _BATCHCOMPUTEFKRESPONSE._serialized_start=960
-  _BATCHCOMPUTEFKRESPONSE._serialized_end=1067
-  _COMPUTEVERTICESREQUEST._serialized_start=1070
-  _COMPUTEVERTICESREQUEST._serialized_end=1380
-  _COMPUTEVERTICESREQUEST_JOINTSENTRY._serialized_start=384
-  _COMPUTEVERTICESREQUEST_JOINTSENTRY._serialized_end=453
-  _COMPUTEVERTICESRESPONSE._serialized_start=1383
-  _COMPUTEVERTICESRESPONSE._serialized_end=1565
-  _KINEMATICSSERVICE._serialized_start=1568
-  _KINEMATICSSERVICE._serialized_end=1842
+  _COMPUTEFKREQUEST._serialized_end=482
+  _COMPUTEFKREQUEST_JOINTSENTRY._serialized_start=413
+  _COMPUTEFKREQUEST_JOINTSENTRY._serialized_end=482
+  _JACOBIAN._serialized_start=484
+  _JACOBIAN._serialized_end=526
+  _FRAME._serialized_start=529
+  _FRAME._serialized_end=673
+  _COMPUTEFKRESPONSE._serialized_start=676
+  _COMPUTEFKRESPONSE._serialized_end=956
+  _COMPUTEFKRESPONSE_FRAMESENTRY._serialized_start=892
+  _COMPUTEFKRESPONSE_FRAMESENTRY._serialized_end=956
+  _BATCHCOMPUTEFKREQUEST._serialized_start=958
+  _BATCHCOMPUTEFKREQUEST._serialized_end=1046
+  _BATCHCOMPUTEFKRESPONSE._serialized_start=1048
+  _BATCHCOMPUTEFKRESPONSE._serialized_end=1155
+  _COMPUTEVERTICESREQUEST._serialized_start=1158
+  _COMPUTEVERTICESREQUEST._serialized_end=1468
+  _COMPUTEVERTICESREQUEST_JOINTSENTRY._serialized_start=413
+  _COMPUTEVERTICESREQUEST_JOINTSENTRY._serialized_end=482
+  _COMPUTEVERTICESRESPONSE._serialized_start=1471
+  _COMPUTEVERTICESRESPONSE._serialized_end=1653
+  _KINEMATICSSERVICE._serialized_start=1656
+  _KINEMATICSSERVICE._serialized_end=1930
 # @@protoc_insertion_point(module_scope)

@@ -34,7 +34,7 @@ class BatchComputeFkResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., nodes: _Optional[_Iterable[str]] = ..., frames: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class ComputeFkRequest(_message.Message):
-    __slots__ = ["clip", "joints", "nodes", "page_size", "page_token", "point", "relative_to", "rig", "with_jacobian", "with_matrix"]
+    __slots__ = ["clip", "joints", "nodes", "page_size", "page_token", "point", "relative_to", "rig", "with_center_of_mass", "with_jacobian", "with_matrix"]
     class JointsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -50,6 +50,7 @@ class ComputeFkRequest(_message.Message):
     POINT_FIELD_NUMBER: _ClassVar[int]
     RELATIVE_TO_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
+    WITH_CENTER_OF_MASS_FIELD_NUMBER: _ClassVar[int]
     WITH_JACOBIAN_FIELD_NUMBER: _ClassVar[int]
     WITH_MATRIX_FIELD_NUMBER: _ClassVar[int]
     clip: _pose_pb2.ClipTime
@@ -60,12 +61,13 @@ class ComputeFkRequest(_message.Message):
     point: _geometry_pb2.Vector3
     relative_to: str
     rig: str
+    with_center_of_mass: bool
     with_jacobian: bool
     with_matrix: bool
-    def __init__(self, rig: _Optional[str] = ..., clip: _Optional[_Union[_pose_pb2.ClipTime, _Mapping]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., nodes: _Optional[_Iterable[str]] = ..., with_matrix: bool = ..., point: _Optional[_Union[_geometry_pb2.Vector3, _Mapping]] = ..., relative_to: _Optional[str] = ..., with_jacobian: bool = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., clip: _Optional[_Union[_pose_pb2.ClipTime, _Mapping]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., nodes: _Optional[_Iterable[str]] = ..., with_matrix: bool = ..., point: _Optional[_Union[_geometry_pb2.Vector3, _Mapping]] = ..., relative_to: _Optional[str] = ..., with_jacobian: bool = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., with_center_of_mass: bool = ...) -> None: ...
 
 class ComputeFkResponse(_message.Message):
-    __slots__ = ["frames", "next_page_token", "revision", "rig_id", "sequence"]
+    __slots__ = ["center_of_mass", "frames", "mass", "next_page_token", "revision", "rig_id", "sequence"]
     class FramesEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -73,17 +75,21 @@ class ComputeFkResponse(_message.Message):
         key: str
         value: Frame
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Frame, _Mapping]] = ...) -> None: ...
+    CENTER_OF_MASS_FIELD_NUMBER: _ClassVar[int]
     FRAMES_FIELD_NUMBER: _ClassVar[int]
+    MASS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     RIG_ID_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    center_of_mass: _geometry_pb2.Vector3
     frames: _containers.MessageMap[str, Frame]
+    mass: float
     next_page_token: str
     revision: int
     rig_id: str
     sequence: int
-    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., frames: _Optional[_Mapping[str, Frame]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., frames: _Optional[_Mapping[str, Frame]] = ..., next_page_token: _Optional[str] = ..., center_of_mass: _Optional[_Union[_geometry_pb2.Vector3, _Mapping]] = ..., mass: _Optional[float] = ...) -> None: ...
 
 class ComputeVerticesRequest(_message.Message):
     __slots__ = ["clip", "joints", "node", "page_size", "page_token", "primitive", "rig", "shape"]

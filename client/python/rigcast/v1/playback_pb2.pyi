@@ -19,12 +19,14 @@ class ClipLayer(_message.Message):
     def __init__(self, clip: _Optional[str] = ..., weight: _Optional[float] = ..., subtree: _Optional[str] = ..., offset: _Optional[float] = ...) -> None: ...
 
 class Playback(_message.Message):
-    __slots__ = ["clip", "end_time", "layers", "loop", "playing", "posed", "speed", "start_time", "time"]
+    __slots__ = ["clip", "end_time", "layers", "loop", "pins_muted", "playing", "posed", "posed_by", "speed", "start_time", "time"]
     CLIP_FIELD_NUMBER: _ClassVar[int]
     END_TIME_FIELD_NUMBER: _ClassVar[int]
     LAYERS_FIELD_NUMBER: _ClassVar[int]
     LOOP_FIELD_NUMBER: _ClassVar[int]
+    PINS_MUTED_FIELD_NUMBER: _ClassVar[int]
     PLAYING_FIELD_NUMBER: _ClassVar[int]
+    POSED_BY_FIELD_NUMBER: _ClassVar[int]
     POSED_FIELD_NUMBER: _ClassVar[int]
     SPEED_FIELD_NUMBER: _ClassVar[int]
     START_TIME_FIELD_NUMBER: _ClassVar[int]
@@ -33,12 +35,14 @@ class Playback(_message.Message):
     end_time: float
     layers: _containers.RepeatedCompositeFieldContainer[ClipLayer]
     loop: bool
+    pins_muted: bool
     playing: bool
     posed: bool
+    posed_by: str
     speed: float
     start_time: float
     time: float
-    def __init__(self, clip: _Optional[str] = ..., playing: bool = ..., time: _Optional[float] = ..., speed: _Optional[float] = ..., loop: bool = ..., start_time: _Optional[float] = ..., end_time: _Optional[float] = ..., layers: _Optional[_Iterable[_Union[ClipLayer, _Mapping]]] = ..., posed: bool = ...) -> None: ...
+    def __init__(self, clip: _Optional[str] = ..., playing: bool = ..., time: _Optional[float] = ..., speed: _Optional[float] = ..., loop: bool = ..., start_time: _Optional[float] = ..., end_time: _Optional[float] = ..., layers: _Optional[_Iterable[_Union[ClipLayer, _Mapping]]] = ..., posed: bool = ..., posed_by: _Optional[str] = ..., pins_muted: bool = ...) -> None: ...
 
 class Recording(_message.Message):
     __slots__ = ["clip", "full", "start_time", "user"]

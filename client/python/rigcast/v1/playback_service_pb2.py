@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 from rigcast.v1 import playback_pb2 as rigcast_dot_v1_dot_playback__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!rigcast/v1/playback_service.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/playback.proto\"\xb5\x01\n\x0bPlayRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12\x11\n\x04time\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05speed\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x0c\n\x04loop\x18\x05 \x01(\x08\x12\x0c\n\x04\x66\x61\x64\x65\x18\x06 \x01(\x01\x12%\n\x06layers\x18\x07 \x03(\x0b\x32\x15.rigcast.v1.ClipLayer\x12\x0e\n\x06paused\x18\x08 \x01(\x08\x42\x07\n\x05_timeB\x08\n\x06_speed\"j\n\x0cPlayResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12&\n\x08playback\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Playback\"\x87\x02\n\x15UpdatePlaybackRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x14\n\x07playing\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x11\n\x04time\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05speed\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04loop\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x38\n\x06layers\x18\x06 \x01(\x0b\x32(.rigcast.v1.UpdatePlaybackRequest.Layers\x1a/\n\x06Layers\x12%\n\x06layers\x18\x01 \x03(\x0b\x32\x15.rigcast.v1.ClipLayerB\n\n\x08_playingB\x07\n\x05_timeB\x08\n\x06_speedB\x07\n\x05_loop\"t\n\x16UpdatePlaybackResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12&\n\x08playback\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Playback\"\"\n\x13StopPlaybackRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\"J\n\x14StopPlaybackResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"!\n\x12GetPlaybackRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\"\x9b\x01\n\x13GetPlaybackResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12&\n\x08playback\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Playback\x12(\n\trecording\x18\x05 \x01(\x0b\x32\x15.rigcast.v1.Recording2\xc8\x02\n\x0fPlaybackService\x12\x39\n\x04Play\x12\x17.rigcast.v1.PlayRequest\x1a\x18.rigcast.v1.PlayResponse\x12W\n\x0eUpdatePlayback\x12!.rigcast.v1.UpdatePlaybackRequest\x1a\".rigcast.v1.UpdatePlaybackResponse\x12Q\n\x0cStopPlayback\x12\x1f.rigcast.v1.StopPlaybackRequest\x1a .rigcast.v1.StopPlaybackResponse\x12N\n\x0bGetPlayback\x12\x1e.rigcast.v1.GetPlaybackRequest\x1a\x1f.rigcast.v1.GetPlaybackResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!rigcast/v1/playback_service.proto\x12\nrigcast.v1\x1a\x19rigcast/v1/playback.proto\"\xc8\x01\n\x0bPlayRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04\x63lip\x18\x02 \x01(\t\x12\x11\n\x04time\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05speed\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x0c\n\x04loop\x18\x05 \x01(\x08\x12\x0c\n\x04\x66\x61\x64\x65\x18\x06 \x01(\x01\x12%\n\x06layers\x18\x07 \x03(\x0b\x32\x15.rigcast.v1.ClipLayer\x12\x0e\n\x06paused\x18\x08 \x01(\x08\x12\x11\n\tmute_pins\x18\t \x01(\x08\x42\x07\n\x05_timeB\x08\n\x06_speed\"j\n\x0cPlayResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12&\n\x08playback\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Playback\"\xad\x02\n\x15UpdatePlaybackRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x14\n\x07playing\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x11\n\x04time\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05speed\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04loop\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x38\n\x06layers\x18\x06 \x01(\x0b\x32(.rigcast.v1.UpdatePlaybackRequest.Layers\x12\x16\n\tmute_pins\x18\x07 \x01(\x08H\x04\x88\x01\x01\x1a/\n\x06Layers\x12%\n\x06layers\x18\x01 \x03(\x0b\x32\x15.rigcast.v1.ClipLayerB\n\n\x08_playingB\x07\n\x05_timeB\x08\n\x06_speedB\x07\n\x05_loopB\x0c\n\n_mute_pins\"t\n\x16UpdatePlaybackResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12&\n\x08playback\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Playback\"\"\n\x13StopPlaybackRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\"J\n\x14StopPlaybackResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"!\n\x12GetPlaybackRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\"\x9b\x01\n\x13GetPlaybackResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12&\n\x08playback\x18\x04 \x01(\x0b\x32\x14.rigcast.v1.Playback\x12(\n\trecording\x18\x05 \x01(\x0b\x32\x15.rigcast.v1.Recording2\xc8\x02\n\x0fPlaybackService\x12\x39\n\x04Play\x12\x17.rigcast.v1.PlayRequest\x1a\x18.rigcast.v1.PlayResponse\x12W\n\x0eUpdatePlayback\x12!.rigcast.v1.UpdatePlaybackRequest\x1a\".rigcast.v1.UpdatePlaybackResponse\x12Q\n\x0cStopPlayback\x12\x1f.rigcast.v1.StopPlaybackRequest\x1a .rigcast.v1.StopPlaybackResponse\x12N\n\x0bGetPlayback\x12\x1e.rigcast.v1.GetPlaybackRequest\x1a\x1f.rigcast.v1.GetPlaybackResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.playback_service_pb2', globals())
@@ -22,23 +22,23 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   _PLAYREQUEST._serialized_start=77
-  _PLAYREQUEST._serialized_end=258
-  _PLAYRESPONSE._serialized_start=260
-  _PLAYRESPONSE._serialized_end=366
-  _UPDATEPLAYBACKREQUEST._serialized_start=369
-  _UPDATEPLAYBACKREQUEST._serialized_end=632
-  _UPDATEPLAYBACKREQUEST_LAYERS._serialized_start=545
-  _UPDATEPLAYBACKREQUEST_LAYERS._serialized_end=592
-  _UPDATEPLAYBACKRESPONSE._serialized_start=634
-  _UPDATEPLAYBACKRESPONSE._serialized_end=750
-  _STOPPLAYBACKREQUEST._serialized_start=752
-  _STOPPLAYBACKREQUEST._serialized_end=786
-  _STOPPLAYBACKRESPONSE._serialized_start=788
-  _STOPPLAYBACKRESPONSE._serialized_end=862
-  _GETPLAYBACKREQUEST._serialized_start=864
-  _GETPLAYBACKREQUEST._serialized_end=897
-  _GETPLAYBACKRESPONSE._serialized_start=900
-  _GETPLAYBACKRESPONSE._serialized_end=1055
-  _PLAYBACKSERVICE._serialized_start=1058
-  _PLAYBACKSERVICE._serialized_end=1386
+  _PLAYREQUEST._serialized_end=277
+  _PLAYRESPONSE._serialized_start=279
+  _PLAYRESPONSE._serialized_end=385
+  _UPDATEPLAYBACKREQUEST._serialized_start=388
+  _UPDATEPLAYBACKREQUEST._serialized_end=689
+  _UPDATEPLAYBACKREQUEST_LAYERS._serialized_start=588
+  _UPDATEPLAYBACKREQUEST_LAYERS._serialized_end=635
+  _UPDATEPLAYBACKRESPONSE._serialized_start=691
+  _UPDATEPLAYBACKRESPONSE._serialized_end=807
+  _STOPPLAYBACKREQUEST._serialized_start=809
+  _STOPPLAYBACKREQUEST._serialized_end=843
+  _STOPPLAYBACKRESPONSE._serialized_start=845
+  _STOPPLAYBACKRESPONSE._serialized_end=919
+  _GETPLAYBACKREQUEST._serialized_start=921
+  _GETPLAYBACKREQUEST._serialized_end=954
+  _GETPLAYBACKRESPONSE._serialized_start=957
+  _GETPLAYBACKRESPONSE._serialized_end=1112
+  _PLAYBACKSERVICE._serialized_start=1115
+  _PLAYBACKSERVICE._serialized_end=1443
 # @@protoc_insertion_point(module_scope)

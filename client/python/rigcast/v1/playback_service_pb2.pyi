@@ -27,11 +27,12 @@ class GetPlaybackResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., playback: _Optional[_Union[_playback_pb2.Playback, _Mapping]] = ..., recording: _Optional[_Union[_playback_pb2.Recording, _Mapping]] = ...) -> None: ...
 
 class PlayRequest(_message.Message):
-    __slots__ = ["clip", "fade", "layers", "loop", "paused", "rig", "speed", "time"]
+    __slots__ = ["clip", "fade", "layers", "loop", "mute_pins", "paused", "rig", "speed", "time"]
     CLIP_FIELD_NUMBER: _ClassVar[int]
     FADE_FIELD_NUMBER: _ClassVar[int]
     LAYERS_FIELD_NUMBER: _ClassVar[int]
     LOOP_FIELD_NUMBER: _ClassVar[int]
+    MUTE_PINS_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     SPEED_FIELD_NUMBER: _ClassVar[int]
@@ -40,11 +41,12 @@ class PlayRequest(_message.Message):
     fade: float
     layers: _containers.RepeatedCompositeFieldContainer[_playback_pb2.ClipLayer]
     loop: bool
+    mute_pins: bool
     paused: bool
     rig: str
     speed: float
     time: float
-    def __init__(self, rig: _Optional[str] = ..., clip: _Optional[str] = ..., time: _Optional[float] = ..., speed: _Optional[float] = ..., loop: bool = ..., fade: _Optional[float] = ..., layers: _Optional[_Iterable[_Union[_playback_pb2.ClipLayer, _Mapping]]] = ..., paused: bool = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., clip: _Optional[str] = ..., time: _Optional[float] = ..., speed: _Optional[float] = ..., loop: bool = ..., fade: _Optional[float] = ..., layers: _Optional[_Iterable[_Union[_playback_pb2.ClipLayer, _Mapping]]] = ..., paused: bool = ..., mute_pins: bool = ...) -> None: ...
 
 class PlayResponse(_message.Message):
     __slots__ = ["playback", "revision", "rig_id", "sequence"]
@@ -75,7 +77,7 @@ class StopPlaybackResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ...) -> None: ...
 
 class UpdatePlaybackRequest(_message.Message):
-    __slots__ = ["layers", "loop", "playing", "rig", "speed", "time"]
+    __slots__ = ["layers", "loop", "mute_pins", "playing", "rig", "speed", "time"]
     class Layers(_message.Message):
         __slots__ = ["layers"]
         LAYERS_FIELD_NUMBER: _ClassVar[int]
@@ -83,17 +85,19 @@ class UpdatePlaybackRequest(_message.Message):
         def __init__(self, layers: _Optional[_Iterable[_Union[_playback_pb2.ClipLayer, _Mapping]]] = ...) -> None: ...
     LAYERS_FIELD_NUMBER: _ClassVar[int]
     LOOP_FIELD_NUMBER: _ClassVar[int]
+    MUTE_PINS_FIELD_NUMBER: _ClassVar[int]
     PLAYING_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     SPEED_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     layers: UpdatePlaybackRequest.Layers
     loop: bool
+    mute_pins: bool
     playing: bool
     rig: str
     speed: float
     time: float
-    def __init__(self, rig: _Optional[str] = ..., playing: bool = ..., time: _Optional[float] = ..., speed: _Optional[float] = ..., loop: bool = ..., layers: _Optional[_Union[UpdatePlaybackRequest.Layers, _Mapping]] = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., playing: bool = ..., time: _Optional[float] = ..., speed: _Optional[float] = ..., loop: bool = ..., layers: _Optional[_Union[UpdatePlaybackRequest.Layers, _Mapping]] = ..., mute_pins: bool = ...) -> None: ...
 
 class UpdatePlaybackResponse(_message.Message):
     __slots__ = ["playback", "revision", "rig_id", "sequence"]

@@ -18,7 +18,7 @@ from rigcast.v1 import pin_pb2 as rigcast_dot_v1_dot_pin__pb2
 from rigcast.v1 import pose_pb2 as rigcast_dot_v1_dot_pose__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1drigcast/v1/pose_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x1brigcast/v1/ik_service.proto\x1a\x14rigcast/v1/pin.proto\x1a\x15rigcast/v1/pose.proto\"X\n\x0eGetPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x12\n\nnamed_pose\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"\xde\x01\n\x0fGetPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x37\n\x06joints\x18\x04 \x03(\x0b\x32\'.rigcast.v1.GetPoseResponse.JointsEntry\x12\x17\n\x0fnext_page_token\x18\x05 \x01(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"\xa0\x02\n\x11UpdatePoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x39\n\x06joints\x18\x02 \x03(\x0b\x32).rigcast.v1.UpdatePoseRequest.JointsEntry\x12\r\n\x05\x63lamp\x18\x03 \x01(\x08\x12\r\n\x05reset\x18\x04 \x01(\x08\x12\x14\n\x0creset_joints\x18\x05 \x03(\t\x12\x1e\n\x11\x65xpected_revision\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x42\x14\n\x12_expected_revision\"H\n\x12UpdatePoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"\xa0\x01\n\x0e\x41pplyIkRequest\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x17\n\x0fonly_if_reached\x18\x02 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"\x91\x01\n\x0f\x41pplyIkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x0f\n\x07\x61pplied\x18\x04 \x01(\x08\x12+\n\x06\x61nswer\x18\x05 \x01(\x0b\x32\x1b.rigcast.v1.SolveIkResponse\x12\x0c\n\x04pins\x18\x06 \x03(\t\"\xa9\x02\n\x0b\x44ragRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\x04\x12+\n\x07problem\x18\x03 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x33\n\x06joints\x18\x04 \x03(\x0b\x32#.rigcast.v1.DragRequest.JointsEntry\x12\x1d\n\x04pins\x18\x05 \x03(\x0b\x32\x0f.rigcast.v1.Pin\x12\x0e\n\x06\x63\x61ncel\x18\x06 \x01(\x08\x12\'\n\x06meshes\x18\x07 \x03(\x0b\x32\x17.rigcast.v1.MeshProblem\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"\xe6\x01\n\x0c\x44ragResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x0c\n\x04step\x18\x04 \x01(\x04\x12\x0f\n\x07\x64rag_id\x18\x05 \x01(\x04\x12+\n\x06\x61nswer\x18\x06 \x01(\x0b\x32\x1b.rigcast.v1.SolveIkResponse\x12\x0c\n\x04pins\x18\x07 \x03(\t\x12\r\n\x05\x65nded\x18\x08 \x01(\x08\x12\x11\n\tcommitted\x18\t \x01(\x08\x12&\n\x06meshes\x18\n \x03(\x0b\x32\x16.rigcast.v1.MeshAnswer\"E\n\x0fListPinsRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"J\n\x10ListPinsResponse\x12\x1d\n\x04pins\x18\x01 \x03(\x0b\x32\x0f.rigcast.v1.Pin\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xb6\x01\n\x11UpdatePinsRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\r\n\x05\x63lear\x18\x02 \x01(\x08\x12\x0e\n\x06remove\x18\x03 \x03(\t\x12\x1c\n\x03set\x18\x04 \x03(\x0b\x32\x0f.rigcast.v1.Pin\x12\r\n\x05solve\x18\x05 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\tB\x14\n\x12_expected_revision\"H\n\x12UpdatePinsResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"\x9c\x01\n\x14SaveNamedPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x06 \x01(\tB\x14\n\x12_expected_revision\")\n\x15SaveNamedPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\"K\n\x15ListNamedPosesRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"j\n\rNamedPoseInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bjoint_count\x18\x04 \x01(\r\"[\n\x16ListNamedPosesResponse\x12(\n\x05poses\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.NamedPoseInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"|\n\x15\x41pplyNamedPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"L\n\x16\x41pplyNamedPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"}\n\x16\x44\x65leteNamedPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"+\n\x17\x44\x65leteNamedPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x32\x99\x06\n\x0bPoseService\x12\x42\n\x07GetPose\x12\x1a.rigcast.v1.GetPoseRequest\x1a\x1b.rigcast.v1.GetPoseResponse\x12K\n\nUpdatePose\x12\x1d.rigcast.v1.UpdatePoseRequest\x1a\x1e.rigcast.v1.UpdatePoseResponse\x12\x42\n\x07\x41pplyIk\x12\x1a.rigcast.v1.ApplyIkRequest\x1a\x1b.rigcast.v1.ApplyIkResponse\x12=\n\x04\x44rag\x12\x17.rigcast.v1.DragRequest\x1a\x18.rigcast.v1.DragResponse(\x01\x30\x01\x12\x45\n\x08ListPins\x12\x1b.rigcast.v1.ListPinsRequest\x1a\x1c.rigcast.v1.ListPinsResponse\x12K\n\nUpdatePins\x12\x1d.rigcast.v1.UpdatePinsRequest\x1a\x1e.rigcast.v1.UpdatePinsResponse\x12T\n\rSaveNamedPose\x12 .rigcast.v1.SaveNamedPoseRequest\x1a!.rigcast.v1.SaveNamedPoseResponse\x12W\n\x0eListNamedPoses\x12!.rigcast.v1.ListNamedPosesRequest\x1a\".rigcast.v1.ListNamedPosesResponse\x12W\n\x0e\x41pplyNamedPose\x12!.rigcast.v1.ApplyNamedPoseRequest\x1a\".rigcast.v1.ApplyNamedPoseResponse\x12Z\n\x0f\x44\x65leteNamedPose\x12\".rigcast.v1.DeleteNamedPoseRequest\x1a#.rigcast.v1.DeleteNamedPoseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1drigcast/v1/pose_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x1brigcast/v1/ik_service.proto\x1a\x14rigcast/v1/pin.proto\x1a\x15rigcast/v1/pose.proto\"r\n\x0eGetPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x12\n\nnamed_pose\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x18\n\x10with_joint_names\x18\x05 \x01(\x08\"\xf3\x01\n\x0fGetPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x37\n\x06joints\x18\x04 \x03(\x0b\x32\'.rigcast.v1.GetPoseResponse.JointsEntry\x12\x17\n\x0fnext_page_token\x18\x05 \x01(\t\x12\x13\n\x0bjoint_names\x18\x06 \x03(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"\xa0\x02\n\x11UpdatePoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x39\n\x06joints\x18\x02 \x03(\x0b\x32).rigcast.v1.UpdatePoseRequest.JointsEntry\x12\r\n\x05\x63lamp\x18\x03 \x01(\x08\x12\r\n\x05reset\x18\x04 \x01(\x08\x12\x14\n\x0creset_joints\x18\x05 \x03(\t\x12\x1e\n\x11\x65xpected_revision\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\x42\x14\n\x12_expected_revision\"H\n\x12UpdatePoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"\xa0\x01\n\x0e\x41pplyIkRequest\x12+\n\x07problem\x18\x01 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x17\n\x0fonly_if_reached\x18\x02 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"\x91\x01\n\x0f\x41pplyIkResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x0f\n\x07\x61pplied\x18\x04 \x01(\x08\x12+\n\x06\x61nswer\x18\x05 \x01(\x0b\x32\x1b.rigcast.v1.SolveIkResponse\x12\x0c\n\x04pins\x18\x06 \x03(\t\"\xbe\x02\n\x0b\x44ragRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\x04\x12+\n\x07problem\x18\x03 \x01(\x0b\x32\x1a.rigcast.v1.SolveIkRequest\x12\x33\n\x06joints\x18\x04 \x03(\x0b\x32#.rigcast.v1.DragRequest.JointsEntry\x12\x1d\n\x04pins\x18\x05 \x03(\x0b\x32\x0f.rigcast.v1.Pin\x12\x0e\n\x06\x63\x61ncel\x18\x06 \x01(\x08\x12\'\n\x06meshes\x18\x07 \x03(\x0b\x32\x17.rigcast.v1.MeshProblem\x12\x13\n\x0bwith_joints\x18\x08 \x01(\x08\x1a\x45\n\x0bJointsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.rigcast.v1.JointValue:\x02\x38\x01\"\xe6\x01\n\x0c\x44ragResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x0c\n\x04step\x18\x04 \x01(\x04\x12\x0f\n\x07\x64rag_id\x18\x05 \x01(\x04\x12+\n\x06\x61nswer\x18\x06 \x01(\x0b\x32\x1b.rigcast.v1.SolveIkResponse\x12\x0c\n\x04pins\x18\x07 \x03(\t\x12\r\n\x05\x65nded\x18\x08 \x01(\x08\x12\x11\n\tcommitted\x18\t \x01(\x08\x12&\n\x06meshes\x18\n \x03(\x0b\x32\x16.rigcast.v1.MeshAnswer\"E\n\x0fListPinsRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"J\n\x10ListPinsResponse\x12\x1d\n\x04pins\x18\x01 \x03(\x0b\x32\x0f.rigcast.v1.Pin\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xb6\x01\n\x11UpdatePinsRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\r\n\x05\x63lear\x18\x02 \x01(\x08\x12\x0e\n\x06remove\x18\x03 \x03(\t\x12\x1c\n\x03set\x18\x04 \x03(\x0b\x32\x0f.rigcast.v1.Pin\x12\r\n\x05solve\x18\x05 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\tB\x14\n\x12_expected_revision\"H\n\x12UpdatePinsResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"\x9c\x01\n\x14SaveNamedPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06joints\x18\x03 \x03(\t\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x06 \x01(\tB\x14\n\x12_expected_revision\")\n\x15SaveNamedPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\"K\n\x15ListNamedPosesRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"j\n\rNamedPoseInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bjoint_count\x18\x04 \x01(\r\"[\n\x16ListNamedPosesResponse\x12(\n\x05poses\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.NamedPoseInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8e\x01\n\x15\x41pplyNamedPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x10\n\x08subtrees\x18\x05 \x03(\tB\x14\n\x12_expected_revision\"L\n\x16\x41pplyNamedPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\"}\n\x16\x44\x65leteNamedPoseRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"+\n\x17\x44\x65leteNamedPoseResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x32\x99\x06\n\x0bPoseService\x12\x42\n\x07GetPose\x12\x1a.rigcast.v1.GetPoseRequest\x1a\x1b.rigcast.v1.GetPoseResponse\x12K\n\nUpdatePose\x12\x1d.rigcast.v1.UpdatePoseRequest\x1a\x1e.rigcast.v1.UpdatePoseResponse\x12\x42\n\x07\x41pplyIk\x12\x1a.rigcast.v1.ApplyIkRequest\x1a\x1b.rigcast.v1.ApplyIkResponse\x12=\n\x04\x44rag\x12\x17.rigcast.v1.DragRequest\x1a\x18.rigcast.v1.DragResponse(\x01\x30\x01\x12\x45\n\x08ListPins\x12\x1b.rigcast.v1.ListPinsRequest\x1a\x1c.rigcast.v1.ListPinsResponse\x12K\n\nUpdatePins\x12\x1d.rigcast.v1.UpdatePinsRequest\x1a\x1e.rigcast.v1.UpdatePinsResponse\x12T\n\rSaveNamedPose\x12 .rigcast.v1.SaveNamedPoseRequest\x1a!.rigcast.v1.SaveNamedPoseResponse\x12W\n\x0eListNamedPoses\x12!.rigcast.v1.ListNamedPosesRequest\x1a\".rigcast.v1.ListNamedPosesResponse\x12W\n\x0e\x41pplyNamedPose\x12!.rigcast.v1.ApplyNamedPoseRequest\x1a\".rigcast.v1.ApplyNamedPoseResponse\x12Z\n\x0f\x44\x65leteNamedPose\x12\".rigcast.v1.DeleteNamedPoseRequest\x1a#.rigcast.v1.DeleteNamedPoseResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.pose_service_pb2', globals())
@@ -32,53 +32,53 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _DRAGREQUEST_JOINTSENTRY._options = None
   _DRAGREQUEST_JOINTSENTRY._serialized_options = b'8\001'
   _GETPOSEREQUEST._serialized_start=182
-  _GETPOSEREQUEST._serialized_end=270
-  _GETPOSERESPONSE._serialized_start=273
-  _GETPOSERESPONSE._serialized_end=495
-  _GETPOSERESPONSE_JOINTSENTRY._serialized_start=426
-  _GETPOSERESPONSE_JOINTSENTRY._serialized_end=495
-  _UPDATEPOSEREQUEST._serialized_start=498
-  _UPDATEPOSEREQUEST._serialized_end=786
-  _UPDATEPOSEREQUEST_JOINTSENTRY._serialized_start=426
-  _UPDATEPOSEREQUEST_JOINTSENTRY._serialized_end=495
-  _UPDATEPOSERESPONSE._serialized_start=788
-  _UPDATEPOSERESPONSE._serialized_end=860
-  _APPLYIKREQUEST._serialized_start=863
-  _APPLYIKREQUEST._serialized_end=1023
-  _APPLYIKRESPONSE._serialized_start=1026
-  _APPLYIKRESPONSE._serialized_end=1171
-  _DRAGREQUEST._serialized_start=1174
-  _DRAGREQUEST._serialized_end=1471
-  _DRAGREQUEST_JOINTSENTRY._serialized_start=426
-  _DRAGREQUEST_JOINTSENTRY._serialized_end=495
-  _DRAGRESPONSE._serialized_start=1474
-  _DRAGRESPONSE._serialized_end=1704
-  _LISTPINSREQUEST._serialized_start=1706
-  _LISTPINSREQUEST._serialized_end=1775
-  _LISTPINSRESPONSE._serialized_start=1777
-  _LISTPINSRESPONSE._serialized_end=1851
-  _UPDATEPINSREQUEST._serialized_start=1854
-  _UPDATEPINSREQUEST._serialized_end=2036
-  _UPDATEPINSRESPONSE._serialized_start=2038
-  _UPDATEPINSRESPONSE._serialized_end=2110
-  _SAVENAMEDPOSEREQUEST._serialized_start=2113
-  _SAVENAMEDPOSEREQUEST._serialized_end=2269
-  _SAVENAMEDPOSERESPONSE._serialized_start=2271
-  _SAVENAMEDPOSERESPONSE._serialized_end=2312
-  _LISTNAMEDPOSESREQUEST._serialized_start=2314
-  _LISTNAMEDPOSESREQUEST._serialized_end=2389
-  _NAMEDPOSEINFO._serialized_start=2391
-  _NAMEDPOSEINFO._serialized_end=2497
-  _LISTNAMEDPOSESRESPONSE._serialized_start=2499
-  _LISTNAMEDPOSESRESPONSE._serialized_end=2590
-  _APPLYNAMEDPOSEREQUEST._serialized_start=2592
-  _APPLYNAMEDPOSEREQUEST._serialized_end=2716
-  _APPLYNAMEDPOSERESPONSE._serialized_start=2718
-  _APPLYNAMEDPOSERESPONSE._serialized_end=2794
-  _DELETENAMEDPOSEREQUEST._serialized_start=2796
-  _DELETENAMEDPOSEREQUEST._serialized_end=2921
-  _DELETENAMEDPOSERESPONSE._serialized_start=2923
-  _DELETENAMEDPOSERESPONSE._serialized_end=2966
-  _POSESERVICE._serialized_start=2969
-  _POSESERVICE._serialized_end=3762
+  _GETPOSEREQUEST._serialized_end=296
+  _GETPOSERESPONSE._serialized_start=299
+  _GETPOSERESPONSE._serialized_end=542
+  _GETPOSERESPONSE_JOINTSENTRY._serialized_start=473
+  _GETPOSERESPONSE_JOINTSENTRY._serialized_end=542
+  _UPDATEPOSEREQUEST._serialized_start=545
+  _UPDATEPOSEREQUEST._serialized_end=833
+  _UPDATEPOSEREQUEST_JOINTSENTRY._serialized_start=473
+  _UPDATEPOSEREQUEST_JOINTSENTRY._serialized_end=542
+  _UPDATEPOSERESPONSE._serialized_start=835
+  _UPDATEPOSERESPONSE._serialized_end=907
+  _APPLYIKREQUEST._serialized_start=910
+  _APPLYIKREQUEST._serialized_end=1070
+  _APPLYIKRESPONSE._serialized_start=1073
+  _APPLYIKRESPONSE._serialized_end=1218
+  _DRAGREQUEST._serialized_start=1221
+  _DRAGREQUEST._serialized_end=1539
+  _DRAGREQUEST_JOINTSENTRY._serialized_start=473
+  _DRAGREQUEST_JOINTSENTRY._serialized_end=542
+  _DRAGRESPONSE._serialized_start=1542
+  _DRAGRESPONSE._serialized_end=1772
+  _LISTPINSREQUEST._serialized_start=1774
+  _LISTPINSREQUEST._serialized_end=1843
+  _LISTPINSRESPONSE._serialized_start=1845
+  _LISTPINSRESPONSE._serialized_end=1919
+  _UPDATEPINSREQUEST._serialized_start=1922
+  _UPDATEPINSREQUEST._serialized_end=2104
+  _UPDATEPINSRESPONSE._serialized_start=2106
+  _UPDATEPINSRESPONSE._serialized_end=2178
+  _SAVENAMEDPOSEREQUEST._serialized_start=2181
+  _SAVENAMEDPOSEREQUEST._serialized_end=2337
+  _SAVENAMEDPOSERESPONSE._serialized_start=2339
+  _SAVENAMEDPOSERESPONSE._serialized_end=2380
+  _LISTNAMEDPOSESREQUEST._serialized_start=2382
+  _LISTNAMEDPOSESREQUEST._serialized_end=2457
+  _NAMEDPOSEINFO._serialized_start=2459
+  _NAMEDPOSEINFO._serialized_end=2565
+  _LISTNAMEDPOSESRESPONSE._serialized_start=2567
+  _LISTNAMEDPOSESRESPONSE._serialized_end=2658
+  _APPLYNAMEDPOSEREQUEST._serialized_start=2661
+  _APPLYNAMEDPOSEREQUEST._serialized_end=2803
+  _APPLYNAMEDPOSERESPONSE._serialized_start=2805
+  _APPLYNAMEDPOSERESPONSE._serialized_end=2881
+  _DELETENAMEDPOSEREQUEST._serialized_start=2883
+  _DELETENAMEDPOSEREQUEST._serialized_end=3008
+  _DELETENAMEDPOSERESPONSE._serialized_start=3010
+  _DELETENAMEDPOSERESPONSE._serialized_end=3053
+  _POSESERVICE._serialized_start=3056
+  _POSESERVICE._serialized_end=3849
 # @@protoc_insertion_point(module_scope)

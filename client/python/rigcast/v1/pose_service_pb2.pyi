@@ -39,16 +39,18 @@ class ApplyIkResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., applied: bool = ..., answer: _Optional[_Union[_ik_service_pb2.SolveIkResponse, _Mapping]] = ..., pins: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ApplyNamedPoseRequest(_message.Message):
-    __slots__ = ["expected_revision", "name", "request_id", "rig"]
+    __slots__ = ["expected_revision", "name", "request_id", "rig", "subtrees"]
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
+    SUBTREES_FIELD_NUMBER: _ClassVar[int]
     expected_revision: int
     name: str
     request_id: str
     rig: str
-    def __init__(self, rig: _Optional[str] = ..., name: _Optional[str] = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    subtrees: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, rig: _Optional[str] = ..., name: _Optional[str] = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., subtrees: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ApplyNamedPoseResponse(_message.Message):
     __slots__ = ["revision", "rig_id", "sequence"]
@@ -79,7 +81,7 @@ class DeleteNamedPoseResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ...) -> None: ...
 
 class DragRequest(_message.Message):
-    __slots__ = ["cancel", "joints", "meshes", "pins", "problem", "rig", "step"]
+    __slots__ = ["cancel", "joints", "meshes", "pins", "problem", "rig", "step", "with_joints"]
     class JointsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -94,6 +96,7 @@ class DragRequest(_message.Message):
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
+    WITH_JOINTS_FIELD_NUMBER: _ClassVar[int]
     cancel: bool
     joints: _containers.MessageMap[str, _pose_pb2.JointValue]
     meshes: _containers.RepeatedCompositeFieldContainer[_deformation_pb2.MeshProblem]
@@ -101,7 +104,8 @@ class DragRequest(_message.Message):
     problem: _ik_service_pb2.SolveIkRequest
     rig: str
     step: int
-    def __init__(self, rig: _Optional[str] = ..., step: _Optional[int] = ..., problem: _Optional[_Union[_ik_service_pb2.SolveIkRequest, _Mapping]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., pins: _Optional[_Iterable[_Union[_pin_pb2.Pin, _Mapping]]] = ..., cancel: bool = ..., meshes: _Optional[_Iterable[_Union[_deformation_pb2.MeshProblem, _Mapping]]] = ...) -> None: ...
+    with_joints: bool
+    def __init__(self, rig: _Optional[str] = ..., step: _Optional[int] = ..., problem: _Optional[_Union[_ik_service_pb2.SolveIkRequest, _Mapping]] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., pins: _Optional[_Iterable[_Union[_pin_pb2.Pin, _Mapping]]] = ..., cancel: bool = ..., meshes: _Optional[_Iterable[_Union[_deformation_pb2.MeshProblem, _Mapping]]] = ..., with_joints: bool = ...) -> None: ...
 
 class DragResponse(_message.Message):
     __slots__ = ["answer", "committed", "drag_id", "ended", "meshes", "pins", "revision", "rig_id", "sequence", "step"]
@@ -128,19 +132,21 @@ class DragResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., step: _Optional[int] = ..., drag_id: _Optional[int] = ..., answer: _Optional[_Union[_ik_service_pb2.SolveIkResponse, _Mapping]] = ..., pins: _Optional[_Iterable[str]] = ..., ended: bool = ..., committed: bool = ..., meshes: _Optional[_Iterable[_Union[_deformation_pb2.MeshAnswer, _Mapping]]] = ...) -> None: ...
 
 class GetPoseRequest(_message.Message):
-    __slots__ = ["named_pose", "page_size", "page_token", "rig"]
+    __slots__ = ["named_pose", "page_size", "page_token", "rig", "with_joint_names"]
     NAMED_POSE_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
+    WITH_JOINT_NAMES_FIELD_NUMBER: _ClassVar[int]
     named_pose: str
     page_size: int
     page_token: str
     rig: str
-    def __init__(self, rig: _Optional[str] = ..., named_pose: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    with_joint_names: bool
+    def __init__(self, rig: _Optional[str] = ..., named_pose: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., with_joint_names: bool = ...) -> None: ...
 
 class GetPoseResponse(_message.Message):
-    __slots__ = ["joints", "next_page_token", "revision", "rig_id", "sequence"]
+    __slots__ = ["joint_names", "joints", "next_page_token", "revision", "rig_id", "sequence"]
     class JointsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -149,16 +155,18 @@ class GetPoseResponse(_message.Message):
         value: _pose_pb2.JointValue
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_pose_pb2.JointValue, _Mapping]] = ...) -> None: ...
     JOINTS_FIELD_NUMBER: _ClassVar[int]
+    JOINT_NAMES_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     RIG_ID_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    joint_names: _containers.RepeatedScalarFieldContainer[str]
     joints: _containers.MessageMap[str, _pose_pb2.JointValue]
     next_page_token: str
     revision: int
     rig_id: str
     sequence: int
-    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., rig_id: _Optional[str] = ..., sequence: _Optional[int] = ..., joints: _Optional[_Mapping[str, _pose_pb2.JointValue]] = ..., next_page_token: _Optional[str] = ..., joint_names: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListNamedPosesRequest(_message.Message):
     __slots__ = ["page_size", "page_token", "rig"]

@@ -39,14 +39,16 @@ class DescribeRigRequest(_message.Message):
     def __init__(self, rig: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class DescribeRigResponse(_message.Message):
-    __slots__ = ["next_page_token", "nodes", "rig"]
+    __slots__ = ["loops", "next_page_token", "nodes", "rig"]
+    LOOPS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
+    loops: _containers.RepeatedCompositeFieldContainer[_rig_pb2.Loop]
     next_page_token: str
     nodes: _containers.RepeatedCompositeFieldContainer[NodeInfo]
     rig: RigInfo
-    def __init__(self, rig: _Optional[_Union[RigInfo, _Mapping]] = ..., nodes: _Optional[_Iterable[_Union[NodeInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, rig: _Optional[_Union[RigInfo, _Mapping]] = ..., nodes: _Optional[_Iterable[_Union[NodeInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., loops: _Optional[_Iterable[_Union[_rig_pb2.Loop, _Mapping]]] = ...) -> None: ...
 
 class EditRigRequest(_message.Message):
     __slots__ = ["edits", "expected_revision", "files", "request_id", "rig"]
@@ -89,26 +91,30 @@ class ListRigsResponse(_message.Message):
     def __init__(self, rigs: _Optional[_Iterable[_Union[RigInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class LoadRigRequest(_message.Message):
-    __slots__ = ["description", "examples", "expected_revision", "file", "files", "floating", "replace", "request_id", "rig"]
+    __slots__ = ["description", "examples", "expected_revision", "file", "files", "floating", "keep_work", "replace", "request_id", "rig", "srdf"]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     FLOATING_FIELD_NUMBER: _ClassVar[int]
+    KEEP_WORK_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
+    SRDF_FIELD_NUMBER: _ClassVar[int]
     description: _rig_pb2.Rig
     examples: _deformation_pb2.MeshExamples
     expected_revision: int
     file: str
     files: _containers.RepeatedCompositeFieldContainer[_asset_service_pb2.SourceFile]
     floating: bool
+    keep_work: bool
     replace: bool
     request_id: str
     rig: str
-    def __init__(self, rig: _Optional[str] = ..., file: _Optional[str] = ..., description: _Optional[_Union[_rig_pb2.Rig, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., floating: bool = ..., replace: bool = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., examples: _Optional[_Union[_deformation_pb2.MeshExamples, _Mapping]] = ...) -> None: ...
+    srdf: _containers.RepeatedCompositeFieldContainer[_asset_service_pb2.SourceFile]
+    def __init__(self, rig: _Optional[str] = ..., file: _Optional[str] = ..., description: _Optional[_Union[_rig_pb2.Rig, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., floating: bool = ..., replace: bool = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., examples: _Optional[_Union[_deformation_pb2.MeshExamples, _Mapping]] = ..., srdf: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., keep_work: bool = ...) -> None: ...
 
 class LoadRigResponse(_message.Message):
     __slots__ = ["needed_files", "rig", "warnings"]
@@ -121,8 +127,9 @@ class LoadRigResponse(_message.Message):
     def __init__(self, needed_files: _Optional[_Iterable[str]] = ..., rig: _Optional[_Union[RigInfo, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class NodeInfo(_message.Message):
-    __slots__ = ["joint", "layout", "mass", "material", "name", "parent", "part", "shape_count", "transform"]
+    __slots__ = ["joint", "keep_materials", "layout", "mass", "material", "name", "parent", "part", "shape_count", "transform"]
     JOINT_FIELD_NUMBER: _ClassVar[int]
+    KEEP_MATERIALS_FIELD_NUMBER: _ClassVar[int]
     LAYOUT_FIELD_NUMBER: _ClassVar[int]
     MASS_FIELD_NUMBER: _ClassVar[int]
     MATERIAL_FIELD_NUMBER: _ClassVar[int]
@@ -132,6 +139,7 @@ class NodeInfo(_message.Message):
     SHAPE_COUNT_FIELD_NUMBER: _ClassVar[int]
     TRANSFORM_FIELD_NUMBER: _ClassVar[int]
     joint: _joint_pb2.Joint
+    keep_materials: bool
     layout: _pose_pb2.JointLayout
     mass: float
     material: str
@@ -140,7 +148,7 @@ class NodeInfo(_message.Message):
     part: str
     shape_count: int
     transform: _geometry_pb2.Transform
-    def __init__(self, name: _Optional[str] = ..., parent: _Optional[str] = ..., transform: _Optional[_Union[_geometry_pb2.Transform, _Mapping]] = ..., joint: _Optional[_Union[_joint_pb2.Joint, _Mapping]] = ..., layout: _Optional[_Union[_pose_pb2.JointLayout, _Mapping]] = ..., part: _Optional[str] = ..., material: _Optional[str] = ..., shape_count: _Optional[int] = ..., mass: _Optional[float] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., parent: _Optional[str] = ..., transform: _Optional[_Union[_geometry_pb2.Transform, _Mapping]] = ..., joint: _Optional[_Union[_joint_pb2.Joint, _Mapping]] = ..., layout: _Optional[_Union[_pose_pb2.JointLayout, _Mapping]] = ..., part: _Optional[str] = ..., material: _Optional[str] = ..., shape_count: _Optional[int] = ..., mass: _Optional[float] = ..., keep_materials: bool = ...) -> None: ...
 
 class RigInfo(_message.Message):
     __slots__ = ["clip_count", "dof_count", "joint_count", "name", "node_count", "pose_size", "revision", "rig_id", "sequence", "size", "structure_hash", "up_axis"]

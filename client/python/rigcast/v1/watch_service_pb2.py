@@ -14,34 +14,41 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from rigcast.v1 import deformation_pb2 as rigcast_dot_v1_dot_deformation__pb2
 from rigcast.v1 import ik_pb2 as rigcast_dot_v1_dot_ik__pb2
+from rigcast.v1 import marker_service_pb2 as rigcast_dot_v1_dot_marker__service__pb2
 from rigcast.v1 import pin_pb2 as rigcast_dot_v1_dot_pin__pb2
 from rigcast.v1 import playback_pb2 as rigcast_dot_v1_dot_playback__pb2
 from rigcast.v1 import rig_service_pb2 as rigcast_dot_v1_dot_rig__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erigcast/v1/watch_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x13rigcast/v1/ik.proto\x1a\x14rigcast/v1/pin.proto\x1a\x19rigcast/v1/playback.proto\x1a\x1crigcast/v1/rig_service.proto\"=\n\x0fWatchRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0f\n\x07\x63redits\x18\x02 \x01(\r\x12\x0c\n\x04wait\x18\x03 \x01(\x08\"(\n\x07PinList\x12\x1d\n\x04pins\x18\x01 \x03(\x0b\x32\x0f.rigcast.v1.Pin\">\n\x0f\x44\x65\x66ormationList\x12+\n\x06meshes\x18\x01 \x03(\x0b\x32\x1b.rigcast.v1.MeshDeformation\"[\n\x08Presence\x12(\n\x05users\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.Presence.User\x1a%\n\x04User\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07watches\x18\x02 \x01(\r\"\xa5\x01\n\x08\x44ragList\x12(\n\x05\x64rags\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.DragList.Drag\x1ao\n\x04\x44rag\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\x1f\n\x05goals\x18\x03 \x03(\x0b\x32\x10.rigcast.v1.Goal\x12\x0e\n\x06joints\x18\x04 \x03(\t\x12\x0c\n\x04pins\x18\x05 \x03(\t\x12\x0e\n\x06meshes\x18\x06 \x03(\t\"\xd6\x03\n\x10WatchRigResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x30\n\x0cpublish_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x08snapshot\x18\x05 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x0f\n\x07\x64\x65leted\x18\x06 \x01(\x08\x12\x0c\n\x04pose\x18\x07 \x03(\x01\x12\x13\n\x0bpose_offset\x18\x08 \x01(\r\x12\x0c\n\x04more\x18\t \x01(\x08\x12!\n\x04pins\x18\n \x01(\x0b\x32\x13.rigcast.v1.PinList\x12&\n\x08presence\x18\x0b \x01(\x0b\x32\x14.rigcast.v1.Presence\x12#\n\x05\x64rags\x18\x0c \x01(\x0b\x32\x14.rigcast.v1.DragList\x12\x31\n\x0c\x64\x65\x66ormations\x18\x10 \x01(\x0b\x32\x1b.rigcast.v1.DeformationList\x12&\n\x08playback\x18\r \x01(\x0b\x32\x14.rigcast.v1.Playback\x12(\n\trecording\x18\x0e \x01(\x0b\x32\x15.rigcast.v1.Recording2Y\n\x0cWatchService\x12I\n\x08WatchRig\x12\x1b.rigcast.v1.WatchRigRequest\x1a\x1c.rigcast.v1.WatchRigResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erigcast/v1/watch_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x13rigcast/v1/ik.proto\x1a\x1frigcast/v1/marker_service.proto\x1a\x14rigcast/v1/pin.proto\x1a\x19rigcast/v1/playback.proto\x1a\x1crigcast/v1/rig_service.proto\"=\n\x0fWatchRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0f\n\x07\x63redits\x18\x02 \x01(\r\x12\x0c\n\x04wait\x18\x03 \x01(\x08\"(\n\x07PinList\x12\x1d\n\x04pins\x18\x01 \x03(\x0b\x32\x0f.rigcast.v1.Pin\">\n\x0f\x44\x65\x66ormationList\x12+\n\x06meshes\x18\x01 \x03(\x0b\x32\x1b.rigcast.v1.MeshDeformation\"[\n\x08Presence\x12(\n\x05users\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.Presence.User\x1a%\n\x04User\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07watches\x18\x02 \x01(\r\"\xa5\x01\n\x08\x44ragList\x12(\n\x05\x64rags\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.DragList.Drag\x1ao\n\x04\x44rag\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\x1f\n\x05goals\x18\x03 \x03(\x0b\x32\x10.rigcast.v1.Goal\x12\x0e\n\x06joints\x18\x04 \x03(\t\x12\x0c\n\x04pins\x18\x05 \x03(\t\x12\x0e\n\x06meshes\x18\x06 \x03(\t\"\x97\x01\n\x0fJointStreamList\x12\x33\n\x07streams\x18\x01 \x03(\x0b\x32\".rigcast.v1.JointStreamList.Stream\x1aO\n\x06Stream\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\r\n\x05quiet\x18\x03 \x01(\x08\x12\x1c\n\x14joints_beyond_limits\x18\x04 \x03(\t\"5\n\nMarkerList\x12\'\n\x07markers\x18\x01 \x03(\x0b\x32\x16.rigcast.v1.MarkerInfo\"\xb3\x04\n\x10WatchRigResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x30\n\x0cpublish_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x08snapshot\x18\x05 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x0f\n\x07\x64\x65leted\x18\x06 \x01(\x08\x12\x0c\n\x04pose\x18\x07 \x03(\x01\x12\x13\n\x0bpose_offset\x18\x08 \x01(\r\x12\x0c\n\x04more\x18\t \x01(\x08\x12!\n\x04pins\x18\n \x01(\x0b\x32\x13.rigcast.v1.PinList\x12&\n\x08presence\x18\x0b \x01(\x0b\x32\x14.rigcast.v1.Presence\x12#\n\x05\x64rags\x18\x0c \x01(\x0b\x32\x14.rigcast.v1.DragList\x12\x31\n\x0c\x64\x65\x66ormations\x18\x10 \x01(\x0b\x32\x1b.rigcast.v1.DeformationList\x12\x32\n\rjoint_streams\x18\x11 \x01(\x0b\x32\x1b.rigcast.v1.JointStreamList\x12\'\n\x07markers\x18\x12 \x01(\x0b\x32\x16.rigcast.v1.MarkerList\x12&\n\x08playback\x18\r \x01(\x0b\x32\x14.rigcast.v1.Playback\x12(\n\trecording\x18\x0e \x01(\x0b\x32\x15.rigcast.v1.Recording2Y\n\x0cWatchService\x12I\n\x08WatchRig\x12\x1b.rigcast.v1.WatchRigRequest\x1a\x1c.rigcast.v1.WatchRigResponse(\x01\x30\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.watch_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _WATCHRIGREQUEST._serialized_start=209
-  _WATCHRIGREQUEST._serialized_end=270
-  _PINLIST._serialized_start=272
-  _PINLIST._serialized_end=312
-  _DEFORMATIONLIST._serialized_start=314
-  _DEFORMATIONLIST._serialized_end=376
-  _PRESENCE._serialized_start=378
-  _PRESENCE._serialized_end=469
-  _PRESENCE_USER._serialized_start=432
-  _PRESENCE_USER._serialized_end=469
-  _DRAGLIST._serialized_start=472
-  _DRAGLIST._serialized_end=637
-  _DRAGLIST_DRAG._serialized_start=526
-  _DRAGLIST_DRAG._serialized_end=637
-  _WATCHRIGRESPONSE._serialized_start=640
-  _WATCHRIGRESPONSE._serialized_end=1110
-  _WATCHSERVICE._serialized_start=1112
-  _WATCHSERVICE._serialized_end=1201
+  _WATCHRIGREQUEST._serialized_start=242
+  _WATCHRIGREQUEST._serialized_end=303
+  _PINLIST._serialized_start=305
+  _PINLIST._serialized_end=345
+  _DEFORMATIONLIST._serialized_start=347
+  _DEFORMATIONLIST._serialized_end=409
+  _PRESENCE._serialized_start=411
+  _PRESENCE._serialized_end=502
+  _PRESENCE_USER._serialized_start=465
+  _PRESENCE_USER._serialized_end=502
+  _DRAGLIST._serialized_start=505
+  _DRAGLIST._serialized_end=670
+  _DRAGLIST_DRAG._serialized_start=559
+  _DRAGLIST_DRAG._serialized_end=670
+  _JOINTSTREAMLIST._serialized_start=673
+  _JOINTSTREAMLIST._serialized_end=824
+  _JOINTSTREAMLIST_STREAM._serialized_start=745
+  _JOINTSTREAMLIST_STREAM._serialized_end=824
+  _MARKERLIST._serialized_start=826
+  _MARKERLIST._serialized_end=879
+  _WATCHRIGRESPONSE._serialized_start=882
+  _WATCHRIGRESPONSE._serialized_end=1445
+  _WATCHSERVICE._serialized_start=1447
+  _WATCHSERVICE._serialized_end=1536
 # @@protoc_insertion_point(module_scope)
