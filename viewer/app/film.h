@@ -1,29 +1,44 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "render/picture.h"
+#include "viewer/scene/posed_scene.h"
+#include "viewer/session/shot/clip_stage.h"
 
 namespace rigcast::viewer {
 
-// Where the frames of a recording go. They are gathered in a hidden folder beside the destination,
-// so that a recording which fails leaves nothing behind and spares an older file.
+// The scenes of a clip or, without one, of a pose.
 class Film {
  public:
-  virtual ~Film() = default;
+  using FindColliding = std::function<std::vector<int>(const Pose&)>;
 
-  virtual void add(const Picture& frame) = 0;
-  virtual void finish() = 0;
+  Film(client::MirrorState state, std::optional<std::string> clip, Display display,
+       FindColliding find_colliding = {});
+
+  [[nodiscard]] const Range& span_s() const { return span_s_; }
+  // The clip's last instant is left out, so that a cycle loops without a stutter.
+  [[nodiscard]] int frame_count(double fps) const;
+  // What the pictures will lack.
+  std::vector<std::string> warnings();
+
+  PosedScene at(double time_s);
+  // The pose that at() has last shown.
+  [[nodiscard]] const Pose& pose() const { return pose_; }
+  // The first frame, but with bounds and a ground that suit the whole clip.
+  PosedScene whole_motion();
+
+ private:
+  client::MirrorState state_;
+  std::optional<std::string> clip_;
+  Display display_;
+  FindColliding find_colliding_;
+  Range span_s_{0, 0};
+  ClipStage stage_;
+  Scene scene_;
+  Pose pose_;
 };
-
-// By the extension: .mp4 or .gif through ffmpeg, or .png, where walk.png means walk_0001.png and so
-// on. Throws Error if the folder cannot be written or ffmpeg cannot be started.
-std::unique_ptr<Film> open_film(const std::filesystem::path& file, PixelSize size, double fps);
-
-// The nearest size that the file's format allows.
-PixelSize film_size(const std::filesystem::path& file, PixelSize wanted);
-
-void write_png(const std::filesystem::path& file, const Picture& picture);
 
 }  // namespace rigcast::viewer

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include "render/quality.h"
+#include "viewer/render/quality.h"
 
 namespace rigcast::viewer {
 
@@ -18,7 +18,8 @@ class FramePacer {
 
   void note_change() { changed_ = true; }
 
-  // Holds the next frame back a little, for news that is about to come. Only the first call counts.
+  // Delays the next frame a little, so that it can show a reply that is about to arrive. Only the
+  // first call after each frame counts.
   void defer(Clock::duration time) {
     if (not_before_ <= last_start_) not_before_ = Clock::now() + time;
   }

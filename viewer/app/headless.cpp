@@ -1,4 +1,4 @@
-#include "app/headless.h"
+#include "viewer/app/headless.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -13,24 +13,23 @@
 #include <string>
 #include <utility>
 
-#include "animation/sampling.h"
-#include "app/film.h"
-#include "mirror/mirror.h"
-#include "model/error.h"
-#include "render/headless_context.h"
-#include "render/renderer.h"
+#include "client/mirror/mirror.h"
+#include "common/base/error.h"
+#include "common/wire/pose.h"
 #include "rigcast/v1/rig_service.pb.h"
-#include "scene/draping.h"
-#include "scene/navigation.h"
-#include "scene/posed_scene.h"
-#include "session/rig_feed.h"
+#include "viewer/app/film.h"
+#include "viewer/app/frame_writer.h"
+#include "viewer/render/headless_context.h"
+#include "viewer/render/renderer.h"
+#include "viewer/scene/camera/navigation.h"
+#include "viewer/scene/posed_scene.h"
+#include "viewer/session/collision_watch.h"
+#include "viewer/session/rig_feed.h"
 
 namespace rigcast::viewer {
 namespace {
 
-constexpr int kMostFrames = 100'000;
-constexpr int kFramingSamples = 48;
-
+// An empty name takes the server's first.
 std::string existing_rig(const client::Client& client, const std::string& rig) {
   if (!rig.empty()) {
     // A watch would wait for the rig; this call has the server say what is wrong with the name.
@@ -47,13 +46,13 @@ std::string existing_rig(const client::Client& client, const std::string& rig) {
   return list.rigs(0).name();
 }
 
-// The rig as it is now, with all its assets. An empty name takes the server's first.
+// The rig as it is now, with all its assets.
 std::shared_ptr<const client::MirrorState> fetch_rig(const client::Client& client,
                                                      const std::string& rig) {
   using enum client::MirrorStatus;
   std::mutex mutex;
   std::condition_variable changed;
-  const client::Mirror mirror(client, existing_rig(client, rig), [&] {
+  const client::Mirror mirror(client, rig, [&] {
     const std::lock_guard lock(mutex);
     changed.notify_one();
   });
@@ -68,63 +67,23 @@ std::shared_ptr<const client::MirrorState> fetch_rig(const client::Client& clien
   return state;
 }
 
-// The rig, clip and selection that the options name.
-class Subject {
- public:
-  explicit Subject(const Options& options)
-      : state_(fetch_rig(client::Client(options.connection), options.rig)),
-        display_(options.display) {
-    const Skeleton& skeleton = *state_->skeleton;
-    if (!options.selected_node.empty()) {
-      display_.selected_node = skeleton.node_index.at(options.selected_node);
-    }
-    if (options.clip) clip_ = &skeleton.clips[skeleton.clip_index.at(*options.clip)];
-    SurfaceLibrary library;
-    scene_ = build_scene(state_->skeleton, library);
-    drape_scene(state_->draped, scene_);
-  }
-
-  [[nodiscard]] Range span_s() const {
-    if (clip_ == nullptr || !clip_->source->motion.data) return {0, 0};
-    return time_span_s(*clip_->source->motion.data);
-  }
-
-  // Without a clip, the pose that the server has.
-  [[nodiscard]] PosedScene at(double time_s) const {
-    if (clip_ == nullptr) return pose_scene(scene_, state_->pose, display_);
-    Pose pose = scene_.skeleton->rest_pose;
-    sample_clip(*clip_, time_s, pose);
-    return pose_scene(scene_, pose, display_);
-  }
-
-  // The first frame, but with a hull and a stage that suit the whole clip.
-  [[nodiscard]] PosedScene whole_motion() const {
-    const Range span = span_s();
-    PosedScene whole = at(span.lower);
-    whole.draws = {};
-    for (int i = 1; i <= kFramingSamples; ++i) {
-      const PosedScene one = at(std::lerp(span.lower, span.upper, 1.0 * i / kFramingSamples));
-      whole.hull.insert(whole.hull.end(), one.hull.begin(), one.hull.end());
-    }
-    whole.stage = set_stage(*whole.skeleton, whole.hull);
-    return whole;
-  }
-
- private:
-  std::shared_ptr<const client::MirrorState> state_;
-  Display display_;
-  const SkeletonClip* clip_ = nullptr;
-  Scene scene_;
-};
-
-// The clip's last instant is left out, so that a cycle loops without a stutter.
-int count_frames(const Range& span_s, double fps) {
-  const double frames = std::max(1.0, std::round((span_s.upper - span_s.lower) * fps));
-  if (frames > kMostFrames) {
-    refuse("that would be {:.0f} frames, and at most {} are recorded; lower --fps", frames,
-           kMostFrames);
-  }
-  return static_cast<int>(frames);
+// The rig, clip and selection that the options name. A clip is laid over the rest pose.
+Film film_for(const Options& options) {
+  const client::Client client(options.connection);
+  const std::string rig = existing_rig(client, options.rig);
+  client::MirrorState state = *fetch_rig(client, rig);
+  const std::shared_ptr<const Skeleton> skeleton = state.skeleton;
+  if (options.clip) state.pose = skeleton->rest_pose;
+  Display display = options.display;
+  if (!options.selected_node.empty())
+    display.selected_node = skeleton->node_index.at(options.selected_node);
+  return {std::move(state), options.clip, display, [client, rig, skeleton](const Pose& pose) {
+            v1::CheckCollisionsRequest request;
+            request.set_rig(rig);
+            for (const SkeletonJoint& joint : skeleton->joints)
+              wire::write_joint(joint, pose, *request.mutable_joints());
+            return find_collided(client, skeleton, request).nodes;
+          }};
 }
 
 void show_progress(int done, int total) {
@@ -134,7 +93,7 @@ void show_progress(int done, int total) {
              done, total, done == total ? "\n" : "");
 }
 
-// Turns SIGINT and SIGTERM into a flag, so that an unfinished film is cleared away.
+// Turns SIGINT and SIGTERM into a flag, so that an unfinished recording is removed.
 const std::atomic<bool>& catch_interruptions() {
   static std::atomic<bool> interrupted = false;
   for (const int number : {SIGINT, SIGTERM}) {
@@ -146,18 +105,20 @@ const std::atomic<bool>& catch_interruptions() {
   return interrupted;
 }
 
-void print_warnings(Renderer& renderer) {
-  for (const std::string& warning : renderer.cache().take_warnings()) {
-    fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
+void print_warnings(Film& film, Renderer& renderer) {
+  for (const std::vector<std::string>& warnings :
+       {film.warnings(), renderer.cache().take_warnings()}) {
+    for (const std::string& warning : warnings)
+      fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
   }
 }
 
 }  // namespace
 
 void take_screenshot(const Options& options) {
-  const Subject subject(options);
-  const auto scene = std::make_shared<const PosedScene>(
-      subject.at(options.time_s.value_or(subject.span_s().lower)));
+  Film film = film_for(options);
+  const auto scene =
+      std::make_shared<const PosedScene>(film.at(options.time_s.value_or(film.span_s().lower)));
   const OrbitCamera camera =
       place_camera(*scene, options.viewpoint, options.size.aspect(), kScreenshotFill);
 
@@ -165,32 +126,33 @@ void take_screenshot(const Options& options) {
   Renderer renderer;
   const Quality quality = options.quality.value_or(kHighQuality);
   write_png(*options.screenshot, renderer.draw(scene, camera, options.size, quality).read());
-  print_warnings(renderer);
+  print_warnings(film, renderer);
 }
 
 void record_clip(const Options& options) {
-  const Subject subject(options);
-  const Range span = subject.span_s();
-  const int frames = count_frames(span, options.fps);
-  const PixelSize size = film_size(*options.recording, options.size);
-  const PosedScene whole = subject.whole_motion();
+  Film film = film_for(options);
+  const Range span = film.span_s();
+  const int frames = film.frame_count(options.fps);
+  const PixelSize size = recording_size(*options.recording, options.size);
+  const PosedScene whole = film.whole_motion();
   const OrbitCamera camera = place_camera(whole, options.viewpoint, size.aspect(), kScreenshotFill);
 
   const std::atomic<bool>& interrupted = catch_interruptions();
-  const std::unique_ptr<Film> film = open_film(*options.recording, size, options.fps);
+  const std::unique_ptr<FrameWriter> writer =
+      open_frame_writer(*options.recording, size, options.fps);
   const HeadlessContext context;
   Renderer renderer;
   const Quality quality = options.quality.value_or(kHighQuality);
   for (int frame = 0; frame < frames; ++frame) {
-    const auto scene = std::make_shared<PosedScene>(subject.at(span.lower + frame / options.fps));
-    scene->stage = whole.stage;
+    const auto scene = std::make_shared<PosedScene>(film.at(span.lower + frame / options.fps));
+    scene->ground = whole.ground;
     const Picture picture = renderer.draw(scene, camera, size, quality).read();
     if (interrupted) fail(ErrorCode::kCancelled, "interrupted; nothing was written");
-    film->add(picture);
+    writer->add(picture);
     show_progress(frame + 1, frames);
   }
-  film->finish();
-  print_warnings(renderer);
+  writer->finish();
+  print_warnings(film, renderer);
 }
 
 }  // namespace rigcast::viewer

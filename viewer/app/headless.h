@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options.h"
+#include "viewer/app/options.h"
 
 // Pictures made with no display. Both throw at once if the server or the rig is not there. Clips
 // are sampled here, over the rest pose, so nobody who watches the rig is disturbed.

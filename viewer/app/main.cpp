@@ -3,10 +3,10 @@
 #include <exception>
 #include <variant>
 
-#include "app/headless.h"
-#include "app/options.h"
-#include "app/viewer_window.h"
-#include "launch/launch.h"
+#include "viewer/app/headless.h"
+#include "viewer/app/options.h"
+#include "viewer/app/viewer_window.h"
+#include "viewer/launch/launch.h"
 
 int main(int argc, char** argv) {
   namespace viewer = rigcast::viewer;
@@ -14,10 +14,13 @@ int main(int argc, char** argv) {
     auto parsed = viewer::parse_options(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
     auto& options = std::get<viewer::Options>(parsed);
-    const viewer::Launch launch = viewer::launch(options.rig, options.connection);
+    const viewer::Launch launch =
+        viewer::launch(options.rig, options.connection, !options.screenshot && !options.recording);
     options.rig = launch.rig;
     options.connection = launch.connection;
-    options.invitation = launch.invitation;
+    options.join_command = launch.join_command;
+    options.load_warnings = launch.warnings;
+    options.has_kept_server = launch.kept_server != nullptr;
     if (options.screenshot) {
       viewer::take_screenshot(options);
     } else if (options.recording) {

@@ -1,77 +1,80 @@
-#include "app/mesh_poser.h"
+#include "viewer/app/mesh_poser.h"
 
 #include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "posing/marks.h"
 #include "rigcast/v1/mesh_service.pb.h"
+#include "viewer/posing/annotate.h"
 
 namespace rigcast::viewer {
 namespace {
 
-std::string handle_caption(const MeshGrip& grip, bool held) {
-  if (held) return grip.alone ? "One handle carries the whole mesh; add more to bend it" : "";
-  return grip.new_vertex ? "Click to add a handle" : "Handle " + grip.name;
+std::string handle_caption(const MeshDraggable& draggable, bool held) {
+  if (held) return draggable.alone ? "One handle carries the whole mesh; add more to bend it" : "";
+  return draggable.new_vertex ? "Click to add a handle" : "Handle " + draggable.name;
 }
 
 }  // namespace
 
-bool MeshPoser::update(const std::optional<Grip>& held) {
+bool MeshPoser::update(const std::optional<Draggable>& held) {
   if (std::exchange(seen_, session_.state()) == session_.state()) return false;
-  return watch_.follow(deformations(), seen_->drags, held && held->mesh ? &*held->mesh : nullptr);
+  return moving_handles_.follow(deformations(), seen_->drags,
+                                held && held->mesh ? &*held->mesh : nullptr);
 }
 
-std::optional<Grip> MeshPoser::handle_at(const PosedScene& scene, const Lens& lens,
-                                         const Eigen::Vector2d& pointer) const {
-  const std::vector<Grip> grips = mesh_grips(scene, deformations());
-  const int index = grip_at(grips, lens, pointer);
-  return index < 0 ? std::nullopt : std::optional(grips[index]);
+std::optional<Draggable> MeshPoser::handle_at(const PosedScene& scene, const ViewportCamera& camera,
+                                              const Eigen::Vector2d& pointer) const {
+  const std::vector<Draggable> draggables = mesh_draggables(scene, deformations());
+  const int index = draggable_at(draggables, camera, pointer);
+  return index < 0 ? std::nullopt : std::optional(draggables[index]);
 }
 
-std::optional<Grip> MeshPoser::surface_at(const PosedScene& scene, const Hit& hit) const {
+std::optional<Draggable> MeshPoser::surface_at(const PosedScene& scene, const Hit& hit) const {
   // FK turns the joint that carries the mesh, as with any other shape.
   if (session_.tool() == Tool::kFk) return std::nullopt;
-  return surface_grip(scene, deformations(), hit);
+  return surface_draggable(scene, deformations(), hit);
 }
 
-void MeshPoser::add(const std::optional<Grip>& grip) {
-  if (grip && grip->mesh && grip->mesh->new_vertex) apply(add_handle(*grip->mesh, deformations()));
+void MeshPoser::add(const std::optional<Draggable>& draggable) {
+  if (draggable && draggable->mesh && draggable->mesh->new_vertex)
+    apply(add_handle(*draggable->mesh, deformations()));
 }
 
-void MeshPoser::remove(const std::optional<Grip>& grip) {
-  if (!grip || !grip->mesh || grip->mesh->new_vertex) return;
-  apply(remove_handle(grip->mesh->node, grip->mesh->name));
+void MeshPoser::remove(const std::optional<Draggable>& draggable) {
+  if (!draggable || !draggable->mesh || draggable->mesh->new_vertex) return;
+  apply(remove_handle(draggable->mesh->node, draggable->mesh->name));
 }
 
-void MeshPoser::sketch(const PosedScene& scene, const Lens& lens, const std::optional<Grip>& grip,
-                       bool held, Sketch& sketch) const {
-  const Grip* lit = grip && grip->mesh ? &*grip : nullptr;
-  const auto mark_lit = [&](const Grip& shown) {
-    mark_mesh_handle(shown, lens, true, sketch);
+void MeshPoser::annotate(const PosedScene& scene, const ViewportCamera& camera,
+                         const std::optional<Draggable>& draggable, bool held,
+                         Annotations& annotations) const {
+  const Draggable* lit = draggable && draggable->mesh ? &*draggable : nullptr;
+  const auto annotate_lit = [&](const Draggable& shown) {
+    annotate_mesh_handle(shown, camera, true, annotations);
     const std::string caption = handle_caption(*lit->mesh, held);
-    const auto place = lens.project(shown.handle.origin);
-    if (place && !caption.empty()) mark_caption(*place, caption, false, sketch);
+    const auto place = camera.project(shown.handle.origin);
+    if (place && !caption.empty()) add_caption(*place, caption, false, annotations);
   };
   bool lit_exists = false;
-  for (const Grip& other : mesh_grips(scene, deformations())) {
+  for (const Draggable& other : mesh_draggables(scene, deformations())) {
     if (lit != nullptr && other.node == lit->node && other.mesh->name == lit->mesh->name) {
       lit_exists = true;
-      mark_lit(other);
+      annotate_lit(other);
     } else {
-      mark_mesh_handle(other, lens, false, sketch);
+      annotate_mesh_handle(other, camera, false, annotations);
     }
   }
-  if (lit != nullptr && lit->mesh->new_vertex && !lit_exists) mark_lit(*lit);
+  if (lit != nullptr && lit->mesh->new_vertex && !lit_exists) annotate_lit(*lit);
 }
 
-void MeshPoser::sketch_drag(const PosedScene& scene, const Lens& lens,
-                            const v1::DragList::Drag& drag, Sketch& sketch) const {
+void MeshPoser::annotate_drag(const PosedScene& scene, const ViewportCamera& camera,
+                              const v1::DragList::Drag& drag, Annotations& annotations) const {
   if (drag.meshes().empty()) return;
-  for (const Grip& grip : mesh_grips(scene, deformations())) {
-    if (grip.mesh->node == drag.meshes(0) && watch_.moving(*grip.mesh)) {
-      mark_user(lens, grip.handle.origin, drag.user(), sketch);
+  for (const Draggable& draggable : mesh_draggables(scene, deformations())) {
+    if (draggable.mesh->node == drag.meshes(0) && moving_handles_.moving(*draggable.mesh)) {
+      annotate_user(camera, draggable.handle.origin, drag.user(), annotations);
     }
   }
 }

@@ -2,32 +2,34 @@
 
 #include <optional>
 
-#include "posing/mesh_grip.h"
-#include "scene/sketch.h"
-#include "session/session.h"
+#include "viewer/posing/mesh_draggable.h"
+#include "viewer/scene/annotations.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer {
 
-// The Poser's dealings with the handles of deformable meshes, apart from dragging them. A `grip`
-// is whatever the pointer is on or holds; one that is not on a mesh is ignored.
+// Finds, adds, removes and draws the handles of deformable meshes, for the Poser, which drags them.
+// A `draggable` is whatever the pointer is on or holds; one that is not on a mesh is ignored.
 class MeshPoser {
  public:
   explicit MeshPoser(Session& session) : session_(session) {}
 
   // Returns whether the handles have changed, so that what is under the pointer may have too.
-  bool update(const std::optional<Grip>& held);
+  bool update(const std::optional<Draggable>& held);
 
-  [[nodiscard]] std::optional<Grip> handle_at(const PosedScene& scene, const Lens& lens,
-                                              const Eigen::Vector2d& pointer) const;
-  [[nodiscard]] std::optional<Grip> surface_at(const PosedScene& scene, const Hit& hit) const;
+  [[nodiscard]] std::optional<Draggable> handle_at(const PosedScene& scene,
+                                                   const ViewportCamera& camera,
+                                                   const Eigen::Vector2d& pointer) const;
+  [[nodiscard]] std::optional<Draggable> surface_at(const PosedScene& scene, const Hit& hit) const;
 
-  void add(const std::optional<Grip>& grip);
-  void remove(const std::optional<Grip>& grip);
+  void add(const std::optional<Draggable>& draggable);
+  void remove(const std::optional<Draggable>& draggable);
 
-  void sketch(const PosedScene& scene, const Lens& lens, const std::optional<Grip>& grip, bool held,
-              Sketch& sketch) const;
-  void sketch_drag(const PosedScene& scene, const Lens& lens, const v1::DragList::Drag& drag,
-                   Sketch& sketch) const;
+  void annotate(const PosedScene& scene, const ViewportCamera& camera,
+                const std::optional<Draggable>& draggable, bool held,
+                Annotations& annotations) const;
+  void annotate_drag(const PosedScene& scene, const ViewportCamera& camera,
+                     const v1::DragList::Drag& drag, Annotations& annotations) const;
 
  private:
   [[nodiscard]] const v1::DeformationList& deformations() const;
@@ -35,7 +37,7 @@ class MeshPoser {
 
   Session& session_;
   std::shared_ptr<const client::MirrorState> seen_;
-  HandleWatch watch_;
+  MovingHandleDetector moving_handles_;
 };
 
 }  // namespace rigcast::viewer

@@ -1,4 +1,4 @@
-#include "app/options.h"
+#include "viewer/app/options.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "client/connection_flags.h"
-#include "files/locate.h"
-#include "model/limits.h"
+#include "common/files/locate.h"
+#include "common/model/limits.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -86,10 +86,11 @@ void add_camera_flags(CLI::App& app, Viewpoint& viewpoint) {
 }
 
 void add_toggle_flag(CLI::App& app, const std::string& flag, const std::string& help, bool shown,
-                     Display& display) {
-  const auto store = [&display, shown](const std::vector<std::string>& names) {
+                     Options& options) {
+  const auto store = [&options, shown](const std::vector<std::string>& names) {
     for (const std::string& name : names) {
-      display.*std::ranges::find(kToggles, name, &Toggle::name)->shown = shown;
+      options.display.*std::ranges::find(kToggles, name, &Toggle::name)->shown = shown;
+      if (!shown) options.hidden.insert(name);
     }
   };
   app.add_option_function<std::vector<std::string>>(flag, store, help)
@@ -101,9 +102,9 @@ void add_toggle_flag(CLI::App& app, const std::string& flag, const std::string& 
 }
 
 void add_looks_flags(CLI::App& app, Options& options) {
-  add_toggle_flag(app, "--show", "Turn these on", true, options.display);
-  add_toggle_flag(app, "--hide", "Turn these off; grid and shadows start on", false,
-                  options.display);
+  add_toggle_flag(app, "--show", "Turn these on", true, options);
+  add_toggle_flag(app, "--hide", "Turn these off; grid, shadows, markers and trail start on", false,
+                  options);
   static const std::map<std::string, Quality> qualities{
       {"low", kLowQuality}, {"medium", kMediumQuality}, {"high", kHighQuality}};
   app.add_option_function<std::string>(
@@ -186,6 +187,10 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
       ->type_name("WxH");
   app.add_option("--select", options.selected_node, "Start with this node selected and centred")
       ->type_name("NODE");
+  // For tests of the window, so an empty group keeps it out of the help.
+  app.add_option_function<std::string>(
+         "--widget-report", [&options](const std::string& file) { options.widget_report = file; })
+      ->group("");
   add_clip_flags(app, options);
   add_camera_flags(app, options.viewpoint);
   add_looks_flags(app, options);

@@ -2,21 +2,25 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 
+#include <vector>
 #include "client/client.h"
-#include "render/picture.h"
-#include "render/quality.h"
-#include "scene/display.h"
-#include "scene/navigation.h"
+#include "viewer/render/picture.h"
+#include "viewer/render/quality.h"
+#include "viewer/scene/camera/navigation.h"
+#include "viewer/scene/display.h"
 
 namespace rigcast::viewer {
 
 struct Options {
   std::string rig;  // Empty takes the server's first.
   client::ConnectOptions connection;
-  std::string invitation;  // The command that joins a private server, if one was started.
+  std::string join_command;  // The command that joins a private server, if one was started.
+  bool has_kept_server = false;
+  std::vector<std::string> load_warnings;
   std::optional<std::filesystem::path> screenshot;
   std::optional<std::filesystem::path> recording;
   std::optional<std::string> clip;
@@ -26,7 +30,10 @@ struct Options {
   std::string selected_node;
   Viewpoint viewpoint;
   Display display;
-  std::optional<Quality> quality;  // Unset suits it to the renderer.
+  std::set<std::string>
+      hidden;  // The toggles that --hide named, which nothing then turns on unasked.
+  std::optional<Quality> quality;       // Unset suits it to the renderer.
+  std::filesystem::path widget_report;  // Empty for none; see ui/widget_report.h.
 };
 
 // The options, or the exit status once help or a mistake has been printed.

@@ -1,11 +1,13 @@
-#include "app/poser.h"
+#include "viewer/app/poser.h"
 
 #include <utility>
 #include <variant>
 
-#include "posing/marks.h"
-#include "posing/picking.h"
-#include "session/styling.h"
+#include "viewer/posing/annotate.h"
+#include "viewer/posing/body_grips.h"
+#include "viewer/posing/picking.h"
+#include "viewer/session/shot/playhead.h"
+#include "viewer/session/style_controller.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -45,7 +47,7 @@ bool Poser::update() {
     hover({});
   }
   follow_drags();
-  if (meshes_.update(gesture_ ? press_->target.grip : std::nullopt)) hover_stale_ = true;
+  if (meshes_.update(gesture_ ? press_->target.draggable : std::nullopt)) hover_stale_ = true;
   // What is hovered may move away from a pointer that stays still.
   const bool moved = std::exchange(motions_, viewport_.motions()) != viewport_.motions();
   if (moved && hovered_.node >= 0) hover_stale_ = true;
@@ -58,82 +60,105 @@ bool Poser::update() {
   return std::exchange(changed_, false);
 }
 
-Sketch Poser::sketch() {
-  Sketch sketch;
-  if (!viewport_.has_rig()) return sketch;
-  const Puppet now = puppet();
-  const Lens lens = viewport_.lens();
-  if (session_.can_edit()) sketch_gizmo(now, lens, sketch);
-  mark_constraints(now, lens, hovered_.grip ? hovered_.grip->pin : "", sketch);
-  meshes_.sketch(now.scene, lens, gesture_ ? press_->target.grip : hovered_.grip, dragging(),
-                 sketch);
-  if (session_.state()->status == client::MirrorStatus::kLive) sketch_others(now, lens, sketch);
-  sketch_own(now, lens, sketch);
-  return sketch;
+Annotations Poser::annotations() {
+  Annotations annotations;
+  if (!viewport_.has_rig()) return annotations;
+  const PosingContext now = posing_context();
+  const ViewportCamera camera = viewport_.viewport_camera();
+  if (viewport_.display().trail) {
+    const Trail& trail = session_.playhead().trail(session_.selected_node());
+    annotate_trail(trail.path, trail.keys, camera, annotations);
+  }
+  annotate_labels(now.scene, camera, annotations);
+  if (session_.can_edit() && !gesture_ && !session_.playhead().is_playing()) {
+    annotate_grips(now, camera, session_.selected_node(), hovered_.node, annotations);
+  }
+  if (session_.can_edit()) annotate_gizmo(now, camera, annotations);
+  annotate_constraints(now, camera, hovered_.draggable ? hovered_.draggable->pin : "", annotations);
+  meshes_.annotate(now.scene, camera, gesture_ ? press_->target.draggable : hovered_.draggable,
+                   dragging(), annotations);
+  if (session_.state()->status == client::MirrorStatus::kLive)
+    annotate_other_drags(now, camera, annotations);
+  annotate_pointer(now, camera, annotations);
+  return annotations;
 }
 
-void Poser::sketch_gizmo(const Puppet& now, const Lens& lens, Sketch& sketch) const {
-  const std::vector<Grip> gizmo = gizmo_grips(now, session_.selected_node());
+void Poser::annotate_gizmo(const PosingContext& now, const ViewportCamera& camera,
+                           Annotations& annotations) const {
+  const std::vector<Draggable> gizmo = gizmo_draggables(now, session_.selected_node());
   const int lit = gesture_ ? press_->target.gizmo_part : hovered_.gizmo_part;
-  // A drag leaves only the part that it holds, or the limits of the joint that it turns.
+  // During a drag, only the part that is held is drawn. A drag of the body in FK keeps the whole
+  // gizmo, which shows the joint's limits.
   const bool whole = !gesture_ || (gesture_->goal() == nullptr && lit < 0);
   for (int i = 0; i < std::ssize(gizmo); ++i) {
-    if (whole || i == lit) mark_grip(gizmo[i], lens, i == lit, sketch);
+    if (whole || i == lit) annotate_gizmo_part(gizmo[i], camera, i == lit, annotations);
   }
 }
 
-void Poser::sketch_others(const Puppet& now, const Lens& lens, Sketch& sketch) const {
+void Poser::annotate_other_drags(const PosingContext& now, const ViewportCamera& camera,
+                                 Annotations& annotations) const {
   // The watch may tell of our own drag before the drag's first reply names it.
   const bool unnamed = (drag_ && !drag_named_) || !ending_.empty();
   for (const v1::DragList::Drag& drag : session_.state()->drags.drags()) {
     const bool own = drag.id() == own_drag_id_ || (unnamed && drag.user() == session_.user());
     if (own) continue;
-    mark_drag(now, lens, drag, sketch);
-    meshes_.sketch_drag(now.scene, lens, drag, sketch);
+    annotate_drag(now, camera, drag, annotations);
+    meshes_.annotate_drag(now.scene, camera, drag, annotations);
   }
 }
 
-void Poser::sketch_own(const Puppet& now, const Lens& lens, Sketch& sketch) const {
+void Poser::annotate_pointer(const PosingContext& now, const ViewportCamera& camera,
+                             Annotations& annotations) const {
   if (!pointer_) return;
   if (!gesture_) {
     if (const int node = viewport_.display().hovered_node;
         node >= 0 && node != session_.selected_node()) {
-      mark_caption(*pointer_, skeleton_->nodes[node].name, false, sketch);
+      add_caption(*pointer_, std::string(session_.short_name(skeleton_->nodes[node].name)), false,
+                  annotations);
     }
   } else if (const v1::Goal* goal = gesture_->goal()) {
-    mark_goal(now.scene, lens, *goal, shortfall_, sketch);
-  } else if (!gesture_->grip().mesh) {
-    mark_caption(*pointer_, gesture_->reading().text, gesture_->reading().at_limit, sketch);
+    annotate_goal(now.scene, camera, *goal, shortfall_, annotations);
+  } else if (!gesture_->draggable().mesh) {
+    add_caption(*pointer_, gesture_->readout().text, gesture_->readout().at_limit, annotations);
   }
 }
 
-Puppet Poser::puppet() {
+PosingContext Poser::posing_context() {
   const client::MirrorState& state = *session_.state();
-  return {*viewport_.posed_scene(), state.pose, state.pins, session_.locked_joints(),
-          session_.tool() == Tool::kFk};
+  return {*viewport_.posed_scene(),
+          state.pose,
+          state.pins,
+          session_.locked_joints(),
+          session_.tool() == Tool::kFk,
+          session_.humanoid().body.get(),
+          session_.body_settings().natural,
+          session_.body_settings().has_floor};
 }
 
-Poser::Target Poser::target_at(const Eigen::Vector2d& place) {
+Poser::Target Poser::target_at(const Eigen::Vector2d& place, bool through_gizmo) {
   if (!viewport_.has_rig()) return {};
-  const Puppet now = puppet();
-  const Lens lens = viewport_.lens();
-  const auto hit = pick(now.scene, lens, place);
+  const PosingContext now = posing_context();
+  const ViewportCamera camera = viewport_.viewport_camera();
+  auto hit = pick(now.scene, camera, place);
   if (!session_.can_edit()) return {hit ? hit->node : -1};
 
   // A mesh is never selected or lit as a whole, so its targets have no node.
-  if (auto handle = meshes_.handle_at(now.scene, lens, place)) return {-1, std::move(handle)};
-  const std::vector<Grip> pins = pin_grips(now);
-  if (const int i = grip_at(pins, lens, place); i >= 0) return {pins[i].node, pins[i]};
+  if (auto handle = meshes_.handle_at(now.scene, camera, place)) return {-1, std::move(handle)};
+  const std::vector<Draggable> pins = pin_draggables(now);
+  if (const int i = draggable_at(pins, camera, place); i >= 0) return {pins[i].node, pins[i]};
+  if (hit) hit->node = node_meant(now, camera, hit->node);
   const int selected = session_.selected_node();
-  const std::vector<Grip> gizmo = gizmo_grips(now, selected);
-  const int part = grip_at(gizmo, lens, place);
+  const std::vector<Draggable> gizmo = gizmo_draggables(now, selected);
+  const int part = draggable_at(gizmo, camera, place);
   const bool on_selected = hit && hit->node == selected;
-  if (part >= 0 && !(on_selected && yields_to_body(gizmo[part], lens, place))) {
+  if (part >= 0 && !through_gizmo && !(on_selected && yields_to_body(gizmo[part], camera, place))) {
     return {selected, gizmo[part], part};
   }
+  const std::vector<Draggable> grips = grip_draggables(now);
+  if (const int i = draggable_at(grips, camera, place); i >= 0) return {grips[i].node, grips[i]};
   if (!hit) return {};
   if (auto handle = meshes_.surface_at(now.scene, *hit)) return {-1, std::move(handle)};
-  return {hit->node, body_grip(now, lens, *hit)};
+  return {hit->node, body_draggable(now, camera, *hit)};
 }
 
 bool Poser::on_press(const PointerPress& press) {
@@ -142,25 +167,25 @@ bool Poser::on_press(const PointerPress& press) {
     camera_button_ = press.button;
     return false;
   }
-  const Eigen::Vector2d place = viewport_.lens().screen_from_ndc(press.ndc);
-  press_ = Press{place, target_at(place)};
-  return press_->target.grip.has_value();
+  const Eigen::Vector2d place = viewport_.viewport_camera().screen_from_ndc(press.ndc);
+  press_ = Press{place, target_at(place), press.control};
+  return press_->target.draggable.has_value();
 }
 
 bool Poser::on_move(const Eigen::Vector2d& ndc) {
-  pointer_ = viewport_.lens().screen_from_ndc(ndc);
+  pointer_ = viewport_.viewport_camera().screen_from_ndc(ndc);
   // The hovered node's name follows the pointer.
   if (viewport_.display().hovered_node >= 0) changed_ = true;
   if (!press_) return false;
   if (!press_->moved) {
     if ((*pointer_ - press_->place).norm() <= kLongestClickPt) return true;
     press_->moved = true;
-    if (press_->target.grip) begin_drag();
+    if (press_->target.draggable) begin_drag();
   }
   if (!drag_) return false;
   const v1::DragRequest& step = gesture_->follow(*pointer_);
-  session_.styling().trail().note_step(step);
-  drag_->move(step);
+  session_.style_controller().last_drag().note_step(step);
+  drag_->move(session_.with_avoidance(step));
   changed_ = true;
   return true;
 }
@@ -168,12 +193,21 @@ bool Poser::on_move(const Eigen::Vector2d& ndc) {
 void Poser::on_release(Button button) {
   if (button == camera_button_) camera_button_.reset();
   if (button != Button::kLeft || !press_) return;
-  if (!press_->moved) {
-    session_.select(press_->target.node);
-    meshes_.add(press_->target.grip);
-  }
+  if (!press_->moved) on_click(*press_);
   end_drag(true);
   press_.reset();
+}
+
+// A gizmo is for dragging, so a click on it means the part behind it, if there is one.
+void Poser::on_click(const Press& press) {
+  const int node =
+      press.target.gizmo_part < 0 ? press.target.node : target_at(press.place, true).node;
+  if (press.adds) {
+    session_.toggle_selected(node);
+  } else if (node >= 0 || press.target.gizmo_part < 0) {
+    session_.select(node);
+    meshes_.add(press.target.draggable);
+  }
 }
 
 bool Poser::on_key(char32_t key) {
@@ -185,6 +219,8 @@ bool Poser::on_key(char32_t key) {
     act(&Session::toggle_pole);
   } else if (key == 'l') {
     act(static_cast<Action>(&Session::toggle_lock));
+  } else if (key == 'd') {
+    session_.toggle_avoiding();
   } else if (key == 'r') {
     act(&Session::reset_selection);
   } else {
@@ -195,13 +231,14 @@ bool Poser::on_key(char32_t key) {
 
 void Poser::on_command(Command command) {
   if (command == Command::kDelete) {
-    meshes_.remove(hovered_.grip);
+    meshes_.remove(hovered_.draggable);
   } else if (drag_) {
-    if (command != Command::kRedo) end_drag(false);
+    if (command == Command::kCancel || command == Command::kUndo) end_drag(false);
   } else if (command == Command::kCancel) {
     press_.reset();
+    session_.stop_moving();
     session_.select(-1);
-  } else {
+  } else if (command == Command::kUndo || command == Command::kRedo) {
     act(command == Command::kUndo ? &Session::undo : &Session::redo);
   }
 }
@@ -221,9 +258,9 @@ void Poser::act_unless_waiting() {
 
 void Poser::begin_drag() {
   session_.select(press_->target.node);
-  Styling& styling = session_.styling();
-  gesture_.emplace(puppet(), *press_->target.grip, viewport_.lens(), press_->place,
-                   styling.trail().resumed(styling.choice()));
+  StyleController& style_controller = session_.style_controller();
+  gesture_.emplace(posing_context(), *press_->target.draggable, viewport_.viewport_camera(),
+                   press_->place, style_controller.last_drag().resumed(style_controller.choice()));
   drag_ = std::make_unique<client::Drag>(session_.client(), session_.rig(), wake_);
   drag_named_ = false;
 }
@@ -246,19 +283,19 @@ void Poser::follow_drags() {
   if (const auto reply = drag_ ? drag_->latest() : std::nullopt) {
     own_drag_id_ = reply->drag_id();
     drag_named_ = true;
-    session_.styling().trail().note_reply(*reply);
+    session_.style_controller().last_drag().note_reply(*reply);
     const std::string shortfall = gesture_->shortfall(*reply);
     if (std::exchange(shortfall_, shortfall) != shortfall) changed_ = true;
   }
   std::erase_if(ending_, [this](const std::unique_ptr<client::Drag>& drag) {
     if (!drag->done()) return false;
-    StyleTrail& trail = session_.styling().trail();
+    LastStyledDrag& last_drag = session_.style_controller().last_drag();
     if (const auto reply = drag->latest()) {
       own_drag_id_ = reply->drag_id();
-      trail.note_reply(*reply);
+      last_drag.note_reply(*reply);
     }
     try {
-      trail.note_reply(drag->finish());
+      last_drag.note_reply(drag->finish());
     } catch (const client::RpcError& error) {
       session_.say(error.what(), true);
     }
@@ -270,8 +307,8 @@ void Poser::follow_drags() {
 }
 
 void Poser::hover(Target target) {
-  const auto pin_of = [](const Target& some) { return some.grip ? some.grip->pin : ""; };
-  const auto on_mesh = [](const Target& some) { return some.grip && some.grip->mesh; };
+  const auto pin_of = [](const Target& some) { return some.draggable ? some.draggable->pin : ""; };
+  const auto on_mesh = [](const Target& some) { return some.draggable && some.draggable->mesh; };
   if (on_mesh(target) || on_mesh(hovered_)) changed_ = true;
   const bool on_body = target.gizmo_part < 0 && pin_of(target).empty();
   if (viewport_.set_hovered(on_body ? target.node : -1) ||

@@ -8,14 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "app/mesh_poser.h"
-#include "app/viewport.h"
 #include "client/drag.h"
-#include "posing/gesture.h"
-#include "posing/grip.h"
-#include "scene/input.h"
-#include "scene/sketch.h"
-#include "session/session.h"
+#include "viewer/app/mesh_poser.h"
+#include "viewer/app/viewport.h"
+#include "viewer/posing/draggable.h"
+#include "viewer/posing/gesture.h"
+#include "viewer/scene/annotations.h"
+#include "viewer/scene/camera/input.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer {
 
@@ -33,26 +33,28 @@ class Poser {
   bool update();
 
   [[nodiscard]] bool dragging() const { return drag_ != nullptr; }
-  [[nodiscard]] Sketch sketch();
+  [[nodiscard]] Annotations annotations();
 
  private:
   // What is under the pointer.
   struct Target {
     int node = -1;
-    std::optional<Grip> grip;
-    int gizmo_part = -1;  // Its index among gizmo_grips().
+    std::optional<Draggable> draggable;
+    int gizmo_part = -1;  // Its index among gizmo_draggables().
   };
   // The left button is down.
   struct Press {
     Eigen::Vector2d place;
     Target target;
+    bool adds = false;   // To the selection.
     bool moved = false;  // Too far for a click.
   };
 
   using Action = void (Session::*)();
 
-  [[nodiscard]] Puppet puppet();
-  [[nodiscard]] Target target_at(const Eigen::Vector2d& place);
+  [[nodiscard]] PosingContext posing_context();
+  [[nodiscard]] Target target_at(const Eigen::Vector2d& place, bool through_gizmo = false);
+  void on_click(const Press& press);
   bool on_press(const PointerPress& press);
   bool on_move(const Eigen::Vector2d& ndc);
   void on_release(Button button);
@@ -64,9 +66,12 @@ class Poser {
   void end_drag(bool keep);
   void follow_drags();
   void hover(Target target);
-  void sketch_gizmo(const Puppet& now, const Lens& lens, Sketch& sketch) const;
-  void sketch_others(const Puppet& now, const Lens& lens, Sketch& sketch) const;
-  void sketch_own(const Puppet& now, const Lens& lens, Sketch& sketch) const;
+  void annotate_gizmo(const PosingContext& now, const ViewportCamera& camera,
+                      Annotations& annotations) const;
+  void annotate_other_drags(const PosingContext& now, const ViewportCamera& camera,
+                            Annotations& annotations) const;
+  void annotate_pointer(const PosingContext& now, const ViewportCamera& camera,
+                        Annotations& annotations) const;
 
   Session& session_;
   Viewport& viewport_;

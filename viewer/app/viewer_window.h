@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options.h"
+#include "viewer/app/options.h"
 
 namespace rigcast::viewer {
 

@@ -1,18 +1,20 @@
-#include "app/viewport.h"
+#include "viewer/app/viewport.h"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 #include <variant>
+#include <vector>
 
-#include "scene/draping.h"
+#include "viewer/scene/draping.h"
 
 namespace rigcast::viewer {
 namespace {
 
-// Whether a camera that suited one stage still suits the other.
-bool alike(const Stage& a, const Stage& b) {
-  return a.world_from_stage == b.world_from_stage && std::abs(std::log2(a.size / b.size)) < 2;
+// Whether a camera that was placed for one rig still suits the other: same up axis, similar size.
+bool alike(const Ground& a, const Ground& b) {
+  return a.world_from_ground == b.world_from_ground && std::abs(std::log2(a.size / b.size)) < 2;
 }
 
 std::optional<double> playback_time_s(const client::MirrorState& state) {
@@ -30,18 +32,22 @@ bool Viewport::follow(const std::shared_ptr<const client::MirrorState>& state, i
   if (state == state_ && selected_node == display_.selected_node) return false;
   const bool restructured =
       state->skeleton != state_->skeleton || (state->skeleton && state->rig_id != state_->rig_id);
-  const bool moved = restructured || state->pose != state_->pose || state->draped != state_->draped;
-  const bool changed = moved || selected_node != display_.selected_node;
+  const bool moved = restructured || state->pose != state_->pose ||
+                     state->draped != state_->draped || state->markers != state_->markers;
+  std::vector<int> beyond_limits = client::nodes_beyond_limits(*state);
+  const bool changed = moved || selected_node != display_.selected_node ||
+                       beyond_limits != display_.nodes_beyond_limits;
   const bool played = !restructured && state->drags.drags().empty() &&
                       playback_time_s(*state) != playback_time_s(*state_);
   if (moved) ++motions_;
   display_.selected_node = selected_node;
+  display_.nodes_beyond_limits = std::move(beyond_limits);
   state_ = state;
   if (changed) posed_.reset();
   if (restructured) change_structure();
   // A camera that flags have placed stays there.
   if (moved && has_rig() && !viewpoint_.eye && !viewpoint_.target) {
-    leash_.follow(*state_->skeleton, state_->pose, played, camera_);
+    follower_.follow(*state_->skeleton, state_->pose, played, display_.follow, camera_);
   }
   return changed;
 }
@@ -84,7 +90,7 @@ void Viewport::set_free_width(double fraction) {
   camera_.set_free_width(fraction);
 }
 
-Lens Viewport::lens() const {
+ViewportCamera Viewport::viewport_camera() const {
   // In a taller window, handles grow with the rig.
   constexpr double kMostHeightPt = 720;
   const double height_pt = std::min<double>(size_.height, kMostHeightPt);
@@ -94,6 +100,7 @@ Lens Viewport::lens() const {
 const std::shared_ptr<const PosedScene>& Viewport::posed_scene() {
   if (!posed_) {
     drape_scene(state_->draped, scene_);
+    scene_.markers = state_->markers;
     posed_ = std::make_shared<const PosedScene>(
         has_rig() ? pose_scene(scene_, state_->pose, display_) : PosedScene{.display = display_});
   }
@@ -108,14 +115,14 @@ void Viewport::change_structure() {
     camera_ = place_camera(*posed_scene(), {}, size_.aspect(), kWindowFill);
     return;
   }
-  // The old scene lives until the new one is built, which thus finds its surfaces.
+  // The old scene lives until the new one is built, so that the new one reuses its surfaces.
   scene_ = build_scene(state_->skeleton, library_);
   // An edit leaves the camera where the user put it; another rig is framed afresh.
   const PosedScene& posed = *posed_scene();
-  if (state_->rig_id == framed_rig_id_ && alike(posed.stage, framed_stage_)) return;
+  if (state_->rig_id == framed_rig_id_ && alike(posed.ground, framed_ground_)) return;
   camera_ = place_camera(posed, viewpoint_, size_.aspect(), kWindowFill, free_width_);
   framed_rig_id_ = state_->rig_id;
-  framed_stage_ = posed.stage;
+  framed_ground_ = posed.ground;
 }
 
 }  // namespace rigcast::viewer

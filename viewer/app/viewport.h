@@ -4,15 +4,15 @@
 #include <memory>
 #include <string>
 
-#include "app/options.h"
-#include "mirror/mirror.h"
-#include "posing/lens.h"
-#include "scene/camera.h"
-#include "scene/input.h"
-#include "scene/navigation.h"
-#include "scene/posed_scene.h"
-#include "scene/scene.h"
-#include "scene/surface_library.h"
+#include "client/mirror/mirror.h"
+#include "viewer/app/options.h"
+#include "viewer/posing/viewport_camera.h"
+#include "viewer/scene/camera/camera.h"
+#include "viewer/scene/camera/input.h"
+#include "viewer/scene/camera/navigation.h"
+#include "viewer/scene/posed_scene.h"
+#include "viewer/scene/scene.h"
+#include "viewer/scene/surface_library.h"
 
 namespace rigcast::viewer {
 
@@ -33,7 +33,7 @@ class Viewport {
   // Posed when asked for, so that poses which arrive between frames cost nothing.
   const std::shared_ptr<const PosedScene>& posed_scene();
   [[nodiscard]] const OrbitCamera& camera() const { return camera_; }
-  [[nodiscard]] Lens lens() const;
+  [[nodiscard]] ViewportCamera viewport_camera() const;
   [[nodiscard]] const Display& display() const { return display_; }
   // Grows when the rig or the camera moves, but not for a highlight or a toggle.
   [[nodiscard]] std::uint64_t motions() const { return motions_; }
@@ -55,9 +55,9 @@ class Viewport {
 
   OrbitCamera camera_;
   std::string framed_rig_id_;
-  Stage framed_stage_;
+  Ground framed_ground_;
   Navigation navigation_;
-  Leash leash_;
+  CameraFollower follower_;
 };
 
 }  // namespace rigcast::viewer

@@ -1,1 +1,1 @@
-rigcast_library(launch PUBLIC rigcast::client PRIVATE rigcast::files fmt::fmt)
+rigcast_library(launch PUBLIC rigcast::client PRIVATE rigcast::base rigcast::files)

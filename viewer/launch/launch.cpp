@@ -1,4 +1,4 @@
-#include "launch/launch.h"
+#include "viewer/launch/launch.h"
 
 #include <fmt/format.h>
 
@@ -8,15 +8,17 @@
 #include <system_error>
 
 #include "client/transfer.h"
-#include "files/examples.h"
-#include "files/locate.h"
+#include "common/base/address.h"
+#include "common/files/examples.h"
+#include "common/files/locate.h"
+#include "viewer/launch/rig_names.h"
 
 namespace rigcast::viewer {
 namespace {
 
 constexpr std::chrono::seconds kAnswerTimeout{10};
 
-// A file of a type that cannot be loaded counts, so that the user is told which can.
+// Any file that exists counts, since only the server knows which types it can load.
 bool names_a_file(const std::filesystem::path& name) {
   std::error_code ignored;
   return files::is_known_type(name.string()) ||
@@ -40,20 +42,40 @@ Presence look_for(const client::Client& client, const std::string& rig) {
   }
 }
 
-void load_model(const client::Client& client, const std::filesystem::path& file,
-                const std::string& rig, bool replace) {
+// Returns the warnings.
+std::vector<std::string> load_model(const client::Client& client, const std::filesystem::path& file,
+                                    const std::string& rig) {
   v1::LoadRigRequest request;
   request.set_rig(rig);
-  request.set_replace(replace);
+  request.set_replace(true);
+  request.set_keep_work(true);
   const v1::LoadRigResponse reply = client::load_rig(client, file, request);
   for (const std::string& warning : reply.warnings()) {
     fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
   }
+  return {reply.warnings().begin(), reply.warnings().end()};
+}
+
+Launch start_server(const std::string& rig, const std::string& user, bool keeps_work) {
+  const auto program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("rigcast-server");
+  Launch started{.rig = rig};
+  if (keeps_work) {
+    started.kept_server = std::make_unique<KeptServer>(program, kept_work_folder());
+  } else {
+    started.private_server = std::make_unique<client::PrivateServer>(program);
+  }
+  started.connection = {
+      .server = keeps_work ? started.kept_server->address() : started.private_server->address(),
+      .user = user};
+  started.join_command = "rigcast-viewer --server " + started.connection.server;
+  return started;
 }
 
 }  // namespace
 
-Launch launch(const std::string& rig_or_file, const client::ConnectOptions& connection) {
+Launch launch(const std::string& rig_or_file, const client::ConnectOptions& connection,
+              bool is_for_window) {
   const std::filesystem::path file = files::or_installed_example(rig_or_file);
   if (!names_a_file(file)) return {rig_or_file, connection};
 
@@ -68,26 +90,23 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
   const std::string rig = file.stem();
   if (const Presence presence = look_for(client, rig); presence != Presence::kNoServer) {
     const bool replace = presence == Presence::kRig;
-    load_model(client, file, rig, replace);
+    Launch joined{.rig = rig, .connection = connection, .warnings = load_model(client, file, rig)};
     fmt::print(stderr, "rigcast-viewer: {} '{}' on the server at {}{}\n",
-               replace ? "replaced" : "loaded", rig, server,
-               replace ? "; undo brings back the one that was there" : "");
-    return {rig, connection};
+               replace ? "replaced" : "loaded", rig, server, replace ? ", keeping its clips" : "");
+    return joined;
   }
 
-  const auto program =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("rigcast-server");
-  Launch started{.rig = rig, .private_server = std::make_unique<client::PrivateServer>(program)};
-  const std::string& address = started.private_server->address();
-  started.connection = {.server = address, .user = connection.user};
-  started.invitation = "rigcast-viewer --server " + address;
-  load_model(client::Client(started.connection), file, rig, /*replace=*/false);
+  Launch started = start_server(is_for_window ? kept_rig_name(kept_work_folder(), file) : rig,
+                                connection.user, is_for_window);
+  const std::string& address = started.connection.server;
+  started.warnings = load_model(client::Client(started.connection), file, started.rig);
   fmt::print(stderr,
              "rigcast-viewer: no server answers at {}, so this is a private one. It ends with the "
-             "viewer and keeps nothing.\n"
+             "viewer and keeps {}.\n"
              "  To join from this machine: {}\n"
              "  From another, first run:   ssh -N -L {}:{} THIS_MACHINE\n",
-             server, started.invitation, address.substr(address.rfind(':') + 1), address);
+             server, is_for_window ? "your work in " + kept_work_folder().string() : "nothing",
+             started.join_command, parse_address(address).value().port, address);
   return started;
 }
 

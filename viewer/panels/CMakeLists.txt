@@ -1,2 +1,2 @@
 rigcast_library(panels PUBLIC rigcast::session rigcast::ui rigcast::posing
-                PRIVATE rigcast::animation)
+                PRIVATE rigcast::files)

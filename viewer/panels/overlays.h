@@ -2,15 +2,15 @@
 
 #include <Eigen/Geometry>
 
-#include "session/session.h"
+#include "viewer/session/session.h"
 
 // Text laid over the 3D view, within the part of the window that the panels leave `free`.
 namespace rigcast::viewer::panels {
 
-// Why there is no live rig, if there is none; and the session's passing message.
+// Says why there is no live rig, if there is none, and shows the session's latest message.
 void draw_notices(const Session& session, const Eigen::AlignedBox2f& free);
 
-// Returns whether it is to stay open.
+// The list of keys. Returns whether it is to stay open.
 bool draw_help(bool view_only);
 
 }  // namespace rigcast::viewer::panels

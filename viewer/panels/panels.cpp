@@ -1,17 +1,22 @@
-#include "panels/panels.h"
+#include "viewer/panels/panels.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "panels/bars.h"
-#include "panels/browser.h"
-#include "panels/cards.h"
-#include "panels/dock.h"
-#include "panels/inspector.h"
-#include "panels/shelves.h"
-#include "panels/sliders.h"
-#include "panels/timeline.h"
-#include "panels/widgets.h"
+#include <utility>
+#include "viewer/panels/bars.h"
+#include "viewer/panels/examples/example_panels.h"
+#include "viewer/panels/files/file_menu.h"
+#include "viewer/panels/hierarchy/rig_browser.h"
+#include "viewer/panels/joints/inspector.h"
+#include "viewer/panels/joints/sliders.h"
+#include "viewer/panels/overlays.h"
+#include "viewer/panels/side_tabs.h"
+#include "viewer/panels/timeline/timeline.h"
+#include "viewer/panels/widgets/widgets.h"
+#include "viewer/session/shot/key_editor.h"
+#include "viewer/session/shot/playhead.h"
+#include "viewer/session/shot/pose_clipboard.h"
 
 namespace rigcast::viewer::panels {
 namespace {
@@ -21,11 +26,13 @@ constexpr ImGuiWindowFlags kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlag
 }  // namespace
 
 struct Panels::Parts {
-  Browser browser;
-  Dock dock;
+  RigBrowser browser;
+  ExamplePanels example_panels;
   Sliders sliders;
-  Shelves shelves;
+  SideTabs side_tabs;
   Timeline timeline;
+  FileMenu file_menu;
+  std::optional<char32_t> view_key;
   bool help_shown = false;
   bool hidden = false;
 
@@ -51,14 +58,19 @@ void Panels::Parts::draw_bars(Session& session, Display& display, Eigen::Aligned
 
   const Skeleton* skeleton = session.skeleton();
   if (skeleton != nullptr && (!skeleton->clips.empty() || !(narrow || session.view_only()))) {
-    free.max().y() -= bar - 1;
-    begin_panel("timeline", {0, free.max().y()}, {window.x, bar}, kBar);
+    const float height = Timeline::height(narrow);
+    free.max().y() -= height - 1;
+    begin_panel("timeline", {0, free.max().y()}, {window.x, height}, kBar);
     timeline.draw(session, narrow);
     ImGui::End();
   }
   if (narrow) return;
   begin_panel("tools", {0, 0}, {window.x, bar}, kBar);
-  if (draw_tool_bar(session, display)) help_shown = !help_shown;
+  file_menu.draw_menu(session);
+  ImGui::SameLine(0, em(1.2F));
+  const ToolBarWishes wishes = draw_tool_bar(session, display);
+  if (wishes.help) help_shown = !help_shown;
+  if (wishes.view_key) view_key = wishes.view_key;
   ImGui::End();
   free.min().y() += bar;
 }
@@ -70,8 +82,8 @@ void Panels::Parts::draw_sides(Session& session, Eigen::AlignedBox2f& free) {
   // Neighbours share their borders.
   const float top = free.min().y() - 1;
   const float height = free.sizes().y() + 2;
-  const float docked = dock.draw(session, {0, top}, {width, height});
-  begin_panel("browser", {0, top}, {width, height - docked});
+  const float examples_height = example_panels.draw(session, {0, top}, {width, height});
+  begin_panel("browser", {0, top}, {width, height - examples_height});
   browser.draw(session);
   ImGui::End();
   free.min().x() += width;
@@ -82,8 +94,8 @@ void Panels::Parts::draw_sides(Session& session, Eigen::AlignedBox2f& free) {
   begin_panel("inspector", {free.max().x(), top}, {width, upper + 1});
   draw_inspector(session, sliders);
   ImGui::End();
-  begin_panel("shelves", {free.max().x(), top + upper}, {width, height - upper});
-  shelves.draw(session, sliders);
+  begin_panel("tabs", {free.max().x(), top + upper}, {width, height - upper});
+  side_tabs.draw(session, sliders);
   ImGui::End();
 }
 
@@ -101,8 +113,9 @@ Eigen::AlignedBox2f Panels::draw(Session& session, Display& display) {
     parts_->draw_sides(session, free);
     ImGui::PopStyleColor();
   }
-  parts_->sliders.settle(session);
-  parts_->dock.settle(session);
+  parts_->sliders.end_released_drag(session);
+  parts_->example_panels.end_released_drag(session);
+  parts_->file_menu.draw_overlays(session, free);
   if (parts_->help_shown) {
     parts_->help_shown = draw_help(session.view_only());
   } else {
@@ -117,13 +130,50 @@ bool Panels::handle_key(char32_t character, Session& session) {
   } else if (character == 'h') {
     parts_->hidden = !parts_->hidden;
   } else if (character == ' ') {
-    parts_->timeline.play_or_pause(session);
+    session.playhead().play_or_pause();
   } else {
     return false;
   }
   return true;
 }
 
-bool Panels::help_shown() const { return parts_->help_shown; }
+bool Panels::handle_command(Command command, Session& session) {
+  using enum Command;
+  KeyEditor& keys = session.keys();
+  const bool has_picks = !keys.picked_s().empty();
+  if (command == kSetKey) {
+    keys.set_key();
+  } else if (command == kPreviousFrame || command == kNextFrame) {
+    session.playhead().step(command == kNextFrame ? 1 : -1);
+  } else if (command == kPreviousKey || command == kNextKey) {
+    keys.step_to_key(command == kNextKey);
+  } else if (command == kDelete && has_picks) {
+    keys.delete_keys();
+  } else if (command == kCancel && has_picks) {
+    keys.pick({});
+  } else if (command == kCopy && has_picks) {
+    keys.copy_picked();
+  } else if (command == kCopy) {
+    keys.forget_copy();
+    session.pose_clipboard().copy();
+  } else if (command == kPaste && keys.has_copy()) {
+    keys.paste();
+  } else if (command == kPaste || command == kPasteMirrored) {
+    session.pose_clipboard().paste(command == kPasteMirrored);
+  } else if (command == kOpen) {
+    parts_->file_menu.open();
+  } else if (command == kSave) {
+    parts_->file_menu.save(session);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::optional<char32_t> Panels::take_view_key() {
+  return std::exchange(parts_->view_key, std::nullopt);
+}
+
+bool Panels::has_overlay() const { return parts_->help_shown || parts_->file_menu.is_asking(); }
 
 }  // namespace rigcast::viewer::panels

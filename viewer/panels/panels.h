@@ -3,8 +3,10 @@
 #include <Eigen/Geometry>
 #include <memory>
 
-#include "scene/display.h"
-#include "session/session.h"
+#include <optional>
+#include "viewer/scene/camera/input.h"
+#include "viewer/scene/display.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer::panels {
 
@@ -25,7 +27,14 @@ class Panels {
   // panels' own: `?` for help, space to play or pause, `h` to hide the panels.
   bool handle_key(char32_t character, Session& session);
 
-  [[nodiscard]] bool help_shown() const;
+  // The same for the commands that work on keys, frames, the clipboard and files.
+  bool handle_command(Command command, Session& session);
+
+  // The key of a view that was chosen in the View menu, once.
+  std::optional<char32_t> take_view_key();
+
+  // Help or a file dialog is showing, and Esc closes it.
+  [[nodiscard]] bool has_overlay() const;
 
  private:
   struct Parts;

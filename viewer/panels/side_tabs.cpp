@@ -1,23 +1,36 @@
-#include "panels/shelves.h"
+#include "viewer/panels/side_tabs.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>
 
-#include "panels/widgets.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
-#include "session/survey.h"
+#include "viewer/panels/widgets/widgets.h"
+#include "viewer/session/polled_lists.h"
+#include "viewer/session/shot/key_editor.h"
+#include "viewer/session/shot/pose_clipboard.h"
+#include "viewer/ui/widget_report.h"
 
 namespace rigcast::viewer::panels {
 namespace {
 
 const char* pin_kind(const v1::Goal& goal) {
-  if (goal.has_aim()) return "aim";
-  if (goal.has_align()) return "align";
-  if (goal.has_pole()) return "pole";
-  if (goal.has_center_of_mass()) return "balance";
+  switch (goal.kind_case()) {
+    case v1::Goal::kAim:
+      return "aim";
+    case v1::Goal::kAlign:
+      return "align";
+    case v1::Goal::kPole:
+      return "pole";
+    case v1::Goal::kCenterOfMass:
+      return "balance";
+    case v1::Goal::KIND_NOT_SET:
+      return "goal";  // Of a kind that is newer than this viewer.
+    case v1::Goal::kPose:
+      break;
+  }
   if (!goal.pose().has_rotation()) return "position";
   return goal.pose().has_position() ? "pose" : "rotation";
 }
@@ -48,7 +61,7 @@ void draw_pins(Session& session) {
   list("pins", pins.size(), 0, -1, [&](int i) {
     const v1::Goal& goal = pins[i].goal();
     const bool selected = node >= 0 && session.skeleton()->nodes[node].name == goal.node();
-    if (row(pins[i].name(),
+    if (row(session.short_name(pins[i].name()),
             {.note = pin_kind(goal), .selected = selected, .reserve = room_to_remove(session)})) {
       session.select(goal.node());
     }
@@ -60,6 +73,32 @@ void draw_pins(Session& session) {
   });
 }
 
+void draw_clipboard(Session& session) {
+  PoseClipboard& clipboard = session.pose_clipboard();
+  if (button("Copy", "The pose of the selection and all below it, or else all of it (Ctrl+C)")) {
+    session.keys().forget_copy();
+    clipboard.copy();
+  }
+  const bool ready = session.can_edit() && clipboard.has_copy();
+  ImGui::SameLine();
+  if (button("Paste", "Ctrl+V", ready)) clipboard.paste(false);
+  ImGui::SameLine();
+  if (button("Paste mirrored", "Ctrl+Shift+V", ready && session.humanoid().body))
+    clipboard.paste(true);
+}
+
+void apply_pose(Session& session, const std::string& name, bool to_selection) {
+  if (to_selection && session.selected_node() < 0)
+    return session.say("Click a part of the rig first");
+  v1::ApplyNamedPoseRequest request;
+  request.set_name(name);
+  if (to_selection) {
+    for (const int node : session.selected_nodes())
+      request.add_subtrees(session.skeleton()->nodes[node].name);
+  }
+  session.send<v1::ApplyNamedPoseResponse>(request);
+}
+
 std::string local_time(std::time_t unix_time_s) {
   std::tm parts{};
   localtime_r(&unix_time_s, &parts);
@@ -67,33 +106,34 @@ std::string local_time(std::time_t unix_time_s) {
   return {words.data(), std::strftime(words.data(), words.size(), "%F %T", &parts)};
 }
 
-// The survey trails the mirror, so just after a switch it is still about the rig before.
-bool surveyed(const Session& session) {
-  return session.survey().subject.rig_id == session.state()->rig_id;
+// The lists are polled, so just after a switch of rig they still describe the previous one.
+bool lists_match_rig(const Session& session) {
+  return session.lists().subject.rig_id == session.state()->rig_id;
 }
 
 }  // namespace
 
-void Shelves::draw(Session& session, Sliders& sliders) {
+void SideTabs::draw(Session& session, Sliders& sliders) {
   // A new panel is one more line here.
   tabs_.draw({
       {"Joints", [&] { sliders.draw_all(session); }},
       {"Pins", [&] { draw_pins(session); }},
       {"Poses", [&] { draw_poses(session); }},
       {"History", [&] { draw_history(session); }},
+      {"Body", [&] { body_.draw(session); }, BodyPanel::suits(session)},
   });
 }
 
-void Shelves::draw_poses(Session& session) {
-  if (!surveyed(session)) return;
-  const auto& poses = session.survey().poses;
+void SideTabs::draw_poses(Session& session) {
+  if (!lists_match_rig(session)) return;
+  const auto& poses = session.lists().poses;
   if (!session.view_only()) {
+    draw_clipboard(session);
     ImGui::SetNextItemWidth(-button_width("Replace"));
     const bool entered =
-        ImGui::InputTextWithHint("##name", "Name this pose", pose_name_.data(), pose_name_.size(),
-                                 ImGuiInputTextFlags_EnterReturnsTrue);
+        text_field("pose name", "Name this pose", pose_name_, ImGuiInputTextFlags_EnterReturnsTrue);
     const std::string name = pose_name_.data();
-    const bool taken = std::ranges::find(poses, name, &Survey::NamedPose::name) != poses.end();
+    const bool taken = std::ranges::find(poses, name, &PolledLists::NamedPose::name) != poses.end();
     const bool ready = session.can_edit() && !name.empty();
     ImGui::SameLine();
     if (button(taken ? "Replace" : "Save", "", ready) || (entered && ready)) {
@@ -107,14 +147,22 @@ void Shelves::draw_poses(Session& session) {
   if (poses.empty()) {
     paragraph("No poses are saved.");
   } else if (!session.view_only()) {
-    paragraph("Click a pose to take it up.");
+    checkbox("Apply to the selection only", applies_to_selection_);
   }
+  const float room_to_move = session.view_only() ? 0 : button_width("Move there");
   list("poses", std::ssize(poses), 0, -1, [&](int i) {
-    if (row(poses[i].name, {.note = poses[i].user, .reserve = room_to_remove(session)}) &&
+    if (row(poses[i].name,
+            {.note = poses[i].user, .reserve = room_to_move + room_to_remove(session)}) &&
         session.can_edit()) {
-      v1::ApplyNamedPoseRequest request;
-      request.set_name(poses[i].name);
-      session.send<v1::ApplyNamedPoseResponse>(request);
+      apply_pose(session, poses[i].name, applies_to_selection_);
+    }
+    if (!session.view_only()) {
+      const WidgetGroup group(poses[i].name);
+      ImGui::SameLine();
+      if (button("Move there", "Plan a motion that is free of collisions, and play it",
+                 session.can_edit())) {
+        session.move_to(poses[i].name);
+      }
     }
     if (remove_button(session, "Delete this pose")) {
       v1::DeleteNamedPoseRequest request;
@@ -124,10 +172,10 @@ void Shelves::draw_poses(Session& session) {
   });
 }
 
-void Shelves::draw_history(Session& session) {
-  if (!surveyed(session)) return;
-  const auto& history = session.survey().history;
-  const auto chosen = std::ranges::find(history, chosen_revision_, &Survey::Change::revision);
+void SideTabs::draw_history(Session& session) {
+  if (!lists_match_rig(session)) return;
+  const auto& history = session.lists().history;
+  const auto chosen = std::ranges::find(history, chosen_revision_, &PolledLists::Change::revision);
   if (!session.view_only() &&
       button("Restore", "Make the whole rig as it was after the chosen change",
              session.can_edit() && chosen != history.end())) {
@@ -139,7 +187,7 @@ void Shelves::draw_history(Session& session) {
   text(chosen == history.end() ? "Newest first" : local_time(chosen->unix_time_s),
        theme::kQuietText);
   list("history", std::ssize(history), 0, -1, [&](int i) {
-    const Survey::Change& change = history[i];
+    const PolledLists::Change& change = history[i];
     if (row(fmt::format("{}  {}", change.revision, change.summary),
             {.note = change.user,
              .selected = change.revision == chosen_revision_,

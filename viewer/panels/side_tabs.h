@@ -3,14 +3,15 @@
 #include <array>
 #include <cstdint>
 
-#include "panels/sliders.h"
-#include "panels/tabs.h"
-#include "session/session.h"
+#include "viewer/panels/body_panel.h"
+#include "viewer/panels/joints/sliders.h"
+#include "viewer/panels/widgets/tabs.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer::panels {
 
-// The tabs of the right panel: joints, pins, named poses and history.
-class Shelves {
+// The tabs of the right panel: joints, pins, named poses, history and the body.
+class SideTabs {
  public:
   void draw(Session& session, Sliders& sliders);
 
@@ -19,6 +20,8 @@ class Shelves {
   void draw_history(Session& session);
 
   Tabs tabs_;
+  bool applies_to_selection_ = false;
+  BodyPanel body_;
   std::array<char, 256> pose_name_{};
   std::uint64_t chosen_revision_ = 0;
 };

@@ -1,1 +1,1 @@
-rigcast_library(posing PUBLIC rigcast::scene rigcast::wire)
+rigcast_library(posing PUBLIC rigcast::body rigcast::scene rigcast::wire_mesh)

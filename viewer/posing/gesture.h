@@ -5,38 +5,40 @@
 #include <span>
 #include <string>
 
-#include "posing/grip.h"
-#include "posing/handle.h"
-#include "posing/limb.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "viewer/posing/draggable.h"
+#include "viewer/posing/handle.h"
+#include "viewer/posing/limb.h"
 
 namespace rigcast::viewer {
 
 // The frame in which a node's joint moves.
 Eigen::Affine3d world_from_joint(const PosedScene& scene, int node);
 
-// Moves a grip's joint as its handle has moved, ignoring limits.
-void drive_joint(const SkeletonJoint& joint, const Grip& grip,
+// Moves a draggable's joint as its handle has moved, ignoring limits.
+void drive_joint(const SkeletonJoint& joint, const Draggable& draggable,
                  const Eigen::Matrix3d& world_from_joint, double amount, std::span<double> pose);
 
-// A joint that is being driven, in words.
-struct Reading {
+// The value of a joint that is being dragged, as text for the user.
+struct JointReadout {
   std::string text;
   bool at_limit = false;
 };
 
-// Turns the path of a pointer that holds a grip into the steps of a drag. The constructor settles
-// all that a drag asks of the server, and follow() moves one target or joint within that.
+// Turns the path of a pointer that holds a draggable into the steps of a drag. The constructor
+// builds the whole request, and follow() changes one target or joint in it.
 class Gesture {
  public:
   // A `style` without a name is plain IK.
-  Gesture(const Puppet& puppet, Grip grip, const Lens& lens, const Eigen::Vector2d& pointer,
-          const v1::StyleChoice& style = {});
+  Gesture(const PosingContext& context, Draggable draggable, const ViewportCamera& camera,
+          const Eigen::Vector2d& pointer, const v1::StyleChoice& style = {});
 
   const v1::DragRequest& follow(const Eigen::Vector2d& pointer);
 
-  [[nodiscard]] const Grip& grip() const { return grip_; }
-  [[nodiscard]] const Reading& reading() const { return reading_; }  // Empty if there is a goal.
+  [[nodiscard]] const Draggable& draggable() const { return draggable_; }
+  [[nodiscard]] const JointReadout& readout() const {
+    return readout_;
+  }  // Empty if there is a goal.
 
   // What the last step asked for. Null if it drives a joint or a mesh.
   [[nodiscard]] const v1::Goal* goal() const;
@@ -45,13 +47,13 @@ class Gesture {
   [[nodiscard]] std::string shortfall(const v1::DragResponse& reply) const;
 
  private:
-  void hold_pin(const Puppet& puppet, const v1::Pin& pin);
-  void hold_node(const Puppet& puppet, const Limb& limb);
+  void hold_pin(const PosingContext& context, const v1::Pin& pin);
+  void hold_node(const PosingContext& context, const Limb& limb);
   void move_joint(const HandleMotion& motion);
   void move_goal(const v1::Goal& start, const HandleMotion& motion, v1::Goal& goal) const;
 
   std::shared_ptr<const Skeleton> skeleton_;
-  Grip grip_;
+  Draggable draggable_;
   HandleTracker tracker_;
   Pose start_pose_;
   // Of the joint that is driven, or of the pin's reference, when the drag began.
@@ -59,7 +61,7 @@ class Gesture {
   v1::DragRequest start_;  // The step that changes nothing.
   v1::DragRequest step_;
   int leading_goal_ = 0;  // The one that follows the pointer, unless a pin does.
-  Reading reading_;
+  JointReadout readout_;
 };
 
 }  // namespace rigcast::viewer

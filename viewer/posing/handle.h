@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "model/joint.h"
-#include "posing/lens.h"
+#include "common/model/joint.h"
+#include "viewer/posing/viewport_camera.h"
 
 // The parts of a gizmo: where they lie, and what a pointer that holds one asks for.
 namespace rigcast::viewer {
@@ -24,22 +24,23 @@ struct Handle {
 
   Shape shape = Shape::kDot;
   Eigen::Vector3d origin = Eigen::Vector3d::Zero();
-  Eigen::Vector3d axis = Eigen::Vector3d::UnitZ();    // Of unit length.
-  Eigen::Vector3d needle = Eigen::Vector3d::UnitX();  // A ring's angle 0: square to the axis.
-  Range travel;  // How far it may go from where it is, in radians or as a length.
+  Eigen::Vector3d axis = Eigen::Vector3d::UnitZ();  // Of unit length.
+  Eigen::Vector3d zero_direction =
+      Eigen::Vector3d::UnitX();  // A ring's angle 0: square to the axis.
+  Range travel;                  // How far it may go from where it is, in radians or as a length.
 };
 
-// The part of a ring between two angles from its needle, on the screen.
-std::vector<Eigen::Vector2d> ring_arc(const Handle& ring, const Lens& lens, double from_rad,
-                                      double to_rad);
+// The part of a ring between two angles from its zero direction, on the screen.
+std::vector<Eigen::Vector2d> ring_arc(const Handle& ring, const ViewportCamera& camera,
+                                      double from_rad, double to_rad);
 
 // One place for a dot, two for an arrow, a loop for a ring. Empty if it is behind the eye, and for
 // an arrow that points too nearly at the eye to be used.
-std::vector<Eigen::Vector2d> trace(const Handle& handle, const Lens& lens);
+std::vector<Eigen::Vector2d> screen_path(const Handle& handle, const ViewportCamera& camera);
 
 // How far the pointer is from the handle; unset if too far to take it. A dot beats any line.
-std::optional<double> miss_pt(const Handle& handle, const Lens& lens,
-                              const Eigen::Vector2d& pointer);
+std::optional<double> pointer_distance_pt(const Handle& handle, const ViewportCamera& camera,
+                                          const Eigen::Vector2d& pointer);
 
 // Since a handle was taken.
 struct HandleMotion {
@@ -49,7 +50,7 @@ struct HandleMotion {
 
 class HandleTracker {
  public:
-  HandleTracker(Handle handle, Lens lens, const Eigen::Vector2d& pointer);
+  HandleTracker(Handle handle, ViewportCamera camera, const Eigen::Vector2d& pointer);
 
   HandleMotion follow(const Eigen::Vector2d& pointer);
 
@@ -58,7 +59,7 @@ class HandleTracker {
   [[nodiscard]] std::optional<double> about_axis(const Eigen::Vector2d& pointer) const;
 
   Handle handle_;
-  Lens lens_;
+  ViewportCamera camera_;
   Eigen::Vector2d start_;
   std::optional<double> last_angle_rad_;
   HandleMotion motion_;

@@ -1,8 +1,8 @@
-#include "posing/limb.h"
+#include "viewer/posing/limb.h"
 
 #include <algorithm>
 
-#include "kinematics/fk.h"
+#include "common/kinematics/fk.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -23,9 +23,9 @@ int motion_root_above(const Skeleton& skeleton, int node) {
 enum class Branch { kNone, kLimb, kLeg };
 
 // The proportions of a body at rest.
-class Build {
+class Proportions {
  public:
-  Build(const Skeleton& skeleton, int root) : up_(up_vector(skeleton.rig->up_axis)) {
+  Proportions(const Skeleton& skeleton, int root) : up_(up_vector(skeleton.rig->up_axis)) {
     forward_kinematics(skeleton, skeleton.rest_pose, world_from_node_);
     for (int node = root; node < skeleton.nodes[root].subtree_end; ++node) {
       bounds_.extend(world_from_node_[node].translation());
@@ -71,17 +71,17 @@ Limb find_limb(const Skeleton& skeleton, int node) {
   if (root < 0) return {};
   if (carrying_joint(skeleton, node) == skeleton.nodes[root].joint) return {.whole_body = true};
 
-  const Build build(skeleton, root);
+  const Proportions proportions(skeleton, root);
   const int parent = skeleton.nodes[node].parent;
-  Limb limb{.foot = parent > root && build.is_low(node) && !build.is_low(parent)};
+  Limb limb{.foot = parent > root && proportions.is_low(node) && !proportions.is_low(parent)};
   Branch greatest = Branch::kNone;
   for (int child = node; skeleton.nodes[child].parent > root;
        child = skeleton.nodes[child].parent) {
     const int fork = skeleton.nodes[child].parent;
     if (greatest != Branch::kLeg) {
-      greatest = std::max({greatest, build.branch(fork, fork + 1, child),
-                           build.branch(fork, skeleton.nodes[child].subtree_end,
-                                        skeleton.nodes[fork].subtree_end)});
+      greatest = std::max({greatest, proportions.branch(fork, fork + 1, child),
+                           proportions.branch(fork, skeleton.nodes[child].subtree_end,
+                                              skeleton.nodes[fork].subtree_end)});
     }
     const int joint = skeleton.nodes[fork].joint;
     if (greatest == Branch::kNone || joint < 0 || skeleton.joints[joint].dofs == 0) continue;

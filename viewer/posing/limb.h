@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::viewer {
 

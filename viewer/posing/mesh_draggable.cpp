@@ -1,4 +1,4 @@
-#include "posing/mesh_grip.h"
+#include "viewer/posing/mesh_draggable.h"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <numeric>
 #include <utility>
 
-#include "deform/deformable.h"
-#include "wire/deformation.h"
-#include "wire/geometry.h"
+#include "common/mesh/deformable.h"
+#include "common/wire/geometry.h"
+#include "common/wire/mesh/deformation.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -21,7 +21,8 @@ Eigen::Affine3d world_from_mesh(const PosedScene& scene, const deform::Deformabl
   return scene.world_from_node[mesh.node] * mesh.shape->node_from_shape;
 }
 
-Grip grip_on_mesh(const PosedScene& scene, const deform::Deformable& mesh, MeshGrip held) {
+Draggable draggable_on_mesh(const PosedScene& scene, const deform::Deformable& mesh,
+                            MeshDraggable held) {
   const Eigen::Affine3d placement = world_from_mesh(scene, mesh);
   held.node = *mesh.name;
   held.mesh_from_world = placement.linear().inverse();
@@ -31,7 +32,7 @@ Grip grip_on_mesh(const PosedScene& scene, const deform::Deformable& mesh, MeshG
   return {.handle = {.origin = origin}, .node = mesh.node, .mesh = std::move(held)};
 }
 
-MeshGrip hold_existing(const v1::MeshDeformation& deformation, const v1::MeshHandle& handle) {
+MeshDraggable hold_existing(const v1::MeshDeformation& deformation, const v1::MeshHandle& handle) {
   return {.name = handle.name(),
           .position = position_of(handle),
           .alone = deformation.handles_size() == 1 && !handle.has_rotation(),
@@ -66,21 +67,23 @@ v1::MeshProblem keeping_handles(const std::string& node) {
 
 }  // namespace
 
-std::vector<Grip> mesh_grips(const PosedScene& scene, const v1::DeformationList& deformations) {
-  std::vector<Grip> grips;
+std::vector<Draggable> mesh_draggables(const PosedScene& scene,
+                                       const v1::DeformationList& deformations) {
+  std::vector<Draggable> draggables;
   for (const v1::MeshDeformation& deformation : deformations.meshes()) {
     const int node = scene.skeleton->node_index.find(deformation.node());
     const auto mesh = node < 0 ? std::nullopt : deform::deformable_at(*scene.skeleton, node);
     if (!mesh) continue;
     for (const v1::MeshHandle& handle : deformation.handles()) {
-      grips.push_back(grip_on_mesh(scene, *mesh, hold_existing(deformation, handle)));
+      draggables.push_back(draggable_on_mesh(scene, *mesh, hold_existing(deformation, handle)));
     }
   }
-  return grips;
+  return draggables;
 }
 
-std::optional<Grip> surface_grip(const PosedScene& scene, const v1::DeformationList& deformations,
-                                 const Hit& hit) {
+std::optional<Draggable> surface_draggable(const PosedScene& scene,
+                                           const v1::DeformationList& deformations,
+                                           const Hit& hit) {
   const Primitive& drawn = *hit.triangle.surface->triangles;
   const auto mesh = deform::deformable_at(*scene.skeleton, hit.triangle.node);
   if (!mesh || drawn.file_vertices.empty()) return std::nullopt;
@@ -96,30 +99,31 @@ std::optional<Grip> surface_grip(const PosedScene& scene, const v1::DeformationL
   const v1::MeshDeformation deformation = wire::deformation_in(deformations, *mesh);
   for (const v1::MeshHandle& handle : deformation.handles()) {
     if (holds_point(mesh->mesh(), handle, vertex)) {
-      return grip_on_mesh(scene, *mesh, hold_existing(deformation, handle));
+      return draggable_on_mesh(scene, *mesh, hold_existing(deformation, handle));
     }
   }
-  return grip_on_mesh(scene, *mesh,
-                      {.name = unused_handle_name(deformation, vertex),
-                       .position = position(nearest),
-                       .new_vertex = vertex,
-                       .alone = deformation.handles().empty()});
+  return draggable_on_mesh(scene, *mesh,
+                           {.name = unused_handle_name(deformation, vertex),
+                            .position = position(nearest),
+                            .new_vertex = vertex,
+                            .alone = deformation.handles().empty()});
 }
 
-v1::MeshProblem move_handle(const MeshGrip& grip, const Eigen::Vector3d& shift) {
-  v1::MeshProblem problem = keeping_handles(grip.node);
+v1::MeshProblem move_handle(const MeshDraggable& draggable, const Eigen::Vector3d& shift) {
+  v1::MeshProblem problem = keeping_handles(draggable.node);
   v1::MeshHandle& handle = *problem.add_handles();
-  handle.set_name(grip.name);
-  if (grip.new_vertex) handle.add_vertices(*grip.new_vertex);
-  wire::write(Eigen::Vector3d(grip.position + grip.mesh_from_world * shift),
+  handle.set_name(draggable.name);
+  if (draggable.new_vertex) handle.add_vertices(*draggable.new_vertex);
+  wire::write(Eigen::Vector3d(draggable.position + draggable.mesh_from_world * shift),
               *handle.mutable_position());
   return problem;
 }
 
-v1::MeshProblem add_handle(const MeshGrip& grip, const v1::DeformationList& deformations) {
-  v1::MeshProblem problem = move_handle(grip, Eigen::Vector3d::Zero());
+v1::MeshProblem add_handle(const MeshDraggable& draggable,
+                           const v1::DeformationList& deformations) {
+  v1::MeshProblem problem = move_handle(draggable, Eigen::Vector3d::Zero());
   for (const v1::MeshDeformation& deformation : deformations.meshes()) {
-    if (deformation.node() == grip.node) *problem.mutable_weights() = deformation.weights();
+    if (deformation.node() == draggable.node) *problem.mutable_weights() = deformation.weights();
   }
   return problem;
 }
@@ -130,7 +134,8 @@ v1::MeshProblem remove_handle(const std::string& node, const std::string& handle
   return problem;
 }
 
-v1::MeshProblem reweigh(const v1::MeshDeformation& deformation, int example, double weight) {
+v1::MeshProblem set_example_weight(const v1::MeshDeformation& deformation, int example,
+                                   double weight) {
   v1::MeshProblem problem = keeping_handles(deformation.node());
   auto& weights = *problem.mutable_weights() = deformation.weights();
   weights[example] = weight;
@@ -138,8 +143,8 @@ v1::MeshProblem reweigh(const v1::MeshDeformation& deformation, int example, dou
   return problem;
 }
 
-bool HandleWatch::follow(const v1::DeformationList& deformations, const v1::DragList& drags,
-                         const MeshGrip* own) {
+bool MovingHandleDetector::follow(const v1::DeformationList& deformations,
+                                  const v1::DragList& drags, const MeshDraggable* own) {
   Places places;
   for (const v1::MeshDeformation& deformation : deformations.meshes()) {
     for (const v1::MeshHandle& handle : deformation.handles()) {
@@ -160,9 +165,9 @@ bool HandleWatch::follow(const v1::DeformationList& deformations, const v1::Drag
   return places_ != places;
 }
 
-bool HandleWatch::moving(const MeshGrip& grip) const {
-  const auto found = moving_.find(grip.node);
-  return found != moving_.end() && found->second == grip.name;
+bool MovingHandleDetector::moving(const MeshDraggable& draggable) const {
+  const auto found = moving_.find(draggable.node);
+  return found != moving_.end() && found->second == draggable.name;
 }
 
 }  // namespace rigcast::viewer

@@ -1,4 +1,4 @@
-#include "posing/picking.h"
+#include "viewer/posing/picking.h"
 
 #include <algorithm>
 #include <array>
@@ -156,10 +156,11 @@ std::optional<Hit> pick(const PosedScene& scene, const Ray& ray) {
   return pick_in_layer(scene, ray, Layer::kRig);
 }
 
-std::optional<Hit> pick(const PosedScene& scene, const Lens& lens, const Eigen::Vector2d& pointer) {
+std::optional<Hit> pick(const PosedScene& scene, const ViewportCamera& camera,
+                        const Eigen::Vector2d& pointer) {
   const std::array<Eigen::Vector2d, 5> offsets{{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
   for (const Eigen::Vector2d& offset : offsets) {
-    if (auto hit = pick(scene, lens.ray(pointer + kNearMissPt * offset))) return hit;
+    if (auto hit = pick(scene, camera.ray(pointer + kNearMissPt * offset))) return hit;
   }
   return std::nullopt;
 }

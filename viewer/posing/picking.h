@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "posing/lens.h"
-#include "scene/posed_scene.h"
+#include "viewer/posing/viewport_camera.h"
+#include "viewer/scene/posed_scene.h"
 
 namespace rigcast::viewer {
 
@@ -29,6 +29,7 @@ struct Hit {
 std::optional<Hit> pick(const PosedScene& scene, const Ray& ray);
 
 // The same under a pointer, which may miss a thin bone by a few points.
-std::optional<Hit> pick(const PosedScene& scene, const Lens& lens, const Eigen::Vector2d& pointer);
+std::optional<Hit> pick(const PosedScene& scene, const ViewportCamera& camera,
+                        const Eigen::Vector2d& pointer);
 
 }  // namespace rigcast::viewer

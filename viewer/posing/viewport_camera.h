@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <optional>
 
-#include "scene/camera.h"
+#include "viewer/scene/camera/camera.h"
 
 namespace rigcast::viewer {
 
 // A camera with the size of its picture, so that handles can keep one size on the screen. Screen
 // places are in points, from the top left. A point is a pixel, or more of them in a large window.
-struct Lens {
-  OrbitCamera camera;
+struct ViewportCamera {
+  OrbitCamera orbit;
   Eigen::Vector2d size_pt;
 
   [[nodiscard]] Eigen::Vector2d screen_from_ndc(const Eigen::Vector2d& ndc) const {
@@ -20,17 +20,17 @@ struct Lens {
 
   // Unset for what is behind the eye.
   [[nodiscard]] std::optional<Eigen::Vector2d> project(const Eigen::Vector3d& point) const {
-    const Eigen::Vector4d clip = camera.clip_from_world() * point.homogeneous();
+    const Eigen::Vector4d clip = orbit.clip_from_world() * point.homogeneous();
     if (!(clip.w() > 0)) return std::nullopt;
     return screen_from_ndc(clip.hnormalized().head<2>());
   }
 
   [[nodiscard]] Ray ray(const Eigen::Vector2d& screen) const {
-    return camera.ray_through({2 * screen.x() / size_pt.x() - 1, 1 - 2 * screen.y() / size_pt.y()});
+    return orbit.ray_through({2 * screen.x() / size_pt.x() - 1, 1 - 2 * screen.y() / size_pt.y()});
   }
 
   [[nodiscard]] Eigen::Vector3d towards_eye() const {
-    return camera.world_from_eye().linear().col(2);
+    return orbit.world_from_eye().linear().col(2);
   }
 
   // What shows at `screen` in the plane that faces the camera and holds `anchor`.

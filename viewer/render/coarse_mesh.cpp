@@ -1,4 +1,4 @@
-#include "render/coarse_mesh.h"
+#include "viewer/render/coarse_mesh.h"
 
 #include <meshoptimizer.h>
 

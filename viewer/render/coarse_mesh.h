@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/mesh.h"
+#include "common/model/mesh.h"
 
 namespace rigcast::viewer {
 

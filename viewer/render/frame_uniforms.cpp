@@ -1,4 +1,4 @@
-#include "render/frame_uniforms.h"
+#include "viewer/render/frame_uniforms.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,16 +32,16 @@ void set_rays(const OrbitCamera& camera, const Eigen::Affine3d& to_render, Frame
   frame.ray_direction_from_ndc = directions.cast<float>();
 }
 
-void set_ground(const Stage& stage, const OrbitCamera& camera, FrameUniforms& frame) {
-  const Eigen::Vector3d target = stage.world_from_stage.transpose() * camera.target();
+void set_ground(const Ground& ground, const OrbitCamera& camera, FrameUniforms& frame) {
+  const Eigen::Vector3d target = ground.world_from_ground.transpose() * camera.target();
   // A round number of the rig's own units. Every fifth line is stronger.
-  const double spacing = std::pow(10.0, std::round(std::log10(stage.size / 8)));
+  const double spacing = std::pow(10.0, std::round(std::log10(ground.size / 8)));
   for (int i = 0; i < 2; ++i) {
-    frame.grid_offset[i] = std::remainder(target[i], 5 * spacing) / stage.size;
+    frame.grid_offset[i] = std::remainder(target[i], 5 * spacing) / ground.size;
   }
-  frame.grid_spacing = spacing / stage.size;
-  frame.grid_radius = std::max(1.2, 1.1 * camera.distance() / stage.size);
-  frame.ground_z = (stage.ground_height - target.z()) / stage.size;
+  frame.grid_spacing = spacing / ground.size;
+  frame.grid_radius = std::max(1.2, 1.1 * camera.distance() / ground.size);
+  frame.ground_z = (ground.height - target.z()) / ground.size;
 }
 
 void set_shadow(const PosedScene& scene, const Eigen::Affine3d& to_render, FrameUniforms& frame) {
@@ -69,28 +69,28 @@ void set_shadow(const PosedScene& scene, const Eigen::Affine3d& to_render, Frame
 
 }  // namespace
 
-Eigen::Affine3d render_from_world(const Stage& stage, const OrbitCamera& camera) {
-  return Eigen::Affine3d(stage.world_from_stage.transpose() / stage.size) *
+Eigen::Affine3d render_from_world(const Ground& ground, const OrbitCamera& camera) {
+  return Eigen::Affine3d(ground.world_from_ground.transpose() / ground.size) *
          Eigen::Translation3d(-camera.target());
 }
 
 FrameUniforms frame_uniforms(const PosedScene& scene, const OrbitCamera& camera) {
-  const Stage& stage = scene.stage;
-  const Eigen::Affine3d to_render = render_from_world(stage, camera);
+  const Ground& ground = scene.ground;
+  const Eigen::Affine3d to_render = render_from_world(ground, camera);
   const Eigen::Matrix3d eye_axes =
-      stage.world_from_stage.transpose() * camera.world_from_eye().linear();
+      ground.world_from_ground.transpose() * camera.world_from_eye().linear();
   const Eigen::Matrix4d clip_from_render = camera.clip_from_world() * to_render.inverse().matrix();
 
   FrameUniforms frame{};
   // Clip coordinates may be scaled at will; this keeps w near 1.
   frame.clip_from_render = (clip_from_render / clip_from_render(3, 3)).cast<float>();
-  frame.world_from_render_axes = Eigen::Affine3d(stage.world_from_stage).matrix().cast<float>();
+  frame.world_from_render_axes = Eigen::Affine3d(ground.world_from_ground).matrix().cast<float>();
   frame.eye = camera.orthographic() ? with_w(eye_axes.col(2), 0)
-                                    : with_w(eye_axes.col(2) * camera.distance() / stage.size, 1);
+                                    : with_w(eye_axes.col(2) * camera.distance() / ground.size, 1);
   frame.to_key_light = with_w(key_light_direction(), 0);
-  frame.to_fill_light = with_w(eye_axes * Eigen::Vector3d(0.35, 0.1, 1).normalized(), 0);
+  frame.to_fill_light = with_w(eye_axes * Eigen::Vector3d(0.7, 0.2, 1).normalized(), 0);
   set_rays(camera, to_render, frame);
-  set_ground(stage, camera, frame);
+  set_ground(ground, camera, frame);
   set_shadow(scene, to_render, frame);
   return frame;
 }

@@ -2,11 +2,11 @@
 
 #include <Eigen/Geometry>
 
-#include "scene/camera.h"
-#include "scene/posed_scene.h"
+#include "viewer/scene/camera/camera.h"
+#include "viewer/scene/posed_scene.h"
 
-// The GPU works in *render space*: the stage's axes, with the origin at the camera's target and the
-// rig's size as the unit. Floats then serve a rig of any size at any distance from the origin.
+// The GPU works in *render space*: the ground's axes, with the origin at the camera's target and
+// the rig's size as the unit. Floats then serve a rig of any size at any distance from the origin.
 namespace rigcast::viewer {
 
 // The `Frame` block of shaders/common.glsl, in std140 layout. Lengths are in render space.
@@ -33,7 +33,7 @@ struct FrameUniforms {
 // The rim of the shadow map that is left free for blurring, as a fraction of its width.
 inline constexpr double kShadowMargin = 0.08;
 
-Eigen::Affine3d render_from_world(const Stage& stage, const OrbitCamera& camera);
+Eigen::Affine3d render_from_world(const Ground& ground, const OrbitCamera& camera);
 
 FrameUniforms frame_uniforms(const PosedScene& scene, const OrbitCamera& camera);
 

@@ -1,25 +1,30 @@
 #pragma once
 
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "model/material.h"
-#include "render/gpu_surface.h"
-#include "render/handle.h"
-#include "scene/surface.h"
+#include "common/model/material.h"
+#include "viewer/render/gpu_surface.h"
+#include "viewer/render/handle.h"
+#include "viewer/scene/surface.h"
 
 namespace rigcast::viewer {
+
+// What an image's bytes stand for: colours, or numbers such as roughness.
+enum class Encoding { kSrgb, kLinear };
 
 // Uploads each surface and texture when it is first drawn, and keeps it across changes of the rig.
 class GpuCache {
  public:
   GpuSurface& surface(const SurfacePtr& surface);
 
-  // Null if the image is missing or unreadable.
-  const gl::Texture* texture(const Asset<Image>& image);
+  // Null if the image is missing or unreadable. Uploading it disturbs no unit but `unit`.
+  const gl::Texture* texture(const Asset<Image>& image, Encoding encoding, gl::Unit unit);
+
+  const gl::Sampler& sampler(const TextureSampler& wanted);
 
   // Frees the surfaces that no scene holds, and the textures that none of these materials use.
   void trim(const std::vector<Material>& materials);
@@ -37,11 +42,13 @@ class GpuCache {
   };
   struct TextureEntry {
     std::shared_ptr<const Image> source;
-    std::optional<gl::Texture> uploaded;
+    std::map<Encoding, gl::Texture> uploaded;
+    bool unreadable = false;
   };
 
   std::unordered_map<const Surface*, SurfaceEntry> surfaces_;
   std::unordered_map<std::string, TextureEntry> textures_;
+  std::map<TextureSampler, gl::Sampler> samplers_;
   std::vector<std::string> warnings_;
   int upload_count_ = 0;
 };

@@ -1,11 +1,11 @@
-#include "render/gpu_surface.h"
+#include "viewer/render/gpu_surface.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 
-#include "render/coarse_mesh.h"
+#include "viewer/render/coarse_mesh.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -16,6 +16,8 @@ constexpr GLuint kNormalLocation = 1;
 constexpr GLuint kUvLocation = 2;
 constexpr GLuint kColorLocation = 3;
 constexpr GLuint kFirstInstanceLocation = 4;
+constexpr GLuint kTangentLocation = 11;
+constexpr GLuint kMoreUvsLocation = 12;
 constexpr std::array<int, 7> kInstanceWidths{4, 4, 4, 3, 3, 3, 4};
 static_assert(sizeof(GpuInstance) == 25 * sizeof(float));
 
@@ -52,6 +54,10 @@ GpuSurface::GpuSurface(const Primitive& triangles) : triangles_(&triangles) {
   add_attribute(kNormalLocation, 3, triangles.normals);
   add_attribute(kUvLocation, 2, triangles.uvs);
   add_attribute(kColorLocation, 4, triangles.colors);
+  add_attribute(kTangentLocation, 4, triangles.tangents);
+  for (GLuint i = 0; i < triangles.more_uvs.size(); ++i) {
+    add_attribute(kMoreUvsLocation + i, 2, triangles.more_uvs[i]);
+  }
   for (GLuint i = 0; i < kInstanceWidths.size(); ++i) {
     glEnableVertexAttribArray(kFirstInstanceLocation + i);
     glVertexAttribDivisor(kFirstInstanceLocation + i, 1);

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "model/mesh.h"
-#include "render/handle.h"
+#include "common/model/mesh.h"
+#include "viewer/render/handle.h"
 
 namespace rigcast::viewer {
 

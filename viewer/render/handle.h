@@ -29,6 +29,7 @@ class Handle {
 using Buffer = Handle<glGenBuffers, glDeleteBuffers>;
 using Framebuffer = Handle<glGenFramebuffers, glDeleteFramebuffers>;
 using Renderbuffer = Handle<glGenRenderbuffers, glDeleteRenderbuffers>;
+using Sampler = Handle<glGenSamplers, glDeleteSamplers>;
 using Texture = Handle<glGenTextures, glDeleteTextures>;
 using VertexArray = Handle<glGenVertexArrays, glDeleteVertexArrays>;
 
@@ -40,6 +41,10 @@ enum class Unit : GLint {
   kDeformations,
   kSkinWeights,
   kMorphOffsets,
+  kMetallicRoughnessTexture,
+  kNormalTexture,
+  kOcclusionTexture,
+  kEmissiveTexture,
 };
 
 inline void bind(Unit unit, GLenum target, const Texture& texture) {

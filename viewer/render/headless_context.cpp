@@ -1,4 +1,4 @@
-#include "render/headless_context.h"
+#include "viewer/render/headless_context.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::viewer {
 

@@ -1,10 +1,10 @@
-#include "render/passes.h"
+#include "viewer/render/passes.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "render/frame_uniforms.h"
-#include "surfaces/normals.h"
+#include "common/surfaces/normals.h"
+#include "viewer/render/frame_uniforms.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -26,9 +26,9 @@ double drawn_size(const Batch& batch) {
 
 class PassPlanner {
  public:
-  PassPlanner(const Stage& stage, const OrbitCamera& camera, double mesh_error)
+  PassPlanner(const Ground& ground, const OrbitCamera& camera, double mesh_error)
       : mesh_error_(mesh_error),
-        render_from_world_(render_from_world(stage, camera)),
+        render_from_world_(render_from_world(ground, camera)),
         eye_from_world_(camera.world_from_eye().inverse()),
         frustum_(camera.clip_from_world()) {}
 
@@ -97,8 +97,8 @@ class PassPlanner {
     }
     ++pass.back().instance_count;
     const Eigen::Affine3d render_from_surface = render_from_world_ * instance.world_from_surface;
-    // The turn onto the stage is applied apart: rounding in it could change a zero determinant's
-    // sign.
+    // The rotation into the ground's axes is applied separately: its rounding could change the sign
+    // of a zero determinant.
     const Eigen::Matrix3d turn = render_from_world_.linear().colwise().normalized();
     passes_.instances.push_back(
         {render_from_surface.affine().cast<float>(),
@@ -128,7 +128,7 @@ bool is_blended(const Material& material) {
 
 Passes plan_passes(const PosedScene& scene, const OrbitCamera& camera, bool with_casters,
                    double mesh_error) {
-  PassPlanner planner(scene.stage, camera, mesh_error);
+  PassPlanner planner(scene.ground, camera, mesh_error);
   for (const Batch& batch : scene.draws.batches()) planner.add(batch, with_casters);
   return std::move(planner).finish();
 }

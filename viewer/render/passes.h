@@ -3,9 +3,9 @@
 #include <Eigen/Core>
 #include <vector>
 
-#include "render/gpu_surface.h"
-#include "scene/camera.h"
-#include "scene/posed_scene.h"
+#include "viewer/render/gpu_surface.h"
+#include "viewer/scene/camera/camera.h"
+#include "viewer/scene/posed_scene.h"
 
 namespace rigcast::viewer {
 

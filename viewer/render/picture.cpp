@@ -1,11 +1,11 @@
-#include "render/picture.h"
+#include "viewer/render/picture.h"
 
 #include <stb_image.h>
 #include <stb_image_write.h>
 
 #include <memory>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::viewer {
 

@@ -1,18 +1,23 @@
-#include "render/program.h"
+#include "viewer/render/program.h"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <utility>
 
-#include "model/error.h"
-#include "render/handle.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
+#include "viewer/render/handle.h"
 
 namespace rigcast::viewer {
 namespace {
 
-constexpr std::array<std::pair<const char*, gl::Unit>, 6> kSamplers{{
+constexpr std::array<std::pair<const char*, gl::Unit>, 10> kSamplers{{
     {"base_texture", gl::Unit::kBaseTexture},
+    {"metallic_roughness_texture", gl::Unit::kMetallicRoughnessTexture},
+    {"normal_texture", gl::Unit::kNormalTexture},
+    {"occlusion_texture", gl::Unit::kOcclusionTexture},
+    {"emissive_texture", gl::Unit::kEmissiveTexture},
     {"shadow_map", gl::Unit::kShadowMap},
     {"ground_shadow", gl::Unit::kGroundShadow},
     {"deformations", gl::Unit::kDeformations},
@@ -27,9 +32,25 @@ std::string_view shader_source(std::string_view file) {
   return sources.at(file);
 }
 
+// GLSL has no #include, so such a line is replaced here. An included file includes no other.
+std::string with_includes(std::string_view source) {
+  constexpr std::string_view kInclude = "#include \"";
+  std::string text;
+  while (!source.empty()) {
+    const std::string_view line = take_line(source);
+    const bool includes = line.starts_with(kInclude);
+    text += includes
+                ? shader_source(line.substr(kInclude.size(), line.size() - kInclude.size() - 1))
+                : line;
+    text += '\n';
+  }
+  return text;
+}
+
 void attach_shader(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
-  const std::string text = fmt::format("#version 330 core\n{}{}\n#line 1\n{}", defines,
-                                       shader_source("common.glsl"), shader_source(file));
+  const std::string text =
+      fmt::format("#version 330 core\n{}{}\n#line 1\n{}", defines, shader_source("common.glsl"),
+                  with_includes(shader_source(file)));
   const char* characters = text.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &characters, nullptr);
@@ -81,6 +102,11 @@ void Program::set(const char* name, double value) const {
 void Program::set(const char* name, const Eigen::Vector4d& value) const {
   const Eigen::Vector4f narrowed = value.cast<float>();
   glUniform4fv(glGetUniformLocation(id_, name), 1, narrowed.data());
+}
+
+void Program::set(const char* name, const Eigen::Matrix4d& value) const {
+  const Eigen::Matrix4f narrowed = value.cast<float>();
+  glUniformMatrix4fv(glGetUniformLocation(id_, name), 1, GL_FALSE, narrowed.data());
 }
 
 const Program& ProgramVariants::use(const std::string& defines) {

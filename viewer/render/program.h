@@ -23,6 +23,7 @@ class Program {
   void set(const char* name, int value) const;
   void set(const char* name, double value) const;
   void set(const char* name, const Eigen::Vector4d& value) const;
+  void set(const char* name, const Eigen::Matrix4d& value) const;
 
  private:
   GLuint id_;

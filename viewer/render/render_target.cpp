@@ -1,8 +1,8 @@
-#include "render/render_target.h"
+#include "viewer/render/render_target.h"
 
 #include <algorithm>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <Eigen/Geometry>
 
-#include "render/handle.h"
-#include "render/picture.h"
+#include "viewer/render/handle.h"
+#include "viewer/render/picture.h"
 
 namespace rigcast::viewer {
 

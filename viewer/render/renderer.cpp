@@ -1,4 +1,4 @@
-#include "render/renderer.h"
+#include "viewer/render/renderer.h"
 
 #include <fmt/format.h>
 
@@ -7,27 +7,10 @@
 #include <cmath>
 #include <string_view>
 
-#include "render/frame_uniforms.h"
-#include "scene/palette.h"
+#include "viewer/render/frame_uniforms.h"
 
 namespace rigcast::viewer {
 namespace {
-
-GLint wrap_mode(Wrap wrap) {
-  if (wrap == Wrap::kClamp) return GL_CLAMP_TO_EDGE;
-  return wrap == Wrap::kMirror ? GL_MIRRORED_REPEAT : GL_REPEAT;
-}
-
-void apply_material(const Program& program, const Material& material, const gl::Texture* texture) {
-  program.set("base_color", linear_from_srgb(material.color_srgb));
-  program.set("alpha_cutoff", material.alpha_cutoff);
-  program.set("metallic", material.metallic);
-  program.set("roughness", material.roughness);
-  if (texture == nullptr) return;
-  gl::bind(gl::Unit::kBaseTexture, GL_TEXTURE_2D, *texture);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(material.wrap_u));
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material.wrap_v));
-}
 
 void apply_deformation(const Program& program, const Draw& draw) {
   const Primitive& triangles = *draw.batch->surface->triangles;
@@ -69,16 +52,18 @@ const RenderTarget& Renderer::draw(const std::shared_ptr<const PosedScene>& scen
   glDepthFunc(GL_LEQUAL);
   glDisable(GL_BLEND);
   if (remake_shadows) {
-    tier.shadows.update([&] { draw_pass(passes.casters, "#define FROM_LIGHT\n"); },
-                        ground_shadow_program_, no_vertices_);
+    tier.shadows.update(
+        [&] { draw_pass(passes.casters, "#define FROM_LIGHT\n", Detail::kOutline); },
+        ground_shadow_program_, no_vertices_);
     tier.shadows_of = scene;
   }
   tier.shadows.bind();
   tier.target->begin(wanted);
-  draw_picture(scene->display, passes, quality);
+  draw_picture(*scene, camera, passes, tier);
   tier.target->finish();
 
-  // An empty stage is a gap between rigs, after which the same textures are likely to be needed.
+  // A scene without a rig is a gap between rigs, and the same textures are likely to be needed
+  // next.
   if (scene->skeleton) cache_.trim(scene->skeleton->rig->materials);
   return *tier.target;
 }
@@ -100,35 +85,40 @@ void Renderer::upload(const PosedScene& scene, const OrbitCamera& camera, const 
   }
 }
 
-void Renderer::draw_picture(const Display& display, const Passes& passes, const Quality& quality) {
+void Renderer::draw_picture(const PosedScene& scene, const OrbitCamera& camera,
+                            const Passes& passes, const Tier& tier) {
+  const Display& display = scene.display;
+  const Quality& quality = tier.quality;
   const std::string shading =
       display.normals
           ? "#define NORMALS\n"
           : define_if(display.shadows, fmt::format("SHADOW_TAPS {}", quality.shadow_taps));
+  const Detail detail = quality.coarse_textures ? Detail::kCoarse : Detail::kFull;
   // The taps lie about one and a half texels apart.
   const double shadow_blur = (0.5 + std::sqrt(quality.shadow_taps)) / quality.shadow_map_size;
 
   gl::set_enabled(GL_POLYGON_OFFSET_FILL, display.wireframe);
   glPolygonOffset(1, 1);
-  draw_pass(passes.opaque, shading, shadow_blur);
+  draw_pass(passes.opaque, shading, detail, shadow_blur);
   glDisable(GL_POLYGON_OFFSET_FILL);
 
   glDepthMask(GL_FALSE);
   draw_backdrop(display);
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-  draw_pass(passes.blended, shading, shadow_blur);
+  markers_.draw(scene, camera, tier.target->size());
+  draw_pass(passes.blended, shading, detail, shadow_blur);
   if (display.wireframe) {
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    draw_pass(passes.opaque, "#define EDGES\n");
-    draw_pass(passes.blended, "#define EDGES\n");
+    draw_pass(passes.opaque, "#define EDGES\n", Detail::kOutline);
+    draw_pass(passes.blended, "#define EDGES\n", Detail::kOutline);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   }
   glDepthMask(GL_TRUE);
 
   if (!passes.on_top.empty()) {
     glClear(GL_DEPTH_BUFFER_BIT);
-    draw_pass(passes.on_top, "");
+    draw_pass(passes.on_top, "", detail);
   }
 }
 
@@ -139,27 +129,26 @@ void Renderer::draw_backdrop(const Display& display) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void Renderer::draw_pass(const std::vector<Draw>& pass, const std::string& defines,
+void Renderer::draw_pass(const std::vector<Draw>& pass, const std::string& defines, Detail detail,
                          double shadow_blur) {
   for (const Draw& draw : pass) {
     const Batch& batch = *draw.batch;
     const Material& material = *batch.material;
-    const gl::Texture* texture =
-        batch.surface->triangles->uvs.empty() ? nullptr : cache_.texture(material.texture);
+    const Primitive& triangles = *batch.surface->triangles;
     const Program& program =
         surface_programs_.use(defines + define_if(!batch.deformation.empty(), "DEFORMED") +
-                              define_if(texture != nullptr, "TEXTURED") +
-                              define_if(material.alpha_mode == AlphaMode::kMask, "MASKED") +
-                              define_if(is_blended(material), "BLENDED"));
+                              bind_material(material, triangles, detail, cache_));
     program.set("shadow_blur", shadow_blur);
-    apply_material(program, material, texture);
+    program.set("handedness", batch.mirrored ? -1.0 : 1.0);
+    set_material_uniforms(program, material);
     if (!batch.deformation.empty()) apply_deformation(program, draw);
     gl::set_enabled(GL_CULL_FACE, material.cull_back_faces);
     glFrontFace(batch.mirrored ? GL_CW : GL_CCW);
     cache_.surface(batch.surface)
         .draw(instances_, draw.first_instance, draw.instance_count, draw.relative_error,
-              texture != nullptr);
+              is_textured(material, triangles));
   }
+  unbind_material_samplers();
 }
 
 bool is_software_renderer() {

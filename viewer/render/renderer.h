@@ -5,16 +5,18 @@
 #include <string>
 #include <vector>
 
-#include "render/gpu_cache.h"
-#include "render/handle.h"
-#include "render/passes.h"
-#include "render/picture.h"
-#include "render/program.h"
-#include "render/quality.h"
-#include "render/render_target.h"
-#include "render/shadows.h"
-#include "scene/camera.h"
-#include "scene/posed_scene.h"
+#include "viewer/render/gpu_cache.h"
+#include "viewer/render/handle.h"
+#include "viewer/render/marker_pass.h"
+#include "viewer/render/material_binding.h"
+#include "viewer/render/passes.h"
+#include "viewer/render/picture.h"
+#include "viewer/render/program.h"
+#include "viewer/render/quality.h"
+#include "viewer/render/render_target.h"
+#include "viewer/render/shadows.h"
+#include "viewer/scene/camera/camera.h"
+#include "viewer/scene/posed_scene.h"
 
 namespace rigcast::viewer {
 
@@ -40,14 +42,17 @@ class Renderer {
 
   Tier& tier_for(const Quality& quality);
   void upload(const PosedScene& scene, const OrbitCamera& camera, const Passes& passes);
-  void draw_picture(const Display& display, const Passes& passes, const Quality& quality);
+  void draw_picture(const PosedScene& scene, const OrbitCamera& camera, const Passes& passes,
+                    const Tier& tier);
   void draw_backdrop(const Display& display);
-  void draw_pass(const std::vector<Draw>& pass, const std::string& defines, double shadow_blur = 0);
+  void draw_pass(const std::vector<Draw>& pass, const std::string& defines, Detail detail,
+                 double shadow_blur = 0);
 
   GpuCache cache_;
   ProgramVariants surface_programs_{"surface.vert", "surface.frag"};
   ProgramVariants backdrop_programs_{"screen.vert", "backdrop.frag"};
   ProgramVariants ground_shadow_program_{"screen.vert", "ground_shadow.frag"};
+  MarkerPass markers_;
   gl::VertexArray no_vertices_;
   gl::Buffer frame_uniforms_;
   gl::Buffer instances_;

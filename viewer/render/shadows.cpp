@@ -1,9 +1,9 @@
-#include "render/shadows.h"
+#include "viewer/render/shadows.h"
 
 #include <algorithm>
 #include <array>
 
-#include "render/frame_uniforms.h"
+#include "viewer/render/frame_uniforms.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "render/handle.h"
-#include "render/program.h"
-#include "render/quality.h"
+#include "viewer/render/handle.h"
+#include "viewer/render/program.h"
+#include "viewer/render/quality.h"
 
 namespace rigcast::viewer {
 

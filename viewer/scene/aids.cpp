@@ -1,7 +1,8 @@
-#include "scene/markers.h"
+#include "viewer/scene/aids.h"
 
-#include "scene/palette.h"
-#include "surfaces/tessellate.h"
+#include "common/kinematics/mass.h"
+#include "common/surfaces/tessellate.h"
+#include "viewer/scene/palette.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -32,7 +33,7 @@ void add_joint_axes(const Skeleton& skeleton, const SkeletonJoint& joint,
   } else if (joint.kind != JointKind::kFixed) {
     const Eigen::Affine3d world_from_ball = Eigen::Translation3d(world_from_moved.translation()) *
                                             Eigen::Scaling(0.008 * skeleton.size);
-    list.add(marker_ball(), palette().white, Layer::kOnTop,
+    list.add(unit_ball(), palette().white, Layer::kOnTop,
              {world_from_ball, joint.node, palette().joint_axis});
   }
 }
@@ -58,7 +59,7 @@ Eigen::Affine3d world_from_segment(const Eigen::Vector3d& start, const Eigen::Ve
   return transform;
 }
 
-const SurfacePtr& marker_ball() {
+const SurfacePtr& unit_ball() {
   static const SurfacePtr ball = make_surface(capsule(1, 0, 16));
   return ball;
 }
@@ -75,8 +76,8 @@ void add_arrow(const Eigen::Vector3d& start, const Eigen::Vector3d& span, const 
            {world_from_segment(start + 0.9 * span, 0.2 * span, 0.07 * length), -1, tint});
 }
 
-void add_markers(const Skeleton& skeleton, std::span<const Eigen::Affine3d> world_from_node,
-                 const Display& display, DrawList& list) {
+void add_aids(const Skeleton& skeleton, std::span<const Eigen::Affine3d> world_from_node,
+              const Display& display, DrawList& list) {
   if (display.joint_axes) {
     for (const SkeletonJoint& joint : skeleton.joints) {
       add_joint_axes(skeleton, joint, world_from_node, list);
@@ -90,6 +91,24 @@ void add_markers(const Skeleton& skeleton, std::span<const Eigen::Affine3d> worl
   if (display.selected_node >= 0 && display.selection_frame) {
     add_frame(world_from_node[display.selected_node], 0.1 * skeleton.size, list);
   }
+}
+
+void add_center_of_mass(const Skeleton& skeleton, std::span<const Eigen::Affine3d> world_from_node,
+                        const Ground& ground, DrawList& list) {
+  static const SurfacePtr rod = make_surface(unit_cylinder(16));
+  const std::optional<CenterOfMass> center = center_of_mass(skeleton, world_from_node);
+  if (!center) return;
+  const auto add = [&](const SurfacePtr& surface, const Eigen::Affine3d& world_from_surface) {
+    list.add(surface, palette().white, Layer::kOnTop,
+             {world_from_surface, -1, palette().center_of_mass});
+  };
+  const double radius = 0.014 * skeleton.size;
+  const Eigen::Vector3d up = ground.world_from_ground.col(2);
+  const Eigen::Vector3d drop = (ground.height - up.dot(center->position)) * up;
+  add(unit_ball(), Eigen::Translation3d(center->position) * Eigen::Scaling(radius));
+  add(rod, world_from_segment(center->position + drop, 0.1 * radius * up, radius));
+  if (drop.norm() > radius)
+    add(rod, world_from_segment(center->position + drop / 2, drop, 0.12 * radius));
 }
 
 }  // namespace rigcast::viewer

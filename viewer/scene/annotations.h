@@ -7,8 +7,8 @@
 
 namespace rigcast::viewer {
 
-// Flat marks to lay over the picture, in the order given. Places are in points from the top left.
-struct Sketch {
+// 2D shapes and labels to draw over the picture, in order. Places are in points from the top left.
+struct Annotations {
   struct Color {
     std::uint8_t red, green, blue;
     std::uint8_t alpha = 255;

@@ -1,17 +1,18 @@
-#include "scene/bones.h"
+#include "viewer/scene/bones.h"
 
 #include <algorithm>
 #include <variant>
 
-#include "scene/markers.h"
-#include "scene/palette.h"
-#include "surfaces/tessellate.h"
+#include "common/surfaces/tessellate.h"
+#include "viewer/scene/aids.h"
+#include "viewer/scene/palette.h"
 
 namespace rigcast::viewer {
 namespace {
 
 // As fractions of the rig's size.
 constexpr double kShortestBone = 1e-4;
+constexpr double kLongestSlide = 0.2;
 constexpr double kWidestBone = 0.02;
 constexpr double kSmallestBall = 0.0025;
 constexpr double kLargestBall = 0.011;
@@ -52,10 +53,25 @@ bool has_moving_joint(const Skeleton& skeleton, int node) {
   return joint >= 0 && skeleton.joints[joint].kind != JointKind::kFixed;
 }
 
-// A bone to a body that roams would stretch across the scene.
-bool roams(const Skeleton& skeleton, int node) {
+bool is_motion_root(const Skeleton& skeleton, int node) {
   const int joint = skeleton.nodes[node].joint;
   return joint >= 0 && skeleton.joints[joint].motion_root;
+}
+
+// A bone to a body that roams would stretch across the scene. That is a motion root, or a joint
+// just below a root that has travelled, as hips do in a clip whose root stays at the origin.
+bool roams(const Skeleton& skeleton, std::span<const Eigen::Affine3d> world_from_node, int node) {
+  if (is_motion_root(skeleton, node)) return true;
+  const SkeletonNode& entry = skeleton.nodes[node];
+  const bool below_root =
+      skeleton.nodes[entry.parent].parent < 0 || is_motion_root(skeleton, entry.parent);
+  if (!below_root || entry.joint < 0) return false;
+  const SkeletonJoint& joint = skeleton.joints[entry.joint];
+  const Slice translation = channel_slice(joint, Channel::kTranslation);
+  if (translation.width == 0) return false;
+  const Eigen::Vector3d at_rest = world_from_node[entry.parent] * skeleton.parent_from_joint[node] *
+                                  Eigen::Vector3d(&joint.rest[translation.offset]);
+  return (world_from_node[node].translation() - at_rest).norm() > kLongestSlide * skeleton.size;
 }
 
 std::vector<bool> nodes_to_draw(const Scene& scene, bool all_moving) {
@@ -102,7 +118,7 @@ void add_bones(const Scene& scene, std::span<const Eigen::Affine3d> world_from_n
   std::vector<double> widest(drawn.size());  // Of the bones that meet at each node.
   for (int node = 0; node < std::ssize(drawn); ++node) {
     const int parent = skeleton.nodes[node].parent;
-    if (parent < 0 || !drawn[parent] || roams(skeleton, node)) continue;
+    if (parent < 0 || !drawn[parent] || roams(skeleton, world_from_node, node)) continue;
     const Eigen::Vector3d head = world_from_node[parent].translation();
     const Eigen::Vector3d span = world_from_node[node].translation() - head;
     if (span.norm() < kShortestBone * skeleton.size) continue;
@@ -120,7 +136,7 @@ void add_bones(const Scene& scene, std::span<const Eigen::Affine3d> world_from_n
         std::clamp(0.7 * widest[node], kSmallestBall * skeleton.size, kLargestBall * skeleton.size);
     const Eigen::Affine3d world_from_ball =
         Eigen::Translation3d(world_from_node[node].translation()) * Eigen::Scaling(radius);
-    list.add(marker_ball(), palette().joint, layer,
+    list.add(unit_ball(), palette().joint, layer,
              {world_from_ball, node, highlight(display, node)});
   }
 }

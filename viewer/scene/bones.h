@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "kinematics/skeleton.h"
-#include "scene/display.h"
-#include "scene/draw_list.h"
-#include "scene/scene.h"
+#include "common/kinematics/skeleton.h"
+#include "viewer/scene/display.h"
+#include "viewer/scene/draw_list.h"
+#include "viewer/scene/scene.h"
 
 namespace rigcast::viewer {
 

@@ -1,4 +1,4 @@
-#include "scene/draping.h"
+#include "viewer/scene/draping.h"
 
 namespace rigcast::viewer {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "viewer/scene/scene.h"
 
 namespace rigcast::viewer {
 

@@ -1,4 +1,4 @@
-#include "scene/draw_list.h"
+#include "viewer/scene/draw_list.h"
 
 #include <algorithm>
 #include <utility>

@@ -5,9 +5,9 @@
 #include <tuple>
 #include <vector>
 
-#include "model/material.h"
-#include "scene/frustum.h"
-#include "scene/surface.h"
+#include "common/model/material.h"
+#include "viewer/scene/camera/frustum.h"
+#include "viewer/scene/surface.h"
 
 namespace rigcast::viewer {
 

@@ -1,4 +1,4 @@
-#include "scene/stage.h"
+#include "viewer/scene/ground.h"
 
 #include <Eigen/Geometry>
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 namespace rigcast::viewer {
 
-Eigen::Matrix3d stage_axes(const Eigen::Vector3d& up) {
+Eigen::Matrix3d ground_axes(const Eigen::Vector3d& up) {
   const Eigen::Vector3d z = up.normalized();
   const Eigen::Vector3d front =
       std::abs(z.z()) > 0.7 ? Eigen::Vector3d::UnitX() : Eigen::Vector3d::UnitZ();
@@ -16,7 +16,7 @@ Eigen::Matrix3d stage_axes(const Eigen::Vector3d& up) {
   return axes;
 }
 
-Stage set_stage(const Skeleton& skeleton, std::span<const Eigen::Vector3d> hull) {
+Ground find_ground(const Skeleton& skeleton, std::span<const Eigen::Vector3d> hull) {
   const Eigen::Vector3d up = up_vector(skeleton.rig->up_axis);
   const double size = skeleton.size;
   const double lowest_at_rest =
@@ -26,8 +26,8 @@ Stage set_stage(const Skeleton& skeleton, std::span<const Eigen::Vector3d> hull)
   const bool lifted_above_zero =
       lowest_at_rest < 0 && std::ranges::any_of(skeleton.joints, &Joint::motion_root) &&
       std::ranges::all_of(hull, [&](const Eigen::Vector3d& p) { return up.dot(p) > -0.15 * size; });
-  return {.world_from_stage = stage_axes(up),
-          .ground_height = rests_above_zero || lifted_above_zero ? 0 : lowest_at_rest,
+  return {.world_from_ground = ground_axes(up),
+          .height = rests_above_zero || lifted_above_zero ? 0 : lowest_at_rest,
           .size = size};
 }
 

@@ -33,6 +33,13 @@ class MatrixStack {
     return Scope(this);
   }
 
+  // The same, but -1 leaves no material in force.
+  [[nodiscard]] Scope push_without_inheriting(const Eigen::Affine3d& local_from_child,
+                                              int material) {
+    levels_.push_back({world_from_local() * local_from_child, material});
+    return Scope(this);
+  }
+
   // Valid until the next push.
   [[nodiscard]] const Eigen::Affine3d& world_from_local() const {
     return levels_.back().world_from_local;

@@ -1,5 +1,6 @@
-#include "scene/palette.h"
+#include "viewer/scene/palette.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace rigcast::viewer {
@@ -10,8 +11,14 @@ const Palette& palette() {
 }
 
 Tint highlight(const Display& display, int node) {
-  if (node == display.selected_node) return palette().selected;
-  return node == display.hovered_node ? palette().hovered : Tint::Zero();
+  // The part that is being dragged is the likeliest to collide, so this comes first.
+  if (display.contacts && std::ranges::binary_search(display.colliding_nodes, node))
+    return palette().colliding;
+  if (node == display.selected_node || std::ranges::count(display.also_selected, node) > 0)
+    return palette().selected;
+  if (node == display.hovered_node) return palette().hovered;
+  const std::vector<int>& beyond = display.nodes_beyond_limits;
+  return std::ranges::find(beyond, node) != beyond.end() ? palette().beyond_limits : Tint::Zero();
 }
 
 Eigen::Vector4d linear_from_srgb(const Eigen::Vector4d& color) {

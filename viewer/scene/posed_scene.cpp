@@ -1,13 +1,13 @@
-#include "scene/posed_scene.h"
+#include "viewer/scene/posed_scene.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "kinematics/skinning.h"
-#include "scene/bones.h"
-#include "scene/markers.h"
-#include "scene/palette.h"
-#include "scene/walk.h"
+#include "common/kinematics/skinning.h"
+#include "viewer/scene/aids.h"
+#include "viewer/scene/bones.h"
+#include "viewer/scene/palette.h"
+#include "viewer/scene/walk.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -47,6 +47,18 @@ Deformation deformation_of(const PosedScene& posed, std::span<const double> pose
   return deformation;
 }
 
+// One whose node the rig lacks is left out.
+void place_markers(const MarkerPtrs& markers, PosedScene& posed) {
+  for (const auto& marker : markers) {
+    if (marker->vertices.empty()) continue;
+    if (marker->node.empty()) {
+      posed.markers.push_back({marker, Eigen::Affine3d::Identity()});
+    } else if (const int node = posed.skeleton->node_index.find(marker->node); node >= 0) {
+      posed.markers.push_back({marker, posed.world_from_node[node]});
+    }
+  }
+}
+
 }  // namespace
 
 PosedScene pose_scene(const Scene& scene, std::span<const double> pose, const Display& display) {
@@ -75,14 +87,27 @@ PosedScene pose_scene(const Scene& scene, std::span<const double> pose, const Di
                     deformation_of(posed, pose, draw.instance.node, *surface));
   }
   add_bones(scene, posed.world_from_node, display, posed.draws);
-  add_markers(skeleton, posed.world_from_node, display, posed.draws);
+  add_aids(skeleton, posed.world_from_node, display, posed.draws);
 
   posed.hull = hull_points(posed.draws);
   for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
     if (scene.nodes[node].bare) posed.hull.emplace_back(posed.world_from_node[node].translation());
   }
-  posed.stage = set_stage(skeleton, posed.hull);
+  posed.ground = find_ground(skeleton, posed.hull);
+  if (display.center_of_mass) {
+    add_center_of_mass(skeleton, posed.world_from_node, posed.ground, posed.draws);
+  }
+  if (display.markers) place_markers(scene.markers, posed);
   return posed;
+}
+
+void append_marker_hull(const PosedScene& posed, std::vector<Eigen::Vector3d>& points) {
+  for (const auto& [marker, world_from_marker] : posed.markers) {
+    for (int i = 0; i < 8; ++i) {
+      points.push_back(world_from_marker *
+                       marker->bounds.corner(Eigen::AlignedBox3d::CornerType(i)));
+    }
+  }
 }
 
 std::vector<Eigen::Vector3d> subtree_hull(const PosedScene& posed, int node) {

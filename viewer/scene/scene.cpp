@@ -1,12 +1,12 @@
-#include "scene/scene.h"
+#include "viewer/scene/scene.h"
 
 #include <algorithm>
 #include <string>
 #include <utility>
 #include <variant>
 
-#include "scene/bones.h"
-#include "scene/walk.h"
+#include "viewer/scene/bones.h"
+#include "viewer/scene/walk.h"
 
 namespace rigcast::viewer {
 namespace {

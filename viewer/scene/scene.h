@@ -5,9 +5,10 @@
 #include <memory>
 #include <vector>
 
-#include "kinematics/skeleton.h"
-#include "scene/surface.h"
-#include "scene/surface_library.h"
+#include "common/kinematics/skeleton.h"
+#include "common/model/marker.h"
+#include "viewer/scene/surface.h"
+#include "viewer/scene/surface_library.h"
 
 namespace rigcast::viewer {
 
@@ -36,6 +37,7 @@ struct Scene {
   std::shared_ptr<const Skeleton> skeleton;
   std::vector<SceneNode> nodes;  // For each of the skeleton's.
   DrapedMeshes draped;           // Those that `nodes` show; see draping.h.
+  MarkerPtrs markers;
 };
 
 Scene build_scene(std::shared_ptr<const Skeleton> skeleton, SurfaceLibrary& library);

@@ -1,9 +1,9 @@
-#include "scene/surface.h"
+#include "viewer/scene/surface.h"
 
 #include <utility>
 
-#include "model/limits.h"
-#include "surfaces/normals.h"
+#include "common/model/limits.h"
+#include "common/surfaces/normals.h"
 
 namespace rigcast::viewer {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "model/mesh.h"
+#include "common/model/mesh.h"
 
 namespace rigcast::viewer {
 

@@ -1,4 +1,4 @@
-#include "scene/surface_library.h"
+#include "viewer/scene/surface_library.h"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <optional>
 #include <variant>
 
-#include "model/limits.h"
-#include "surfaces/stock_shape.h"
-#include "surfaces/tessellate.h"
+#include "common/model/limits.h"
+#include "common/surfaces/stock_shape.h"
+#include "common/surfaces/tessellate.h"
 
 namespace rigcast::viewer {
 

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/shape.h"
-#include "scene/surface.h"
+#include "common/model/shape.h"
+#include "viewer/scene/surface.h"
 
 namespace rigcast::viewer {
 

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "kinematics/fk.h"
-#include "kinematics/skeleton.h"
-#include "scene/matrix_stack.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skeleton.h"
+#include "viewer/scene/matrix_stack.h"
 
 namespace rigcast::viewer {
 
@@ -23,8 +23,11 @@ void walk(const Skeleton& skeleton, std::span<const double> pose, Visit visit) {
   for (int node = 0; node < std::ssize(skeleton.nodes); ++node) {
     while (!open.empty() && open.back().subtree_end <= node) open.pop_back();
     const SkeletonNode& entered = skeleton.nodes[node];
-    open.push_back({entered.subtree_end,
-                    stack.push(parent_from_node(skeleton, pose, node), entered.material)});
+    const Eigen::Affine3d transform = parent_from_node(skeleton, pose, node);
+    open.push_back(
+        {entered.subtree_end, entered.source->keeps_materials
+                                  ? stack.push_without_inheriting(transform, entered.material)
+                                  : stack.push(transform, entered.material)});
     visit(node, stack);
   }
 }

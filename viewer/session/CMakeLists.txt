@@ -1,1 +1,2 @@
-rigcast_library(session PUBLIC rigcast::mirror)
+rigcast_library(session PUBLIC rigcast::body rigcast::mirror rigcast::pinning
+                PRIVATE rigcast::files rigcast::humanoid rigcast::wire_pins)

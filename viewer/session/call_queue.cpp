@@ -1,4 +1,4 @@
-#include "session/call_queue.h"
+#include "viewer/session/call_queue.h"
 
 #include <exception>
 #include <utility>

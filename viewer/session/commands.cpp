@@ -2,24 +2,16 @@
 
 #include <algorithm>
 
-#include "kinematics/fk.h"
-#include "model/rotation.h"
-#include "rigcast/v1/history_service.pb.h"
+#include "common/kinematics/fk.h"
+#include "common/model/rotation.h"
+#include "common/wire/geometry.h"
 #include "rigcast/v1/pose_service.pb.h"
-#include "session/session.h"
-#include "wire/geometry.h"
+#include "viewer/session/session.h"
+#include "viewer/session/shot/playhead.h"
+#include "viewer/session/shot/undo_steps.h"
 
 namespace rigcast::viewer {
 namespace {
-
-template <class Response, class Request>
-Session::Job go_back(const std::string& rig) {
-  return [rig](const client::Client& client, const client::CallOptions& options) {
-    Request request;
-    request.set_rig(rig);
-    return client.call<Response>(request, options).change().summary();
-  };
-}
 
 // Aims at a point that the elbow or knee at `node` already faces, so that the new pin moves
 // nothing. Unset if the node is not in the middle of a limb.
@@ -56,8 +48,13 @@ std::optional<v1::Goal> pole_goal(const Skeleton& skeleton, const Pose& pose, in
 
 bool Session::require_editing() {
   if (can_edit()) return true;
-  say(view_only() ? "Your token lets you watch, but not change the rig" : "No rig is connected",
-      true);
+  if (view_only()) {
+    say("Your token lets you watch, but not change the rig", true);
+  } else {
+    say(playhead_->is_alone() ? "Only you see this frame. Press Rejoin to change the rig"
+                              : "No rig is connected",
+        true);
+  }
   return false;
 }
 
@@ -68,11 +65,19 @@ bool Session::require_selection() {
 }
 
 void Session::undo() {
-  if (require_editing()) run(go_back<v1::UndoResponse, v1::UndoRequest>(rig_));
+  if (!require_editing()) return;
+  run([rig = rig_, steps = undo_steps_](const client::Client& client,
+                                        const client::CallOptions& options) {
+    return steps->undo(client, rig, options);
+  });
 }
 
 void Session::redo() {
-  if (require_editing()) run(go_back<v1::RedoResponse, v1::RedoRequest>(rig_));
+  if (!require_editing()) return;
+  run([rig = rig_, steps = undo_steps_](const client::Client& client,
+                                        const client::CallOptions& options) {
+    return steps->redo(client, rig, options);
+  });
 }
 
 void Session::reset_pose() {
@@ -84,10 +89,9 @@ void Session::reset_pose() {
 
 void Session::reset_selection() {
   if (!require_selection()) return;
-  const int end = skeleton()->nodes[selected_node_].subtree_end;
   v1::UpdatePoseRequest request;
   for (const SkeletonJoint& joint : skeleton()->joints) {
-    if (joint.width > 0 && joint.node >= selected_node_ && joint.node < end) {
+    if (joint.width > 0 && is_under_selection(joint.node)) {
       request.add_reset_joints(joint.name);
     }
   }
@@ -118,14 +122,20 @@ bool Session::remove_pin(const std::string& name) {
 }
 
 void Session::toggle_pin() {
-  if (!require_selection() || remove_pin(selected_name_)) return;
-  const Eigen::Affine3d place = world_from_node(*skeleton(), state_->pose, selected_node_);
+  if (!require_selection()) return;
+  const bool removes = has_pin(selected_name_);
   v1::UpdatePinsRequest request;
-  v1::Goal& goal = *request.add_set()->mutable_goal();
-  goal.set_node(selected_name_);
-  wire::write(Eigen::Vector3d(place.translation()), *goal.mutable_pose()->mutable_position());
-  wire::write(Eigen::Quaterniond(nearest_rotation(place.linear())),
-              *goal.mutable_pose()->mutable_rotation());
+  for (const int node : selected_nodes()) {
+    const std::string& name = skeleton()->nodes[node].name;
+    if (removes && has_pin(name)) request.add_remove(name);
+    if (removes || has_pin(name)) continue;
+    const Eigen::Affine3d place = world_from_node(*skeleton(), state_->pose, node);
+    v1::Goal& goal = *request.add_set()->mutable_goal();
+    goal.set_node(name);
+    wire::write(Eigen::Vector3d(place.translation()), *goal.mutable_pose()->mutable_position());
+    wire::write(Eigen::Quaterniond(nearest_rotation(place.linear())),
+                *goal.mutable_pose()->mutable_rotation());
+  }
   send<v1::UpdatePinsResponse>(request);
 }
 

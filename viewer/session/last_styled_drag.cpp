@@ -1,15 +1,15 @@
-#include "session/style_trail.h"
+#include "viewer/session/last_styled_drag.h"
 
 #include <utility>
 
 namespace rigcast::viewer {
 
-void StyleTrail::note_step(const v1::DragRequest& step) {
+void LastStyledDrag::note_step(const v1::DragRequest& step) {
   step_ = step;
   if (!step.problem().has_style()) answered_.Clear();
 }
 
-void StyleTrail::note_reply(const v1::DragResponse& reply) {
+void LastStyledDrag::note_reply(const v1::DragResponse& reply) {
   // A drag in progress is about to make a revision, which the watch may tell of first.
   last_revision_ = reply.revision() + (reply.ended() ? 0 : 1);
   if (reply.ended()) {
@@ -20,11 +20,11 @@ void StyleTrail::note_reply(const v1::DragResponse& reply) {
   }
 }
 
-void StyleTrail::note_revision(std::uint64_t revision) {
+void LastStyledDrag::note_revision(std::uint64_t revision) {
   if (revision > last_revision_) answered_.Clear();
 }
 
-v1::StyleChoice StyleTrail::resumed(v1::StyleChoice choice) const {
+v1::StyleChoice LastStyledDrag::resumed(v1::StyleChoice choice) const {
   choice.clear_latent();
   choice.clear_blend_latent();
   if (answered_.name().empty() || choice.name() != answered_.name()) return choice;
@@ -35,12 +35,12 @@ v1::StyleChoice StyleTrail::resumed(v1::StyleChoice choice) const {
   return choice;
 }
 
-std::optional<v1::MapPoint> StyleTrail::place(const std::string& style) const {
+std::optional<v1::MapPoint> LastStyledDrag::place(const std::string& style) const {
   if (style.empty() || style != answered_.name()) return std::nullopt;
   return result_.map_point();
 }
 
-std::optional<v1::DragRequest> StyleTrail::repeated(const v1::StyleChoice& choice) const {
+std::optional<v1::DragRequest> LastStyledDrag::repeated(const v1::StyleChoice& choice) const {
   if (!place(choice.name())) return std::nullopt;
   v1::DragRequest step = step_;
   v1::StyleChoice style = choice;

@@ -9,14 +9,14 @@ namespace rigcast::viewer {
 
 // The user's last styled drag, for as long as the rig is as that drag left it. The next one goes on
 // from there without a jump, and the map can show where the pose lies.
-class StyleTrail {
+class LastStyledDrag {
  public:
-  // Tell it of every drag: one without a style ends the trail. So does a later revision.
+  // Call these for every drag. A drag without a style, or a later revision, clears what is kept.
   void note_step(const v1::DragRequest& step);
   void note_reply(const v1::DragResponse& reply);
   void note_revision(std::uint64_t revision);
 
-  // The choice, with the latent points of those of its styles that the trail was in.
+  // The choice, with a latent point to start from for each of its styles that the last drag used.
   [[nodiscard]] v1::StyleChoice resumed(v1::StyleChoice choice) const;
 
   // Where the pose lies on this style's map, if that is known.

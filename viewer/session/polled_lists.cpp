@@ -1,4 +1,4 @@
-#include "session/survey.h"
+#include "viewer/session/polled_lists.h"
 
 #include <chrono>
 #include <utility>
@@ -15,22 +15,22 @@ namespace {
 constexpr std::chrono::seconds kPauseBetweenRounds{2};
 // A script may change a rig a thousand times a second; nobody reads lists that fast.
 constexpr std::chrono::milliseconds kLeastPause{150};
-constexpr std::chrono::seconds kSurveyTimeout{5};
+constexpr std::chrono::seconds kPollTimeout{5};
 
-void survey_server(const client::Client& client, const client::CallOptions& options,
-                   Survey& survey) {
+void poll_server(const client::Client& client, const client::CallOptions& options,
+                 PolledLists& lists) {
   const auto who = client.call<v1::WhoAmIResponse>(v1::WhoAmIRequest(), options);
-  survey.user = who.name();
-  survey.view_only = who.role() != v1::ROLE_EDIT;
+  lists.user = who.name();
+  lists.view_only = who.role() != v1::ROLE_EDIT;
   const auto list = client.call_paged<v1::ListRigsResponse>(v1::ListRigsRequest(), options);
-  survey.rigs.clear();
+  lists.rigs.clear();
   for (const v1::RigInfo& rig : list.rigs()) {
-    survey.rigs.push_back({rig.name(), static_cast<int>(rig.joint_count())});
+    lists.rigs.push_back({rig.name(), static_cast<int>(rig.joint_count())});
   }
 }
 
-void survey_rig(const client::Client& client, const client::CallOptions& options,
-                const RigRevision& subject, Survey& survey) {
+void poll_rig(const client::Client& client, const client::CallOptions& options,
+              const RigRevision& subject, PolledLists& lists) {
   v1::ListNamedPosesResponse poses;
   v1::ListStylesResponse styles;
   v1::ListHistoryResponse history;
@@ -43,67 +43,67 @@ void survey_rig(const client::Client& client, const client::CallOptions& options
     client.call_paged(list_styles, styles, options);
     v1::ListHistoryRequest list_history;
     list_history.set_rig(subject.rig);
-    list_history.set_page_size(Survey::kMaxChanges);
+    list_history.set_page_size(PolledLists::kMaxChanges);
     client.call(list_history, history, options);
   }
-  survey.subject = subject;
-  survey.poses.clear();
+  lists.subject = subject;
+  lists.poses.clear();
   for (const v1::NamedPoseInfo& pose : poses.poses()) {
-    survey.poses.push_back({pose.name(), pose.user()});
+    lists.poses.push_back({pose.name(), pose.user()});
   }
-  survey.styles.clear();
+  lists.styles.clear();
   for (const v1::StyleInfo& style : styles.styles()) {
-    survey.styles.push_back({style.name(), style.hash()});
+    lists.styles.push_back({style.name(), style.hash()});
   }
-  survey.history.clear();
+  lists.history.clear();
   for (const v1::Change& change : history.changes()) {
-    survey.history.push_back(
+    lists.history.push_back(
         {change.revision(), change.user(), change.summary(), change.time().seconds()});
   }
 }
 
 // Returns what could be learnt. Failures are the mirror's to report, and the next round asks again.
-Survey refreshed(const client::Client& client, const std::stop_token& stop,
-                 const RigRevision& subject, Survey survey) {
-  const client::CallOptions options{.timeout = kSurveyTimeout, .stop = stop};
+PolledLists refreshed(const client::Client& client, const std::stop_token& stop,
+                      const RigRevision& subject, PolledLists lists) {
+  const client::CallOptions options{.timeout = kPollTimeout, .stop = stop};
   try {
-    survey_server(client, options, survey);
-    if (survey.subject != subject) survey_rig(client, options, subject, survey);
+    poll_server(client, options, lists);
+    if (lists.subject != subject) poll_rig(client, options, subject, lists);
   } catch (const client::RpcError&) {
-    return survey;
+    return lists;
   }
-  return survey;
+  return lists;
 }
 
 }  // namespace
 
-Surveyor::Surveyor(client::Client client, std::function<void()> on_round)
+ListPoller::ListPoller(client::Client client, std::function<void()> on_round)
     : client_(std::move(client)),
       on_round_(std::move(on_round)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void Surveyor::follow(const RigRevision& subject) {
+void ListPoller::follow(const RigRevision& subject) {
   const std::lock_guard lock(mutex_);
   if (subject == subject_) return;
   subject_ = subject;
   subject_changed_.notify_one();
 }
 
-std::shared_ptr<const Survey> Surveyor::survey() const {
+std::shared_ptr<const PolledLists> ListPoller::lists() const {
   const std::lock_guard lock(mutex_);
-  return survey_;
+  return lists_;
 }
 
-void Surveyor::run(const std::stop_token& stop) {
+void ListPoller::run(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!stop.stop_requested()) {
     const RigRevision subject = subject_;
-    const std::shared_ptr<const Survey> old = survey_;
+    const std::shared_ptr<const PolledLists> old = lists_;
     lock.unlock();
-    Survey next = refreshed(client_, stop, subject, *old);
+    PolledLists next = refreshed(client_, stop, subject, *old);
     const bool changed = next != *old;
     lock.lock();
-    if (changed) survey_ = std::make_shared<const Survey>(std::move(next));
+    if (changed) lists_ = std::make_shared<const PolledLists>(std::move(next));
     on_round_();
     subject_changed_.wait_for(lock, stop, kLeastPause, [] { return false; });
     subject_changed_.wait_for(lock, stop, kPauseBetweenRounds, [&] { return subject_ != subject; });

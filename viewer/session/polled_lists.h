@@ -22,8 +22,8 @@ struct RigRevision {
   bool operator==(const RigRevision&) const = default;
 };
 
-// What a server knows and the watch stream does not carry.
-struct Survey {
+// The lists that the watch stream does not carry, and so are polled.
+struct PolledLists {
   struct ListedRig {
     std::string name;
     int joint_count = 0;
@@ -57,19 +57,19 @@ struct Survey {
   std::vector<Style> styles;
   std::vector<Change> history;  // Newest first.
 
-  bool operator==(const Survey&) const = default;
+  bool operator==(const PolledLists&) const = default;
 };
 
-// Keeps a Survey fresh, on a thread of its own.
-class Surveyor {
+// Polls the server for the lists, on a thread of its own.
+class ListPoller {
  public:
   // `on_round` is called on that thread every few seconds, and after a change of subject.
-  Surveyor(client::Client client, std::function<void()> on_round);
+  ListPoller(client::Client client, std::function<void()> on_round);
 
   void follow(const RigRevision& subject);
 
-  // Never null. The pointer changes exactly when the survey does.
-  [[nodiscard]] std::shared_ptr<const Survey> survey() const;
+  // Never null. The pointer changes exactly when the lists do.
+  [[nodiscard]] std::shared_ptr<const PolledLists> lists() const;
 
  private:
   void run(const std::stop_token& stop);
@@ -79,7 +79,7 @@ class Surveyor {
   mutable std::mutex mutex_;
   std::condition_variable_any subject_changed_;
   RigRevision subject_;
-  std::shared_ptr<const Survey> survey_ = std::make_shared<Survey>();
+  std::shared_ptr<const PolledLists> lists_ = std::make_shared<PolledLists>();
   std::jthread thread_;  // Last, so that it starts after the rest and is joined before it.
 };
 

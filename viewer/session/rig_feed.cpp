@@ -1,4 +1,4 @@
-#include "session/rig_feed.h"
+#include "viewer/session/rig_feed.h"
 
 #include <chrono>
 #include <condition_variable>
@@ -62,7 +62,7 @@ void RigFeed::replace(std::unique_ptr<client::Mirror> mirror, client::MirrorStat
   {
     // The old mirror is joined after the lock is released, as state() must not wait for that.
     const std::lock_guard lock(mutex_);
-    // The same answer again is no news, and must not cost a frame.
+    // An unchanged answer must not cost a frame.
     if (!mirror && !mirror_ && without_mirror.status == without_mirror_->status &&
         without_mirror.message == without_mirror_->message) {
       return;

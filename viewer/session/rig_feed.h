@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "client/client.h"
-#include "mirror/mirror.h"
+#include "client/mirror/mirror.h"
 
 namespace rigcast::viewer {
 

@@ -1,4 +1,4 @@
-#include "session/styling.h"
+#include "viewer/session/style_controller.h"
 
 #include <algorithm>
 #include <chrono>
@@ -10,13 +10,13 @@ namespace {
 constexpr int kMapResolution = 96;
 constexpr std::chrono::seconds kMapTimeout{60};
 
-Styling::Map fetch_map(const client::Client& client, const std::string& rig,
-                       const Survey::Style& style, const std::stop_token& stop) {
+StyleController::Map fetch_map(const client::Client& client, const std::string& rig,
+                               const PolledLists::Style& style, const std::stop_token& stop) {
   v1::GetStyleMapRequest request;
   request.set_rig(rig);
   request.set_name(style.name);
   request.set_resolution(kMapResolution);
-  Styling::Map map{.hash = style.hash};
+  StyleController::Map map{.hash = style.hash};
   try {
     client.call(request, map.picture, {.timeout = kMapTimeout, .stop = stop});
   } catch (const client::RpcError& error) {
@@ -27,103 +27,103 @@ Styling::Map fetch_map(const client::Client& client, const std::string& rig,
 
 }  // namespace
 
-Styling::Styling(Session& session, const std::function<void()>& wake)
+StyleController::StyleController(Session& session, const std::function<void()>& wake)
     : session_(session), drag_(wake), trainer_(session.client(), wake), map_calls_(wake) {}
 
-bool Styling::update() {
+bool StyleController::update() {
   const auto place = [this] {
-    const auto point = trail_.place(choice_.name());
+    const auto point = last_drag_.place(choice_.name());
     return point ? std::optional(std::pair(point->x(), point->y())) : std::nullopt;
   };
   const auto place_before = place();
-  for (const v1::DragResponse& reply : drag_.take_replies()) trail_.note_reply(reply);
+  for (const v1::DragResponse& reply : drag_.take_replies()) last_drag_.note_reply(reply);
   const client::MirrorState& state = *session_.state();
-  trail_.note_revision(state.revision);
+  last_drag_.note_revision(state.revision);
   // A clip moves the rig without making revisions.
   if (state.playback &&
       std::exchange(clip_time_s_, state.playback->time()) != state.playback->time())
-    trail_ = {};
+    last_drag_ = {};
   follow_styles();
   follow_training();
   follow_map();
   return std::exchange(changed_, false) || place() != place_before;
 }
 
-void Styling::choose(const std::string& name) {
+void StyleController::choose(const std::string& name) {
   choice_.set_name(name);
   if (name.empty() || name == choice_.blend_name()) choose_blend("");
   changed_ = true;
 }
 
-void Styling::choose_blend(const std::string& name) {
+void StyleController::choose_blend(const std::string& name) {
   choice_.set_blend_name(name);
   choice_.set_blend(share_);
   if (name.empty()) choice_.clear_blend();
   changed_ = true;
 }
 
-void Styling::pose_at(const v1::MapPoint& place) {
+void StyleController::pose_at(const v1::MapPoint& place) {
   v1::StyleChoice style = choice_;
   *style.mutable_map_point() = place;
   v1::DragRequest step;
-  *step.mutable_problem()->mutable_style() = trail_.resumed(std::move(style));
+  *step.mutable_problem()->mutable_style() = last_drag_.resumed(std::move(style));
   for (const std::string& joint : session_.locked_joints()) {
     (*step.mutable_problem()->mutable_joint_settings())[joint].set_locked(true);
   }
   move(std::move(step));
 }
 
-void Styling::set_share(double share) {
+void StyleController::set_share(double share) {
   share_ = share;
   choose_blend(choice_.blend_name());
-  if (auto step = trail_.repeated(choice_)) move(std::move(*step));
+  if (auto step = last_drag_.repeated(choice_)) move(std::move(*step));
 }
 
-void Styling::move(v1::DragRequest step) {
+void StyleController::move(v1::DragRequest step) {
   if (!session_.can_edit()) return;
-  trail_.note_step(step);
+  last_drag_.note_step(step);
   drag_.move(session_, std::move(step));
 }
 
-void Styling::end_drag(bool keep) {
+void StyleController::end_drag(bool keep) {
   drag_.end(session_, keep);
   if (share_ == share_before_drag_) return;
   share_ = share_before_drag_ = keep ? share_ : share_before_drag_;
   choose_blend(choice_.blend_name());
 }
 
-void Styling::train(v1::TrainStyleRequest request) {
+void StyleController::train(v1::TrainStyleRequest request) {
   request.set_rig(session_.rig());
   awaited_ = request.name();
   trainer_.start(std::move(request));
   changed_ = true;
 }
 
-const Survey::Style* Styling::find(const std::string& name) const {
-  const auto found = std::ranges::find(styles_, name, &Survey::Style::name);
+const PolledLists::Style* StyleController::find(const std::string& name) const {
+  const auto found = std::ranges::find(styles_, name, &PolledLists::Style::name);
   return found == styles_.end() ? nullptr : &*found;
 }
 
-void Styling::follow_styles() {
+void StyleController::follow_styles() {
   if (session_.state()->rig_id != rig_id_) {
     rig_id_ = session_.state()->rig_id;
     end_drag(false);
     styles_.clear();
     awaited_.clear();
-    trail_ = {};
+    last_drag_ = {};
     choose("");
   }
-  // The survey trails the mirror, so just after a switch it is still about the rig before.
-  const Survey& survey = session_.survey();
-  if (survey.subject.rig_id != rig_id_ || survey.styles == styles_) return;
-  styles_ = survey.styles;
+  // The lists are polled, so just after a switch of rig they still describe the previous one.
+  const PolledLists& lists = session_.lists();
+  if (lists.subject.rig_id != rig_id_ || lists.styles == styles_) return;
+  styles_ = lists.styles;
   changed_ = true;
   if (find(choice_.blend_name()) == nullptr) choose_blend("");
   if (find(choice_.name()) == nullptr) choose("");
   if (find(awaited_) != nullptr) choose(std::exchange(awaited_, ""));
 }
 
-void Styling::follow_training() {
+void StyleController::follow_training() {
   if (const double progress = trainer_.progress(); progress != shown_progress_) {
     shown_progress_ = progress;
     changed_ = true;
@@ -134,15 +134,15 @@ void Styling::follow_training() {
   }
 }
 
-void Styling::follow_map() {
+void StyleController::follow_map() {
   if (!map_calls_.take_results().empty()) {
     const std::lock_guard lock(arrival_mutex_);
     if (arrived_->hash == asked_hash_) map_ = arrived_;
     changed_ = true;
   }
-  // Letting go of the map with the connection also asks again for one that failed.
+  // The map is dropped when the connection is, so one that failed is requested again afterwards.
   const bool connected = session_.state()->status != client::MirrorStatus::kDisconnected;
-  const Survey::Style* style = connected ? find(choice_.name()) : nullptr;
+  const PolledLists::Style* style = connected ? find(choice_.name()) : nullptr;
   const std::string hash = style != nullptr ? style->hash : "";
   if (std::exchange(asked_hash_, hash) == hash) return;
   map_.reset();

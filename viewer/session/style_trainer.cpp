@@ -1,4 +1,4 @@
-#include "session/style_trainer.h"
+#include "viewer/session/style_trainer.h"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 
 namespace rigcast::viewer {
 
-StyleTrainer::StyleTrainer(client::Client client, std::function<void()> on_news)
-    : client_(std::move(client)), on_news_(std::move(on_news)), calls_(on_news_) {}
+StyleTrainer::StyleTrainer(client::Client client, std::function<void()> on_change)
+    : client_(std::move(client)), on_change_(std::move(on_change)), calls_(on_change_) {}
 
 void StyleTrainer::start(v1::TrainStyleRequest request) {
   if (!name_.empty()) return;
@@ -34,7 +34,7 @@ std::optional<CallResult> StyleTrainer::take_result() {
 CallResult StyleTrainer::train(const v1::TrainStyleRequest& request, const std::stop_token& stop) {
   const auto on_progress = [this](const v1::TrainStyleResponse& so_far) {
     progress_ = so_far.progress();
-    on_news_();
+    on_change_();
   };
   try {
     const v1::StyleInfo style =

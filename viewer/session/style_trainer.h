@@ -8,7 +8,7 @@
 
 #include "client/client.h"
 #include "rigcast/v1/style_service.pb.h"
-#include "session/call_queue.h"
+#include "viewer/session/call_queue.h"
 
 namespace rigcast::viewer {
 
@@ -16,7 +16,7 @@ namespace rigcast::viewer {
 class StyleTrainer {
  public:
   // `on_news` is called on that thread as training goes on, and when it has ended.
-  StyleTrainer(client::Client client, std::function<void()> on_news);
+  StyleTrainer(client::Client client, std::function<void()> on_change);
 
   // Does nothing while another is being trained.
   void start(v1::TrainStyleRequest request);
@@ -33,7 +33,7 @@ class StyleTrainer {
   CallResult train(const v1::TrainStyleRequest& request, const std::stop_token& stop);
 
   const client::Client client_;
-  const std::function<void()> on_news_;
+  const std::function<void()> on_change_;
   std::string name_;
   std::stop_source cancelled_;
   std::atomic<double> progress_ = 0;

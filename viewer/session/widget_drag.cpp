@@ -1,4 +1,4 @@
-#include "session/widget_drag.h"
+#include "viewer/session/widget_drag.h"
 
 #include <string>
 
@@ -18,8 +18,8 @@ v1::DragResponse last_message(client::Drag& done) {
 }  // namespace
 
 void WidgetDrag::move(const Session& session, v1::DragRequest step) {
-  if (!held_) held_ = std::make_shared<client::Drag>(session.client(), session.rig(), on_news_);
-  held_->move(std::move(step));
+  if (!held_) held_ = std::make_shared<client::Drag>(session.client(), session.rig(), on_change_);
+  held_->move(session.with_avoidance(std::move(step)));
 }
 
 void WidgetDrag::end(Session& session, bool keep) {

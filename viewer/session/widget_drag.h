@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/drag.h"
-#include "session/session.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer {
 
@@ -14,7 +14,7 @@ namespace rigcast::viewer {
 class WidgetDrag {
  public:
   // `on_news` is called on another thread after each reply.
-  explicit WidgetDrag(std::function<void()> on_news = {}) : on_news_(std::move(on_news)) {}
+  explicit WidgetDrag(std::function<void()> on_change = {}) : on_change_(std::move(on_change)) {}
 
   // Begins a drag, if none is held.
   void move(const Session& session, v1::DragRequest step);
@@ -28,7 +28,7 @@ class WidgetDrag {
   std::vector<v1::DragResponse> take_replies();
 
  private:
-  std::function<void()> on_news_;
+  std::function<void()> on_change_;
   std::shared_ptr<client::Drag> held_;
   std::shared_ptr<client::Drag> ending_;
 };

@@ -1,4 +1,4 @@
-#include "ui/gui.h"
+#include "viewer/ui/gui.h"
 
 #include <glad/gl.h>
 // After glad, so that GLFW leaves out the system's OpenGL header.
@@ -14,8 +14,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "ui/gui_input.h"
-#include "ui/theme.h"
+#include "viewer/ui/gui_input.h"
+#include "viewer/ui/theme.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -52,6 +52,7 @@ void Gui::draw(const std::function<void()>& describe) {
   input_->feed();
   ImGui::NewFrame();
   const ImVec4 panel = ImGui::ColorConvertU32ToFloat4(theme::kPanel);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glClearColor(panel.x, panel.y, panel.z, panel.w);
   glClear(GL_COLOR_BUFFER_BIT);
   describe();

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "ui/window.h"
+#include "viewer/ui/window.h"
 
 namespace rigcast::viewer {
 

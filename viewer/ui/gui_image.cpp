@@ -1,9 +1,9 @@
-#include "ui/gui_image.h"
+#include "viewer/ui/gui_image.h"
 
 #include <bit>
 #include <cstdint>
 
-#include "render/handle.h"
+#include "viewer/render/handle.h"
 
 namespace rigcast::viewer {
 

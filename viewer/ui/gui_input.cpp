@@ -1,4 +1,4 @@
-#include "ui/gui_input.h"
+#include "viewer/ui/gui_input.h"
 
 #include <glad/gl.h>
 // After glad, so that GLFW leaves out the system's OpenGL header.
@@ -7,6 +7,8 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+
+#include "viewer/ui/imgui_compat.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -26,6 +28,15 @@ struct {
   GLFWcharfun character;
 } chained;
 
+Modifiers modifiers_among(const std::set<int>& keys) {
+  const auto either = [&](int left, int right) {
+    return keys.contains(left) || keys.contains(right);
+  };
+  return {.control = either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL),
+          .shift = either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT),
+          .super = either(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER)};
+}
+
 }  // namespace
 
 bool gui_covers(ImVec2 point) {
@@ -39,6 +50,7 @@ bool gui_covers(ImVec2 point) {
 
 GuiInput::GuiInput(GLFWwindow* window) {
   ImGui::GetIO().UserData = this;
+  disable_imgui_input_pacing();
   double start_x = 0;
   double start_y = 0;
   glfwGetCursorPos(window, &start_x, &start_y);
@@ -105,15 +117,11 @@ void GuiInput::feed() {
                            !ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeySuper;
     if (!plain_key && !run_of(event.kind)) break;
   }
-  ImGuiIO& io = ImGui::GetIO();
-  io.MousePos = fed_pointer_;
-  std::ranges::fill(io.MouseDown, false);
-  io.MouseDown[0] = fed_button_;
+  give_imgui_pointer(fed_pointer_, fed_button_);
   frames_owed_ = events_.empty() ? std::max(frames_owed_ - 1, 0) : kFramesForAnEvent;
 }
 
 void GuiInput::apply(const Event& event) {
-  ImGuiIO& io = ImGui::GetIO();
   switch (event.kind) {
     case Event::kMove:
       fed_pointer_ = event.amount;
@@ -123,17 +131,18 @@ void GuiInput::apply(const Event& event) {
       ++buttons_fed_;
       break;
     case Event::kScroll:
-      io.MouseWheelH += event.amount.x;
-      io.MouseWheel += event.amount.y;
+      give_imgui_scroll(event.amount);
       break;
     case Event::kKey:
-      io.KeysDown[event.code] = event.down;
-      io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-      io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-      io.KeySuper = io.KeysDown[GLFW_KEY_LEFT_SUPER] || io.KeysDown[GLFW_KEY_RIGHT_SUPER];
+      if (event.down) {
+        fed_keys_.insert(event.code);
+      } else {
+        fed_keys_.erase(event.code);
+      }
+      give_imgui_key(event.code, event.down, modifiers_among(fed_keys_));
       break;
     case Event::kCharacter:
-      io.AddInputCharacter(event.code);
+      ImGui::GetIO().AddInputCharacter(event.code);
       break;
   }
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <set>
 
 struct GLFWwindow;
 
@@ -12,8 +13,8 @@ namespace rigcast::viewer {
 // Whether a point lies on one of the last frame's panels, or a menu is open.
 bool gui_covers(ImVec2 point);
 
-// ImGui 1.86 samples its input once a frame, and so loses a click or a key that falls between two
-// slow frames. This queues the window's events and hands them over no faster than it can see them.
+// Queues the window's events and gives ImGui at most one press or release a frame, so that a click
+// or a key that falls between two slow frames is not lost. It also knows when input needs a frame.
 class GuiInput {
  public:
   explicit GuiInput(GLFWwindow* window);
@@ -40,6 +41,7 @@ class GuiInput {
   ImVec2 newest_pointer_{-1, -1};
   ImVec2 fed_pointer_{-1, -1};
   bool fed_button_ = false;
+  std::set<int> fed_keys_;  // Those that are down, by GLFW's codes.
   bool holding_panel_ = false;
   int frames_owed_ = 0;
   std::uint64_t buttons_fed_ = 0;

@@ -1,12 +1,31 @@
-#include "ui/theme.h"
+#include "viewer/ui/theme.h"
 
+#include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 namespace rigcast::viewer::theme {
 
+namespace {
+
+bool& darkness() {
+  static bool dark = false;
+  return dark;
+}
+
+}  // namespace
+
+bool is_dark() { return darkness(); }
+
+void set_dark(bool dark) {
+  if (std::exchange(darkness(), dark) == dark) return;
+  const ImGuiStyle painted = style();
+  std::ranges::copy(painted.Colors, ImGui::GetStyle().Colors);
+}
+
 ImGuiStyle style() {
   ImGuiStyle style;
-  ImGui::StyleColorsLight(&style);
+  if (!is_dark()) ImGui::StyleColorsLight(&style);
   style.WindowPadding = {10, 7};
   style.FramePadding = {8, 4};
   style.ItemSpacing = {6, 4};
@@ -27,7 +46,7 @@ ImGuiStyle style() {
   paint(kHover, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                  ImGuiCol_HeaderHovered});
   paint(kPaleAccent, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
-  paint(IM_COL32(134, 173, 232, 255), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  paint(kGrab, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   paint(kAccent, {ImGuiCol_CheckMark});
   paint(0, {ImGuiCol_ScrollbarBg});
   return style;

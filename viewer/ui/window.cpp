@@ -1,4 +1,4 @@
-#include "ui/window.h"
+#include "viewer/ui/window.h"
 
 #include <glad/gl.h>
 // After glad, so that GLFW leaves out the system's OpenGL header.
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -29,16 +29,31 @@ std::optional<Button> known_button(int button) {
   return std::nullopt;
 }
 
+// These repeat while their key is held.
+std::optional<Command> stepping_command(int key) {
+  if (key == GLFW_KEY_LEFT) return Command::kPreviousFrame;
+  if (key == GLFW_KEY_RIGHT) return Command::kNextFrame;
+  if (key == GLFW_KEY_DOWN) return Command::kPreviousKey;
+  if (key == GLFW_KEY_UP) return Command::kNextKey;
+  return std::nullopt;
+}
+
 std::optional<Command> known_command(int key, int scancode, int modifiers) {
   if (key == GLFW_KEY_ESCAPE) return Command::kCancel;
   if (key == GLFW_KEY_DELETE || key == GLFW_KEY_BACKSPACE) return Command::kDelete;
-  if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;
+  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Command::kSetKey;
+  if ((modifiers & GLFW_MOD_CONTROL) == 0) return stepping_command(key);
   // GLFW's keys are places on a US keyboard, which serve where the layout has no Latin letters.
   const char* name = glfwGetKeyName(key, scancode);
   if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
+  const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
   if (key == GLFW_KEY_Y) return Command::kRedo;
-  if (key != GLFW_KEY_Z) return std::nullopt;
-  return (modifiers & GLFW_MOD_SHIFT) != 0 ? Command::kRedo : Command::kUndo;
+  if (key == GLFW_KEY_Z) return shift ? Command::kRedo : Command::kUndo;
+  if (key == GLFW_KEY_C) return Command::kCopy;
+  if (key == GLFW_KEY_V) return shift ? Command::kPasteMirrored : Command::kPaste;
+  if (key == GLFW_KEY_O) return Command::kOpen;
+  if (key == GLFW_KEY_S) return Command::kSave;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -121,7 +136,7 @@ void Window::listen() {
     owner(w).events_.emplace_back(Scroll{owner(w).pointer_ndc_, notches});
   });
   glfwSetKeyCallback(handle_, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
-    if (action != GLFW_PRESS) return;
+    if (action == GLFW_RELEASE || (action == GLFW_REPEAT && !stepping_command(key))) return;
     if (const auto command = known_command(key, scancode, modifiers)) {
       owner(w).events_.emplace_back(*command);
     }
@@ -143,7 +158,8 @@ void Window::add_button_event(int button, int action, int modifiers) {
   if (!known) return;
   // The last place reported is where the press was; asking now would give a later one.
   if (action == GLFW_PRESS) {
-    events_.emplace_back(PointerPress{pointer_ndc_, *known, (modifiers & GLFW_MOD_SHIFT) != 0});
+    events_.emplace_back(PointerPress{pointer_ndc_, *known, (modifiers & GLFW_MOD_SHIFT) != 0,
+                                      (modifiers & GLFW_MOD_CONTROL) != 0});
   } else {
     events_.emplace_back(PointerRelease{*known});
   }

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "render/picture.h"
-#include "scene/input.h"
+#include "viewer/render/picture.h"
+#include "viewer/scene/camera/input.h"
 
 struct GLFWwindow;
 

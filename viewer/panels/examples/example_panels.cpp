@@ -1,4 +1,4 @@
-#include "panels/dock.h"
+#include "viewer/panels/examples/example_panels.h"
 
 #include <imgui_internal.h>
 
@@ -6,11 +6,12 @@
 #include <cmath>
 #include <utility>
 
-#include "panels/widgets.h"
+#include "viewer/panels/widgets/widgets.h"
+#include "viewer/ui/imgui_compat.h"
 
 namespace rigcast::viewer::panels {
 
-float Dock::draw(Session& session, ImVec2 column_corner, ImVec2 column_size) {
+float ExamplePanels::draw(Session& session, ImVec2 column_corner, ImVec2 column_size) {
   if (session.skeleton() == nullptr) return 0;
   const bool has_mesh = mesh_.follow(session);
   const bool has_style = StylePanel::offered(session);
@@ -20,7 +21,7 @@ float Dock::draw(Session& session, ImVec2 column_corner, ImVec2 column_size) {
   const float room = (has_mesh && has_style ? 0.3F : 0.55F) * column_size.y;
   const ImGuiStyle& style = ImGui::GetStyle();
   // The height is a frame late, which must not flash a scroll bar.
-  begin_panel("dock", {column_corner.x, column_corner.y + column_size.y - height},
+  begin_panel("examples", {column_corner.x, column_corner.y + column_size.y - height},
               {column_size.x, height},
               height < content_height_ ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoScrollbar);
   if (has_mesh) mesh_.draw(session, room);
@@ -35,13 +36,13 @@ float Dock::draw(Session& session, ImVec2 column_corner, ImVec2 column_size) {
   return height - 1;  // Neighbours share their borders.
 }
 
-void Dock::settle(Session& session) {
+void ExamplePanels::end_released_drag(Session& session) {
   const bool held = std::exchange(held_, false);
-  const bool cancelled = held && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+  const bool cancelled = held && escape_pressed();
   if (held && !cancelled) return;
   if (cancelled) ImGui::ClearActiveID();
   mesh_.end_drag(session, !cancelled);
-  session.styling().end_drag(!cancelled);
+  session.style_controller().end_drag(!cancelled);
 }
 
 }  // namespace rigcast::viewer::panels

@@ -1,4 +1,4 @@
-#include "panels/mesh_panel.h"
+#include "viewer/panels/examples/mesh_panel.h"
 
 #include <fmt/format.h>
 
@@ -7,12 +7,12 @@
 #include <string>
 #include <utility>
 
-#include "panels/charts.h"
-#include "panels/controls.h"
-#include "panels/widgets.h"
-#include "posing/mesh_grip.h"
+#include "common/wire/mesh/deformation.h"
 #include "rigcast/v1/mesh_service.pb.h"
-#include "wire/deformation.h"
+#include "viewer/panels/widgets/charts.h"
+#include "viewer/panels/widgets/controls.h"
+#include "viewer/panels/widgets/widgets.h"
+#include "viewer/posing/mesh_draggable.h"
 
 namespace rigcast::viewer::panels {
 namespace {
@@ -70,9 +70,9 @@ void MeshPanel::draw_title(Session& session, const v1::MeshDeformation& deformat
   if (meshes_.size() == 1) {
     row(deformation.node(), {.reserve = ImGui::GetContentRegionAvail().x - width});
   } else {
-    const auto chosen = menu("meshes", deformation.node(), width, std::ssize(meshes_), [&](int i) {
-      return row(*meshes_[i].name, {.selected = i == shown_});
-    });
+    const auto chosen =
+        menu("mesh menu", deformation.node(), width, std::ssize(meshes_),
+             [&](int i) { return row(*meshes_[i].name, {.selected = i == shown_}); });
     if (chosen) chosen_ = *chosen;
   }
   if (session.view_only()) return;
@@ -99,7 +99,7 @@ void MeshPanel::draw_weights(Session& session, const v1::MeshDeformation& deform
     if (const auto weight =
             bar("bar", width, shown, span_, fmt::format("{:.2f}", shown), editable)) {
       v1::DragRequest step;
-      *step.add_meshes() = reweigh(deformation, i, *weight);
+      *step.add_meshes() = set_example_weight(deformation, i, *weight);
       drag_.move(session, std::move(step));
     }
     if (i == 0) tip("The rest shape's weight: what the examples leave of 1");

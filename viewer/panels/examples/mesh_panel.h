@@ -3,10 +3,10 @@
 #include <memory>
 #include <vector>
 
-#include "deform/deformable.h"
+#include "common/mesh/deformable.h"
 #include "rigcast/v1/deformation.pb.h"
-#include "session/session.h"
-#include "session/widget_drag.h"
+#include "viewer/session/session.h"
+#include "viewer/session/widget_drag.h"
 
 namespace rigcast::viewer::panels {
 

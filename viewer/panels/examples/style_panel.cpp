@@ -1,4 +1,4 @@
-#include "panels/style_panel.h"
+#include "viewer/panels/examples/style_panel.h"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include <string>
 #include <utility>
 
-#include "panels/charts.h"
-#include "panels/controls.h"
-#include "panels/widgets.h"
+#include "viewer/panels/widgets/charts.h"
+#include "viewer/panels/widgets/controls.h"
+#include "viewer/panels/widgets/widgets.h"
 
 namespace rigcast::viewer::panels {
 namespace {
@@ -26,24 +26,25 @@ void begin_style_row(const char* label, ImU32 color) {
 }
 
 // Offers `none` and all the styles but one. Returns the one that was clicked, empty for `none`.
-std::optional<std::string> pick_style(const Styling& styling, const std::string& chosen,
-                                      const char* none, const std::string& except, float width) {
+std::optional<std::string> pick_style(const char* id, const StyleController& style_controller,
+                                      const std::string& chosen, const char* none,
+                                      const std::string& except, float width) {
   std::vector<std::string> names{""};
-  for (const Survey::Style& style : styling.styles()) {
+  for (const PolledLists::Style& style : style_controller.styles()) {
     if (style.name != except) names.push_back(style.name);
   }
   if (const auto index = menu(
-          none, chosen.empty() ? none : chosen, width, std::ssize(names),
+          id, chosen.empty() ? none : chosen, width, std::ssize(names),
           [&](int i) { return row(i == 0 ? none : names[i], {.selected = names[i] == chosen}); })) {
     return names[*index];
   }
   return std::nullopt;
 }
 
-std::string unused_style_name(const Styling& styling, const std::string& stem) {
-  const auto& styles = styling.styles();
+std::string unused_style_name(const StyleController& style_controller, const std::string& stem) {
+  const auto& styles = style_controller.styles();
   std::string name = stem;
-  for (int i = 2; std::ranges::find(styles, name, &Survey::Style::name) != styles.end(); ++i) {
+  for (int i = 2; std::ranges::find(styles, name, &PolledLists::Style::name) != styles.end(); ++i) {
     name = fmt::format("{}{}", stem, i);
   }
   return name;
@@ -52,15 +53,15 @@ std::string unused_style_name(const Styling& styling, const std::string& stem) {
 // The clips, then the named poses as one.
 int training_sources(const Session& session) {
   return std::ssize(session.skeleton()->clips) +
-         (session.survey().poses.size() >= kFewestPosesToTrain ? 1 : 0);
+         (session.lists().poses.size() >= kFewestPosesToTrain ? 1 : 0);
 }
 
 void draw_train_menu(Session& session) {
-  Styling& styling = session.styling();
+  StyleController& style_controller = session.style_controller();
   const auto& clips = session.skeleton()->clips;
   const int sources = training_sources(session);
   if (button("Train", "Learn a style from a clip, or from the saved poses",
-             session.can_edit() && sources > 0 && styling.trainer().name().empty())) {
+             session.can_edit() && sources > 0 && style_controller.trainer().name().empty())) {
     ImGui::OpenPopup("train");
   }
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Appearing, {0, 1});
@@ -76,8 +77,8 @@ void draw_train_menu(Session& session) {
   const bool from_clip = *source < std::ssize(clips);
   if (from_clip) request.add_clips()->set_name(clips[*source].name);
   request.set_all_named_poses(!from_clip);
-  request.set_name(unused_style_name(styling, from_clip ? clips[*source].name : "poses"));
-  styling.train(std::move(request));
+  request.set_name(unused_style_name(style_controller, from_clip ? clips[*source].name : "poses"));
+  style_controller.train(std::move(request));
 }
 
 void draw_training(StyleTrainer& trainer) {
@@ -93,54 +94,55 @@ void draw_training(StyleTrainer& trainer) {
   if (button("Cancel", "")) trainer.cancel();
 }
 
-void draw_blend(Styling& styling) {
-  const v1::StyleChoice& choice = styling.choice();
+void draw_blend(StyleController& style_controller) {
+  const v1::StyleChoice& choice = style_controller.choice();
   begin_style_row("Blend", theme::kQuietText);
-  if (const auto name = pick_style(styling, choice.blend_name(), "Nothing", choice.name(),
-                                   ImGui::GetContentRegionAvail().x)) {
-    styling.choose_blend(*name);
+  if (const auto name = pick_style("blend menu", style_controller, choice.blend_name(), "Nothing",
+                                   choice.name(), ImGui::GetContentRegionAvail().x)) {
+    style_controller.choose_blend(*name);
   }
   if (choice.blend_name().empty()) return;
   begin_style_row("Share", theme::kQuietText);
   const auto share =
-      bar("share", ImGui::GetContentRegionAvail().x, styling.share(), {0, 1},
-          fmt::format("{:.0f}% {}", 100 * styling.share(), choice.blend_name()), true);
-  if (share) styling.set_share(*share);
+      bar("share", ImGui::GetContentRegionAvail().x, style_controller.share(), {0, 1},
+          fmt::format("{:.0f}% {}", 100 * style_controller.share(), choice.blend_name()), true);
+  if (share) style_controller.set_share(*share);
 }
 
 }  // namespace
 
 bool StylePanel::offered(Session& session) {
-  return !session.styling().styles().empty() ||
+  return !session.style_controller().styles().empty() ||
          (!session.view_only() && session.skeleton()->dofs > 1);
 }
 
 void StylePanel::draw(Session& session, float map_side) {
-  Styling& styling = session.styling();
+  StyleController& style_controller = session.style_controller();
   begin_style_row("Style", theme::kAccent);
   const float width =
       ImGui::GetContentRegionAvail().x - (session.view_only() ? 0 : button_width("Train"));
-  ImGui::BeginDisabled(styling.styles().empty());
-  const auto name = pick_style(styling, styling.choice().name(), "None", "", width);
+  ImGui::BeginDisabled(style_controller.styles().empty());
+  const auto name = pick_style("style menu", style_controller, style_controller.choice().name(),
+                               "None", "", width);
   ImGui::EndDisabled();
-  if (name) styling.choose(*name);
+  if (name) style_controller.choose(*name);
   if (!session.view_only()) {
     ImGui::SameLine();
     draw_train_menu(session);
   }
-  if (!styling.trainer().name().empty()) {
-    draw_training(styling.trainer());
-  } else if (styling.styles().empty()) {
+  if (!style_controller.trainer().name().empty()) {
+    draw_training(style_controller.trainer());
+  } else if (style_controller.styles().empty()) {
     paragraph(training_sources(session) > 0
                   ? "Train one on a clip or on poses, and drags will move in its manner."
                   : "To train one, first record a clip or save three poses.");
   }
-  if (styling.choice().name().empty()) return;
-  if (styling.styles().size() > 1 && !session.view_only()) draw_blend(styling);
+  if (style_controller.choice().name().empty()) return;
+  if (style_controller.styles().size() > 1 && !session.view_only()) draw_blend(style_controller);
   draw_map(session, map_side);
 }
 
-void StylePanel::follow_map(const std::shared_ptr<const Styling::Map>& map) {
+void StylePanel::follow_map(const std::shared_ptr<const StyleController::Map>& map) {
   if (std::exchange(shown_, map) == map) return;
   shading_.reset();
   examples_.clear();
@@ -151,8 +153,8 @@ void StylePanel::follow_map(const std::shared_ptr<const Styling::Map>& map) {
 }
 
 void StylePanel::draw_map(Session& session, float side) {
-  Styling& styling = session.styling();
-  follow_map(styling.map());
+  StyleController& style_controller = session.style_controller();
+  follow_map(style_controller.map());
   if (shown_ && !shading_) {
     paragraph("No map: " + shown_->error, theme::kWarning);
     return;
@@ -160,9 +162,11 @@ void StylePanel::draw_map(Session& session, float side) {
   ImGui::SetCursorPosX(std::round((ImGui::GetWindowWidth() - side) / 2));
   const MapSquare square{ImGui::GetCursorScreenPos(), side};
   ImGui::InvisibleButton("map", {side, side});
-  const bool held = ImGui::IsItemActive() && session.can_edit() && shading_;
+  const bool can_pose = session.can_edit() && shading_;
+  report_widget("map", {.enabled = can_pose});
+  const bool held = ImGui::IsItemActive() && can_pose;
   const v1::MapPoint pointer = square.map_from_screen(ImGui::GetMousePos());
-  if (held && pointer_worked_item()) styling.pose_at(pointer);
+  if (held && pointer_worked_item()) style_controller.pose_at(pointer);
 
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const float rounding = ImGui::GetStyle().FrameRounding;
@@ -175,7 +179,8 @@ void StylePanel::draw_map(Session& session, float side) {
   for (const v1::MapPoint& example : examples_) {
     canvas.AddCircleFilled(square.screen_from_map(example), side / 150, kExampleColor, 6);
   }
-  if (const auto place = held ? pointer : styling.trail().place(styling.choice().name())) {
+  if (const auto place =
+          held ? pointer : style_controller.last_drag().place(style_controller.choice().name())) {
     canvas.AddCircleFilled(square.screen_from_map(*place), em(0.46F), IM_COL32_WHITE);
     canvas.AddCircleFilled(square.screen_from_map(*place), em(0.34F), kPlaceColor);
   }

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "session/styling.h"
-#include "ui/gui_image.h"
+#include "viewer/session/style_controller.h"
+#include "viewer/ui/gui_image.h"
 
 namespace rigcast::viewer::panels {
 
@@ -19,9 +19,9 @@ class StylePanel {
 
  private:
   void draw_map(Session& session, float side);
-  void follow_map(const std::shared_ptr<const Styling::Map>& map);
+  void follow_map(const std::shared_ptr<const StyleController::Map>& map);
 
-  std::shared_ptr<const Styling::Map> shown_;  // What the next two were made from.
+  std::shared_ptr<const StyleController::Map> shown_;  // What the next two were made from.
   std::optional<GuiImage> shading_;
   std::vector<v1::MapPoint> examples_;
 };

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::viewer::panels {
 

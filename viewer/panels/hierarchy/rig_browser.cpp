@@ -1,12 +1,12 @@
-#include "panels/browser.h"
+#include "viewer/panels/hierarchy/rig_browser.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "panels/widgets.h"
-#include "session/survey.h"
+#include "viewer/panels/widgets/widgets.h"
+#include "viewer/session/polled_lists.h"
 
 namespace rigcast::viewer::panels {
 namespace {
@@ -25,8 +25,8 @@ std::string_view node_note(const Session& session, const SkeletonNode& node, boo
   return session.has_pin(Session::pole_name(node.name)) ? "pole" : "";
 }
 
-void draw_invitation(const std::string& command) {
-  paragraph("This server is private, and ends with the window. Others on this machine can join:");
+void draw_join_command(const std::string& command) {
+  paragraph("Your work is kept when the window closes. Others on this machine can join:");
   // ImGui would break the line within the address.
   const std::size_t last_word = command.rfind(' ') + 1;
   const bool fits = width_of(command) <= ImGui::GetContentRegionAvail().x;
@@ -47,21 +47,21 @@ void draw_fold(ImVec2 middle, bool folded) {
 
 }  // namespace
 
-void Browser::draw(Session& session) {
+void RigBrowser::draw(Session& session) {
   draw_rigs(session);
   if (session.skeleton() == nullptr) return;
   ImGui::Separator();
   draw_hierarchy(session);
 }
 
-void Browser::draw_rigs(Session& session) {
+void RigBrowser::draw_rigs(Session& session) {
   heading("Rigs");
-  const auto& rigs = session.survey().rigs;
+  const auto& rigs = session.lists().rigs;
   if (rigs.empty()) {
     paragraph("None to show.");
   } else {
     int reveal = -1;
-    const auto shown = std::ranges::find(rigs, session.rig(), &Survey::ListedRig::name);
+    const auto shown = std::ranges::find(rigs, session.rig(), &PolledLists::ListedRig::name);
     if (shown != rigs.end() && std::exchange(revealed_rig_, shown->name) != shown->name) {
       reveal = shown - rigs.begin();
     }
@@ -76,15 +76,14 @@ void Browser::draw_rigs(Session& session) {
       }
     });
   }
-  if (!session.invitation().empty()) draw_invitation(session.invitation());
+  if (!session.join_command().empty()) draw_join_command(session.join_command());
 }
 
-void Browser::draw_hierarchy(Session& session) {
+void RigBrowser::draw_hierarchy(Session& session) {
   heading("Hierarchy");
   outline_.follow(session.state()->skeleton);
   ImGui::SetNextItemWidth(-1);
-  ImGui::InputTextWithHint("##search", "Search nodes and joints", search_.data(), search_.size(),
-                           ImGuiInputTextFlags_AutoSelectAll);
+  text_field("search", "Search nodes and joints", search_, ImGuiInputTextFlags_AutoSelectAll);
   outline_.search(search_.data());
 
   const int selected = session.selected_node();
@@ -103,19 +102,23 @@ void Browser::draw_hierarchy(Session& session) {
   if (to_fold >= 0) outline_.toggle_fold(to_fold);
 }
 
-bool Browser::draw_node(Session& session, int node, float indent) {
+bool RigBrowser::draw_node(Session& session, int node, float indent) {
   const SkeletonNode& described = session.skeleton()->nodes[node];
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const bool clicked =
-      row(described.name, {.note = node_note(session, described, outline_.searching()),
-                           .selected = node == session.selected_node(),
-                           .indent = indent});
+  const bool clicked = row(session.short_name(described.name),
+                           {.note = node_note(session, described, outline_.searching()),
+                            .selected = std::ranges::count(session.selected_nodes(), node) > 0,
+                            .indent = indent});
   if (!outline_.searching() && described.subtree_end > node + 1) {
     draw_fold({corner.x + indent - em(0.3F), corner.y + ImGui::GetFrameHeight() / 2},
               outline_.folded(node));
     if (clicked && ImGui::GetMousePos().x < corner.x + indent + em(0.2F)) return true;
   }
-  if (clicked) session.select(node);
+  if (clicked && ImGui::GetIO().KeyCtrl) {
+    session.toggle_selected(node);
+  } else if (clicked) {
+    session.select(node);
+  }
   return false;
 }
 

@@ -3,13 +3,13 @@
 #include <array>
 #include <string>
 
-#include "panels/outline.h"
-#include "session/session.h"
+#include "viewer/panels/hierarchy/outline.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer::panels {
 
 // The left panel: the server's rigs, and the hierarchy of the one shown.
-class Browser {
+class RigBrowser {
  public:
   void draw(Session& session);
 

@@ -1,14 +1,21 @@
-#include "panels/inspector.h"
+#include "viewer/panels/joints/inspector.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <optional>
+#include <utility>
 
-#include "kinematics/fk.h"
-#include "model/rotation.h"
-#include "panels/widgets.h"
+#include "common/base/number.h"
+#include "common/base/text.h"
+#include "common/kinematics/fk.h"
+#include "common/model/rotation.h"
+#include "common/model/speed_limits.h"
+#include "rigcast/v1/rig_service.pb.h"
+#include "viewer/panels/widgets/widgets.h"
 
 namespace rigcast::viewer::panels {
 namespace {
@@ -58,6 +65,37 @@ void draw_transform(const char* title, const Eigen::Affine3d& transform, double 
   if (!parts.scale.isOnes(1e-4)) draw_numbers("Scale", parts.scale, 3);
 }
 
+void set_speed_limit(Session& session, const SkeletonJoint& joint, std::string_view typed,
+                     double unit) {
+  const std::optional<double> speed = trim(typed).empty() ? 0 : to_number(typed);
+  if (!speed) return session.say("A speed limit is a number, or nothing for no limit", true);
+  v1::EditRigRequest request;
+  v1::Edit::ChangeJoint& change = *request.add_edits()->mutable_change_joint();
+  change.set_joint(joint.name);
+  change.set_max_speed(*speed * unit);
+  session.send<v1::EditRigResponse>(std::move(request));
+}
+
+void draw_speed_limit(Session& session, const SkeletonJoint& joint) {
+  const bool slides = joint.kind == JointKind::kPrismatic;
+  const double unit = slides ? 1 : std::numbers::pi / 180;
+  // While the field is being typed in, ImGui keeps its text.
+  std::array<char, 32> typed{};
+  if (max_speed(joint) > 0)
+    fmt::format_to_n(typed.data(), typed.size() - 1, "{:.5g}", max_speed(joint) / unit);
+  ImGui::AlignTextToFramePadding();
+  text(slides ? "Max /s" : "Max °/s", theme::kQuietText);
+  ImGui::SameLine(em(5.2F));
+  ImGui::SetNextItemWidth(-1);
+  const ImGuiInputTextFlags flags =
+      session.can_edit() ? ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll
+                         : ImGuiInputTextFlags_ReadOnly;
+  ImGui::PushID(joint.node);
+  const bool entered = text_field("speed limit", "No speed limit", typed, flags);
+  ImGui::PopID();
+  if (entered) set_speed_limit(session, joint, typed.data(), unit);
+}
+
 void draw_joint_of(Session& session, int index, Sliders& sliders) {
   const Skeleton& skeleton = *session.skeleton();
   const SkeletonJoint& joint = skeleton.joints[index];
@@ -68,7 +106,12 @@ void draw_joint_of(Session& session, int index, Sliders& sliders) {
                         locked ? ", locked" : ""),
             theme::kText);
   if (joint.leader >= 0) paragraph("It follows " + skeleton.joints[joint.leader].name + ".");
+  for (const SkeletonLoop& loop : skeleton.loops) {
+    if (!std::ranges::binary_search(loop.joints, index)) continue;
+    paragraph(fmt::format("It {} loop {}.", joint.passive ? "is passive in" : "drives", loop.name));
+  }
   sliders.draw_joint(session, index);
+  if (is_scalar(joint.kind) || max_speed(joint) > 0) draw_speed_limit(session, joint);
 }
 
 }  // namespace

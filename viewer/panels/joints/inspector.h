@@ -1,7 +1,7 @@
 #pragma once
 
-#include "panels/sliders.h"
-#include "session/session.h"
+#include "viewer/panels/joints/sliders.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer::panels {
 

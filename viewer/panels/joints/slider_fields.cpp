@@ -1,11 +1,12 @@
-#include "panels/dials.h"
+#include "viewer/panels/joints/slider_fields.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <variant>
 
-#include "model/rotation.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::viewer::panels {
 namespace {
@@ -20,10 +21,10 @@ Range closed(Range limits, double value, double middle, double reach) {
           std::isfinite(limits.upper) ? limits.upper : middle + extent};
 }
 
-Dial angle_dial(std::string label, double angle_rad, Range limits_rad) {
+SliderField angle_field(std::string label, double angle_rad, Range limits_rad) {
   const Range range = closed(limits_rad, angle_rad, 0, std::numbers::pi);
   return {std::move(label),
-          Dial::kDegrees,
+          SliderField::kDegrees,
           angle_rad * kDegreesPerRadian,
           {range.lower * kDegreesPerRadian, range.upper * kDegreesPerRadian}};
 }
@@ -42,28 +43,28 @@ struct TurnAxes {
   }
 };
 
-void add_turn_dials(const SkeletonJoint& joint, int offset, std::span<const double> values,
-                    std::vector<Dial>& dials) {
+void add_rotation_fields(const SkeletonJoint& joint, int offset, std::span<const double> values,
+                         std::vector<SliderField>& fields) {
   const RotationLimits& limits = joint.rotation_limits;
   const Eigen::Quaterniond turn =
       Eigen::Quaterniond(&joint.rest[offset]).conjugate() * Eigen::Quaterniond(&values[offset]);
   const SwingTwist parts = split_swing_twist(turn, limits.twist_axis);
   const TurnAxes axes(limits.twist_axis);
   for (int i = 0; i < 3; ++i) {
-    dials.push_back(i == axes.twist ? angle_dial(std::string("Twist ") + kAxisNames[i],
-                                                 parts.twist_rad, limits.twist_rad)
-                                    : angle_dial(std::string("Swing ") + kAxisNames[i],
-                                                 parts.swing_rad.dot(axes.columns.col(i)),
-                                                 {-limits.swing_rad, limits.swing_rad}));
+    fields.push_back(i == axes.twist ? angle_field(std::string("Twist ") + kAxisNames[i],
+                                                   parts.twist_rad, limits.twist_rad)
+                                     : angle_field(std::string("Swing ") + kAxisNames[i],
+                                                   parts.swing_rad.dot(axes.columns.col(i)),
+                                                   {-limits.swing_rad, limits.swing_rad}));
   }
 }
 
-Eigen::Quaterniond dialled_rotation(const SkeletonJoint& joint, int offset,
-                                    std::span<const Dial> dials) {
+Eigen::Quaterniond rotation_from_fields(const SkeletonJoint& joint, int offset,
+                                        std::span<const SliderField> fields) {
   const TurnAxes axes(joint.rotation_limits.twist_axis);
   SwingTwist parts;
   for (int i = 0; i < 3; ++i) {
-    const double angle_rad = dials[i].value / kDegreesPerRadian;
+    const double angle_rad = fields[i].value / kDegreesPerRadian;
     if (i == axes.twist) {
       parts.twist_rad = angle_rad;
     } else {
@@ -74,16 +75,28 @@ Eigen::Quaterniond dialled_rotation(const SkeletonJoint& joint, int offset,
          join_swing_twist(parts, joint.rotation_limits.twist_axis);
 }
 
+// The first name that a mesh of the node has for the target, or else its number.
+std::string morph_label(const Node& node, std::size_t target) {
+  for (const Shape& shape : node.shapes) {
+    const auto* mesh = std::get_if<MeshShape>(&shape.geometry);
+    if (mesh != nullptr && target < mesh->morph_names.size() &&
+        !mesh->morph_names[target].empty()) {
+      return mesh->morph_names[target];
+    }
+  }
+  return "Morph " + std::to_string(target + 1);
+}
+
 }  // namespace
 
-std::vector<Dial> read_dials(const Skeleton& skeleton, const SkeletonJoint& joint,
-                             std::span<const double> pose) {
-  std::vector<Dial> dials;
-  if (joint.width == 0) return dials;
+std::vector<SliderField> read_slider_fields(const Skeleton& skeleton, const SkeletonJoint& joint,
+                                            std::span<const double> pose) {
+  std::vector<SliderField> fields;
+  if (joint.width == 0) return fields;
   const auto values = pose.subspan(joint.offset, joint.width);
   const auto add_length = [&](std::string label, int at, Range limits) {
-    dials.push_back({std::move(label), Dial::kLength, values[at],
-                     closed(limits, values[at], joint.rest[at], skeleton.size)});
+    fields.push_back({std::move(label), SliderField::kLength, values[at],
+                      closed(limits, values[at], joint.rest[at], skeleton.size)});
   };
   const Slice rotation = channel_slice(joint, Channel::kRotation);
   if (rotation.width == 0) {
@@ -95,12 +108,12 @@ std::vector<Dial> read_dials(const Skeleton& skeleton, const SkeletonJoint& join
       if (joint.kind == JointKind::kPrismatic || (planar && i < 2)) {
         add_length("Slide" + number, i, limits);
       } else {
-        dials.push_back(angle_dial("Angle" + number, values[i], limits));
+        fields.push_back(angle_field("Angle" + number, values[i], limits));
       }
     }
-    return dials;
+    return fields;
   }
-  add_turn_dials(joint, rotation.offset, values, dials);
+  add_rotation_fields(joint, rotation.offset, values, fields);
   const Slice translation = channel_slice(joint, Channel::kTranslation);
   for (int i = 0; i < translation.width; ++i) {
     add_length(std::string("Move ") + kAxisNames[i], translation.offset + i, {});
@@ -108,31 +121,33 @@ std::vector<Dial> read_dials(const Skeleton& skeleton, const SkeletonJoint& join
   const Slice weights = channel_slice(joint, Channel::kWeights);
   for (int i = 0; i < weights.width; ++i) {
     const double weight = values[weights.offset + i];
-    dials.push_back({"Morph " + std::to_string(i + 1),
-                     Dial::kWeight,
-                     weight,
-                     {std::min(0.0, weight), std::max(1.0, weight)}});
+    fields.push_back({morph_label(*skeleton.nodes[joint.node].source, i),
+                      SliderField::kWeight,
+                      weight,
+                      {std::min(0.0, weight), std::max(1.0, weight)}});
   }
-  return dials;
+  return fields;
 }
 
-std::vector<double> dialled_values(const SkeletonJoint& joint, std::span<const Dial> dials,
-                                   std::span<const double> pose) {
+std::vector<double> values_from_fields(const SkeletonJoint& joint,
+                                       std::span<const SliderField> fields,
+                                       std::span<const double> pose) {
   const auto own = pose.subspan(joint.offset, joint.width);
   std::vector<double> values(own.begin(), own.end());
   const Slice rotation = channel_slice(joint, Channel::kRotation);
   if (rotation.width == 0) {
     for (int i = 0; i < joint.width; ++i) {
-      values[i] = dials[i].value / (dials[i].unit == Dial::kDegrees ? kDegreesPerRadian : 1);
+      values[i] =
+          fields[i].value / (fields[i].unit == SliderField::kDegrees ? kDegreesPerRadian : 1);
     }
     return values;
   }
   Eigen::Vector4d::Map(&values[rotation.offset]) =
-      dialled_rotation(joint, rotation.offset, dials).coeffs();
+      rotation_from_fields(joint, rotation.offset, fields).coeffs();
   int next = 3;
   for (const Channel channel : {Channel::kTranslation, Channel::kWeights}) {
     const Slice slice = channel_slice(joint, channel);
-    for (int i = 0; i < slice.width; ++i) values[slice.offset + i] = dials[next++].value;
+    for (int i = 0; i < slice.width; ++i) values[slice.offset + i] = fields[next++].value;
   }
   return values;
 }

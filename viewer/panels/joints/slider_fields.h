@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::viewer::panels {
 
 // One number of a joint, as a slider shows it.
-struct Dial {
+struct SliderField {
   enum Unit { kDegrees, kLength, kWeight };
 
   std::string label;
@@ -20,11 +20,12 @@ struct Dial {
 
 // Empty for a fixed joint or a follower. A free rotation comes first, as a twist and two swings
 // away from rest, for that is how its limits are given; then any translation and morph weights.
-std::vector<Dial> read_dials(const Skeleton& skeleton, const SkeletonJoint& joint,
-                             std::span<const double> pose);
+std::vector<SliderField> read_slider_fields(const Skeleton& skeleton, const SkeletonJoint& joint,
+                                            std::span<const double> pose);
 
-// The joint's own numbers, with those that have no dial as they are in `pose`.
-std::vector<double> dialled_values(const SkeletonJoint& joint, std::span<const Dial> dials,
-                                   std::span<const double> pose);
+// The joint's values after its fields were edited. Values that have no field are taken from `pose`.
+std::vector<double> values_from_fields(const SkeletonJoint& joint,
+                                       std::span<const SliderField> fields,
+                                       std::span<const double> pose);
 
 }  // namespace rigcast::viewer::panels

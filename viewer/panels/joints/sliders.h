@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "client/drag.h"
-#include "panels/dials.h"
-#include "session/session.h"
+#include "viewer/panels/joints/slider_fields.h"
+#include "viewer/session/session.h"
 
 namespace rigcast::viewer::panels {
 
@@ -14,16 +14,17 @@ class Sliders {
  public:
   // Every joint that moves, one to a row.
   void draw_all(Session& session);
-  // All the dials of one joint, with their labels.
+  // All the sliders of one joint, with their labels.
   void draw_joint(Session& session, int joint);
 
   // Call at the end of each frame. Ends the drag once no slider is held, or on Esc.
-  void settle(Session& session);
+  void end_released_drag(Session& session);
 
  private:
-  [[nodiscard]] std::vector<Dial> dials_of(const Session& session, int joint) const;
+  [[nodiscard]] std::vector<SliderField> fields_of(const Session& session, int joint) const;
   void draw_row(Session& session, int joint);
-  void slider(Session& session, int joint, std::vector<Dial>& dials, int index, bool narrow);
+  void slider(Session& session, int joint, std::vector<SliderField>& fields, int index,
+              bool narrow);
 
   std::shared_ptr<const Skeleton> listed_;
   std::vector<int> moving_joints_;
@@ -33,7 +34,7 @@ class Sliders {
   std::shared_ptr<client::Drag> drag_;
   std::shared_ptr<const Skeleton> held_skeleton_;
   int held_joint_ = -1;
-  std::vector<Dial> held_dials_;  // Shown in place of the server's, which lag.
+  std::vector<SliderField> held_fields_;  // Shown in place of the server's, which lag.
   bool held_this_frame_ = false;
 };
 

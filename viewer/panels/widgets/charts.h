@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/joint.h"
+#include "common/model/joint.h"
 #include "rigcast/v1/style_service.pb.h"
 
 // The arithmetic of a style's map and of a mesh's weight bars.

@@ -1,16 +1,16 @@
-#include "panels/controls.h"
+#include "viewer/panels/widgets/controls.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "panels/widgets.h"
+#include "viewer/panels/widgets/widgets.h"
+#include "viewer/ui/imgui_compat.h"
 
 namespace rigcast::viewer::panels {
 namespace {
 
 constexpr int kMostMenuRows = 10;
-constexpr ImU32 kPositiveBar = IM_COL32(134, 173, 232, 255);
-constexpr ImU32 kNegativeBar = IM_COL32(240, 178, 120, 255);
+constexpr theme::Color kNegativeBar{IM_COL32(240, 178, 120, 255), IM_COL32(150, 96, 48, 255)};
 
 }  // namespace
 
@@ -20,7 +20,7 @@ std::optional<int> menu_rows(int count, const MenuRow& draw_row) {
   list("rows", count, height, -1, [&](int i) {
     if (draw_row(i)) clicked = i;
   });
-  if (clicked || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+  if (clicked || escape_pressed()) {
     ImGui::CloseCurrentPopup();
   }
   return clicked;
@@ -36,6 +36,7 @@ std::optional<int> menu(const char* id, std::string_view shown, float width, int
     clicked = menu_rows(count, draw_row);
     ImGui::EndCombo();
   }
+  report_widget(id);
   ImGui::PopID();
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   draw_fitted({corner.x + padding.x, corner.y + padding.y},
@@ -52,6 +53,7 @@ std::optional<double> bar(const char* id, float width, double value, Range span,
                           std::string_view reading, bool enabled) {
   const ImVec2 size(std::max(width, 1.0F), ImGui::GetFrameHeight());
   ImGui::InvisibleButton(id, size);
+  report_widget(id, {.enabled = enabled});
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
   const auto x_of = [&](double at) {
@@ -65,7 +67,7 @@ std::optional<double> bar(const char* id, float width, double value, Range span,
   // Clipping a whole frame keeps the bar's ends square, except where it meets the frame's.
   canvas.PushClipRect({x_of(std::min(value, 0.0)), low.y}, {x_of(std::max(value, 0.0)), high.y},
                       true);
-  canvas.AddRectFilled(low, high, value < 0 ? kNegativeBar : kPositiveBar, rounding);
+  canvas.AddRectFilled(low, high, value < 0 ? kNegativeBar : theme::kGrab, rounding);
   canvas.PopClipRect();
   if (span.lower < 0) {
     canvas.AddRectFilled({x_of(0), low.y}, {x_of(0) + em() / 15, high.y}, theme::kQuietText);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/joint.h"
+#include "common/model/joint.h"
 
 // Menus and bars. As with widgets.h, whatever a user has named is shown as it is.
 namespace rigcast::viewer::panels {

@@ -1,8 +1,8 @@
-#include "panels/tabs.h"
+#include "viewer/panels/widgets/tabs.h"
 
 #include <algorithm>
 
-#include "panels/widgets.h"
+#include "viewer/panels/widgets/widgets.h"
 
 namespace rigcast::viewer::panels {
 

@@ -12,10 +12,11 @@ struct Tab {
   bool offered = true;  // For a panel that suits only some rigs.
 };
 
-// Titles that wrap onto further lines, where ImGui's tabs would be cut short, and the open panel.
+// A row of tab titles above the open tab. The titles wrap onto further lines, where ImGui's own
+// tabs would be cut short.
 class Tabs {
  public:
-  // The first must be offered. It stands in while the open one is not.
+  // The first tab must always be offered. It is shown whenever the chosen one is not offered.
   void draw(const std::vector<Tab>& tabs);
 
  private:

@@ -1,4 +1,6 @@
-#include "panels/widgets.h"
+#include "viewer/panels/widgets/widgets.h"
+
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -13,6 +15,7 @@ float width_of(std::string_view words) {
 void text(std::string_view words, ImU32 color) {
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::TextUnformatted(std::string(words).c_str());
+  report_widget(words);
   ImGui::PopStyleColor();
 }
 
@@ -28,21 +31,7 @@ bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color
   std::string line(words);
   std::ranges::replace(line, '\n', ' ');
   const bool too_wide = width_of(line) > width + 1;
-  if (too_wide) {
-    const float room = std::max(width - width_of("…"), 0.0F);
-    const float head_room = cut == Cut::kName ? std::max(room - em(6), room / 8) : room;
-    const char* head_end = nullptr;
-    const float head_width =
-        ImGui::GetFont()->CalcTextSizeA(em(), head_room, 0, line.c_str(), nullptr, &head_end).x;
-    const std::size_t head = head_end - line.c_str();
-    std::size_t tail = line.size();
-    for (std::size_t at = tail; cut == Cut::kName && at-- > head;) {
-      if ((line[at] & 0xC0) == 0x80) continue;  // Within a UTF-8 character.
-      if (width_of(std::string_view(line).substr(at)) > room - head_width) break;
-      tail = at;
-    }
-    line.replace(head, tail - head, "…");
-  }
+  if (too_wide) line = shortened(line, width, em(6), cut, width_of);
   ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(color), line.c_str());
   return too_wide;
 }
@@ -50,6 +39,7 @@ bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color
 void fitted_text(std::string_view words, float width, ImU32 color) {
   const bool shortened = draw_fitted(ImGui::GetCursorScreenPos(), width, words, color);
   ImGui::Dummy({std::min(width, width_of(words)), em()});
+  report_widget(words);
   if (shortened) tip(words);
 }
 
@@ -70,6 +60,7 @@ bool row(std::string_view name, const RowStyle& style) {
   const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x - style.reserve, 1.0F),
                     ImGui::GetFrameHeight());
   const bool clicked = ImGui::InvisibleButton("row", size);
+  report_widget(name, {.selected = style.selected});
   if (style.selected || ImGui::IsItemHovered()) {
     ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(),
                                               style.selected ? theme::kPaleAccent : theme::kHover,
@@ -93,9 +84,10 @@ bool button(const char* label, std::string_view hint, bool enabled, bool lit) {
   if (lit) {
     ImGui::PushStyleColor(ImGuiCol_Button, theme::kAccent);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, theme::kAccent);
-    ImGui::PushStyleColor(ImGuiCol_Text, theme::kCardHeadline);
+    ImGui::PushStyleColor(ImGuiCol_Text, theme::kOverlayHeadline);
   }
   const bool clicked = ImGui::Button(label);
+  report_widget({label, ImGui::FindRenderedTextEnd(label)}, {.selected = lit});
   if (lit) ImGui::PopStyleColor(3);
   ImGui::EndDisabled();
   tip(hint);
@@ -105,6 +97,21 @@ bool button(const char* label, std::string_view hint, bool enabled, bool lit) {
 float button_width(const char* label) {
   const ImGuiStyle& style = ImGui::GetStyle();
   return width_of(label) + 2 * style.FramePadding.x + style.ItemSpacing.x;
+}
+
+bool checkbox(const char* label, bool& checked) {
+  const bool toggled = ImGui::Checkbox(label, &checked);
+  report_widget(label, {.selected = checked});
+  return toggled;
+}
+
+bool text_field(const char* id, const char* hint, std::span<char> buffer,
+                ImGuiInputTextFlags flags) {
+  ImGui::PushID(id);
+  const bool result = ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.size(), flags);
+  report_widget(id, {.selected = ImGui::IsItemActive()});
+  ImGui::PopID();
+  return result;
 }
 
 void begin_panel(const char* id, ImVec2 corner, ImVec2 size, ImGuiWindowFlags flags) {

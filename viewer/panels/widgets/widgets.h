@@ -2,12 +2,16 @@
 
 #include <imgui.h>
 
+#include <span>
 #include <string_view>
 
-#include "ui/theme.h"
+#include "viewer/panels/widgets/names.h"
+#include "viewer/ui/theme.h"
+#include "viewer/ui/widget_report.h"
 
-// ImGui reads labels for "##" and text for "%". Whatever a user or a file has named goes through
-// these instead, which show it as it is. Those that take `const char*` are for our own words.
+// ImGui gives "##" in a label and "%" in text special meanings. These widgets show a string_view
+// exactly as it is, so use them for whatever a user or a file has named. A `const char*` parameter
+// is for the program's own words.
 namespace rigcast::viewer::panels {
 
 inline float em(float count = 1) { return count * ImGui::GetFontSize(); }
@@ -16,9 +20,6 @@ float width_of(std::string_view words);
 void text(std::string_view words, ImU32 color = theme::kText);
 void paragraph(std::string_view words, ImU32 color = theme::kQuietText);
 void heading(const char* title);
-
-// Where a line that is too wide loses words. Names in one rig tend to differ near their ends.
-enum class Cut { kName, kSentence };
 
 // Draws one line, with an ellipsis if it is too wide. Returns whether it was.
 bool draw_fitted(ImVec2 corner, float width, std::string_view words, ImU32 color = theme::kText,
@@ -43,6 +44,13 @@ bool row(std::string_view name, const RowStyle& style = {});
 bool button(const char* label, std::string_view hint, bool enabled = true, bool lit = false);
 float button_width(const char* label);
 
+// Returns whether it was toggled.
+bool checkbox(const char* label, bool& checked);
+
+// A line to type in, which shows `hint` while it is empty. Returns what ImGui::InputText() does.
+bool text_field(const char* id, const char* hint, std::span<char> buffer,
+                ImGuiInputTextFlags flags);
+
 // A window that stays where it is put. End it with ImGui::End().
 void begin_panel(const char* id, ImVec2 corner, ImVec2 size, ImGuiWindowFlags flags = 0);
 
@@ -50,6 +58,7 @@ void begin_panel(const char* id, ImVec2 corner, ImVec2 size, ImGuiWindowFlags fl
 // ID. A `height` of 0 takes the room that is left. Scrolls to row `reveal`, if there is one.
 template <class DrawRow>
 void list(const char* id, int count, float height, int reveal, DrawRow draw_row) {
+  const WidgetGroup group(id);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, 2});
   if (ImGui::BeginChild(id, {0, height})) {
     const float pitch = ImGui::GetFrameHeightWithSpacing();

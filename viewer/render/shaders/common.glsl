@@ -20,3 +20,9 @@ layout(std140) uniform Frame {
 
 const float kPi = 3.14159265;
 const float kGoldenAngle = 2.39996323;
+
+vec3 linear_from_srgb(vec3 c) {
+  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+}
+
+vec3 unit_or_zero(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-30)); }

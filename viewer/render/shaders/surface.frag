@@ -1,26 +1,26 @@
-// A studio: a warm key light that casts the shadows, a fill light beside the camera, and a sky.
-// All in linear light; the framebuffer encodes sRGB after blending.
+// Colours one pixel of a glTF material, in linear light; the framebuffer encodes sRGB after
+// blending. material_binding.cpp chooses the variant.
+#include "studio.glsl"
+
 in Fragment {
-  vec3 position;
-  vec3 normal;
-  vec2 uv;
-  vec4 color;
-  float texture_share;
+#include "fragment.glsl"
 } fragment;
 
 uniform sampler2D base_texture;
+uniform sampler2D metallic_roughness_texture;
+uniform sampler2D normal_texture;
+uniform sampler2D occlusion_texture;
+uniform sampler2D emissive_texture;
 uniform sampler2DShadow shadow_map;
 uniform float alpha_cutoff;
 uniform float metallic;
 uniform float roughness;
+uniform float normal_scale;
+uniform float occlusion_strength;
+uniform vec4 emissive;
 uniform float shadow_blur;  // In texture coordinates.
 
 out vec4 color;
-
-const vec3 kKeyColor = vec3(0.70, 0.67, 0.62);
-const vec3 kFillColor = vec3(0.20, 0.205, 0.215);
-const vec3 kSkyColor = vec3(0.29, 0.31, 0.35);
-const vec3 kBounceColor = vec3(0.13, 0.13, 0.135);
 
 float key_light_share(vec3 normal) {
 #ifdef SHADOW_TAPS
@@ -40,69 +40,85 @@ float key_light_share(vec3 normal) {
 #endif
 }
 
-// The GGX distribution with Kelemen's visibility term, times pi.
-float highlight(vec3 normal, vec3 to_eye, vec3 to_light) {
-  vec3 halfway = normalize(to_eye + to_light);
-  float alpha = max(roughness * roughness, 0.06);
-  float cosine = dot(normal, halfway);
-  float spread = alpha / (cosine * cosine * (alpha * alpha - 1.0) + 1.0);
-  float slant = dot(to_light, halfway);
-  return spread * spread / (4.0 * max(slant * slant, 0.1));
+#ifdef NORMAL_UV
+// The directions on the surface that point right and up in the normal texture.
+mat2x3 texture_axes(vec3 normal) {
+#ifdef TANGENTS
+  vec3 right = fragment.tangent.xyz;
+  float side = fragment.tangent.w;
+#else
+  // They follow from how the position and the coordinates change between pixels. v runs down.
+  mat2x3 position_steps = mat2x3(dFdx(fragment.position), dFdy(fragment.position));
+  vec2 uv_x = dFdx(fragment.normal_uv);
+  vec2 uv_y = dFdy(fragment.normal_uv);
+  float turn = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x);
+  vec3 right = position_steps * (turn * vec2(uv_y.y, -uv_x.y));
+  float side = -turn * dot(cross(position_steps[0], position_steps[1]), normal);
+#endif
+  right = unit_or_zero(right - normal * dot(normal, right));
+  return mat2x3(right, cross(normal, right) * (side < 0.0 ? -1.0 : 1.0));
+}
+#endif
+
+vec3 with_normal_texture(vec3 normal) {
+#ifdef NORMAL_UV
+  vec3 texel = 2.0 * texture(normal_texture, fragment.normal_uv).xyz - 1.0;
+  return unit_or_zero(texture_axes(normal) * (normal_scale * texel.xy) + normal * texel.z);
+#else
+  return normal;
+#endif
 }
 
-// Leaves colours alone up to a knee, then eases toward white's level without changing their hue.
-vec3 roll_off(vec3 light) {
-  const float kKnee = 0.75;
-  float peak = max(max(light.r, light.g), max(light.b, kKnee));
-  float excess = peak - kKnee;
-  return light * (kKnee + (1.0 - kKnee) * excess / (excess + 1.0 - kKnee)) / peak;
-}
-
-vec3 shade(vec3 base, vec3 normal) {
+// Shadows are looked up from the mesh's own normal, since the bumps of a texture cast none.
+vec3 shade(vec3 base, vec3 normal, vec3 mesh_normal) {
+  Finish finish = Finish(base, metallic, roughness, 1.0);
+#ifdef METALLIC_ROUGHNESS_UV
+  vec4 factors = texture(metallic_roughness_texture, fragment.metallic_roughness_uv);
+  finish.metallic *= factors.b;
+  finish.roughness *= factors.g;
+#endif
+#ifdef OCCLUSION_UV
+  float openness = texture(occlusion_texture, fragment.occlusion_uv).r;
+  finish.openness = mix(1.0, openness, occlusion_strength);
+#endif
   vec3 to_eye = normalize(eye.xyz - eye.w * fragment.position);
-  vec3 diffuse = base * (1.0 - metallic);
-  vec3 specular = mix(vec3(0.04), base, metallic);
-
-  vec3 key = kKeyColor * max(dot(normal, to_key_light.xyz), 0.0) * key_light_share(normal);
-  vec3 fill = kFillColor * max(dot(normal, to_fill_light.xyz), 0.0);
-  vec3 sky = mix(kBounceColor, kSkyColor, 0.5 + 0.5 * normal.z);
-
-  // Metals show only what they reflect, so they get the bright room that the backdrop suggests.
-  float mirrored_z = mix(reflect(-to_eye, normal).z, normal.z, roughness);
-  vec3 room = 2.0 * mix(kBounceColor, kSkyColor, smoothstep(-0.6, 0.6, mirrored_z)) + fill;
-  float grazing = 1.0 - min(abs(dot(normal, to_eye)), 1.0);
-  float sheen = 0.5 * (1.0 - roughness) * (grazing * grazing) * (grazing * grazing);
-
-  return roll_off(diffuse * (key + fill + sky) + (specular + sheen) * room +
-                  specular * key * highlight(normal, to_eye, to_key_light.xyz));
-}
-
-vec3 linear_from_srgb(vec3 c) {
-  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+  vec3 light = reflected_light(finish, normal, to_eye, key_light_share(mesh_normal));
+#ifdef EMISSIVE
+  vec3 glow = emissive.rgb * fragment.texture_share;
+#ifdef EMISSIVE_UV
+  glow *= texture(emissive_texture, fragment.emissive_uv).rgb;
+#endif
+  light += glow;
+#endif
+  return roll_off(light);
 }
 
 void main() {
   vec4 base = fragment.color;
-#ifdef TEXTURED
-  vec4 texel = texture(base_texture, fragment.uv);
+#ifdef BASE_UV
+  vec4 texel = texture(base_texture, fragment.base_uv);
   base *= vec4(mix(vec3(1.0), texel.rgb, fragment.texture_share), texel.a);
 #endif
-#ifdef MASKED
-  if (base.a < alpha_cutoff) discard;
-#endif
-#ifndef BLENDED
-  base.a = 1.0;
-#endif
+  float facing = gl_FrontFacing ? 1.0 : -1.0;
+  vec3 mesh_normal = unit_or_zero(fragment.normal);
+  vec3 normal = facing * with_normal_texture(mesh_normal);
 
-  vec3 normal = fragment.normal * inversesqrt(max(dot(fragment.normal, fragment.normal), 1e-12));
-  if (!gl_FrontFacing) normal = -normal;
 #if defined(FROM_LIGHT)
   color = vec4(0.0);
 #elif defined(EDGES)
   color = vec4(0.015, 0.025, 0.05, 0.6);
 #elif defined(NORMALS)
-  color = vec4(linear_from_srgb(0.5 + 0.5 * (mat3(world_from_render_axes) * normal)), base.a);
+  color = vec4(linear_from_srgb(0.5 + 0.5 * (mat3(world_from_render_axes) * normal)), 1.0);
+#elif defined(UNLIT)
+  color = vec4(base.rgb, 1.0);
 #else
-  color = vec4(shade(base.rgb, normal), base.a);
+  color = vec4(shade(base.rgb, normal, facing * mesh_normal), 1.0);
+#endif
+#ifdef BLENDED
+  color.a = base.a;
+#endif
+#ifdef MASKED
+  // This comes last because textures need the neighbours of a pixel, even those that are cut out.
+  if (base.a < alpha_cutoff) discard;
 #endif
 }

@@ -6,8 +6,14 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in mat3x4 instance_rows;  // Of render_from_surface.
 layout(location = 7) in mat3 instance_normal_matrix;
 layout(location = 10) in vec4 instance_tint;
+layout(location = 11) in vec4 vertex_tangent;
+layout(location = 12) in vec2 vertex_uv_1;
+layout(location = 13) in vec2 vertex_uv_2;
+layout(location = 14) in vec2 vertex_uv_3;
+layout(location = 15) in vec2 vertex_uv_4;
 
 uniform vec4 base_color;
+uniform float handedness;  // -1 for a mirrored surface, else 1.
 
 #ifdef DEFORMED
 // From `first_joint`, three rows and a tint for each joint; then an index and a weight for each
@@ -53,12 +59,28 @@ void skin(out mat3x4 rows, out mat3 normal_matrix, inout vec4 tint) {
 #endif
 
 out Fragment {
-  vec3 position;
-  vec3 normal;
-  vec2 uv;
-  vec4 color;
-  float texture_share;
+#include "fragment.glsl"
 } fragment;
+
+// Each of these macros is the number of the set of coordinates that its texture uses.
+void pass_on_uvs() {
+  vec2 uvs[5] = vec2[](vertex_uv, vertex_uv_1, vertex_uv_2, vertex_uv_3, vertex_uv_4);
+#ifdef BASE_UV
+  fragment.base_uv = uvs[BASE_UV];
+#endif
+#ifdef METALLIC_ROUGHNESS_UV
+  fragment.metallic_roughness_uv = uvs[METALLIC_ROUGHNESS_UV];
+#endif
+#ifdef NORMAL_UV
+  fragment.normal_uv = uvs[NORMAL_UV];
+#endif
+#ifdef OCCLUSION_UV
+  fragment.occlusion_uv = uvs[OCCLUSION_UV];
+#endif
+#ifdef EMISSIVE_UV
+  fragment.emissive_uv = uvs[EMISSIVE_UV];
+#endif
+}
 
 void main() {
   vec3 position = vertex_position;
@@ -75,8 +97,12 @@ void main() {
   normal = normal_matrix * normal;
   vec4 color = base_color * vertex_color;
   fragment.position = position;
-  fragment.normal = normal * inversesqrt(max(dot(normal, normal), 1e-30));
-  fragment.uv = vertex_uv;
+  fragment.normal = unit_or_zero(normal);
+  pass_on_uvs();
+#ifdef TANGENTS
+  fragment.tangent =
+      vec4(unit_or_zero(vec4(vertex_tangent.xyz, 0.0) * rows), handedness * vertex_tangent.w);
+#endif
   fragment.color = vec4(color.rgb * (1.0 - tint.a) + tint.rgb, color.a);
   fragment.texture_share = 1.0 - tint.a;
 #ifdef FROM_LIGHT

@@ -1,4 +1,4 @@
-#include "scene/camera.h"
+#include "viewer/scene/camera/camera.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@ namespace rigcast::viewer {
 namespace {
 
 constexpr double kQuarterTurnRad = std::numbers::pi / 2;
-constexpr double kFieldOfViewRad = 0.56;  // Vertical. A long lens flatters.
+constexpr double kFieldOfViewRad = 0.56;  // Vertical. Narrow, for little distortion.
 
 // Azimuth and elevation. Left and right are the rig's own.
 std::pair<double, double> view_angles(View view) {
@@ -35,14 +35,14 @@ std::pair<double, double> view_angles(View view) {
 
 }  // namespace
 
-OrbitCamera::OrbitCamera(const Stage& stage)
-    : world_from_orbit_(stage.world_from_stage),
-      scene_size_(stage.size),
-      distance_(2 * stage.size) {
+OrbitCamera::OrbitCamera(const Ground& ground)
+    : world_from_orbit_(ground.world_from_ground),
+      scene_size_(ground.size),
+      distance_(2 * ground.size) {
   set_view(View::kThreeQuarter);
 }
 
-void OrbitCamera::set_up(const Eigen::Vector3d& up) { world_from_orbit_ = stage_axes(up); }
+void OrbitCamera::set_up(const Eigen::Vector3d& up) { world_from_orbit_ = ground_axes(up); }
 
 void OrbitCamera::set_view(View view) {
   std::tie(azimuth_rad_, elevation_rad_) = view_angles(view);

@@ -3,7 +3,7 @@
 #include <Eigen/Geometry>
 #include <span>
 
-#include "scene/stage.h"
+#include "viewer/scene/ground.h"
 
 namespace rigcast::viewer {
 
@@ -18,7 +18,7 @@ using Ray = Eigen::ParametrizedLine<double, 3>;
 // (-1, -1) at the bottom left to (1, 1).
 class OrbitCamera {
  public:
-  explicit OrbitCamera(const Stage& stage = {});
+  explicit OrbitCamera(const Ground& ground = {});
 
   void set_aspect(double width_over_height) { aspect_ = width_over_height; }
   // Panels may cover the picture's sides. Framing keeps within this fraction of its width.
@@ -45,6 +45,7 @@ class OrbitCamera {
 
   [[nodiscard]] const Eigen::Vector3d& target() const { return target_; }
   [[nodiscard]] double distance() const { return distance_; }
+  [[nodiscard]] double free_width() const { return free_width_; }
   [[nodiscard]] bool orthographic() const { return orthographic_; }
   [[nodiscard]] Eigen::Isometry3d world_from_eye() const;
   [[nodiscard]] Eigen::Matrix4d clip_from_world() const;

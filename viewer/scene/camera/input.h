@@ -12,6 +12,7 @@ struct PointerPress {
   Eigen::Vector2d ndc;
   Button button;
   bool shift = false;
+  bool control = false;
 };
 struct PointerRelease {
   Button button;
@@ -28,7 +29,22 @@ struct Typed {
   char32_t character;  // As the keyboard's layout gives it, with ASCII letters in lower case.
 };
 
-enum class Command { kCancel, kUndo, kRedo, kDelete };
+enum class Command {
+  kCancel,
+  kUndo,
+  kRedo,
+  kDelete,
+  kSetKey,
+  kPreviousFrame,
+  kNextFrame,
+  kPreviousKey,
+  kNextKey,
+  kCopy,
+  kPaste,
+  kPasteMirrored,
+  kOpen,
+  kSave
+};
 
 using InputEvent =
     std::variant<PointerPress, PointerRelease, PointerMove, PointerLeave, Scroll, Typed, Command>;

@@ -1,11 +1,11 @@
-#include "scene/navigation.h"
+#include "viewer/scene/camera/navigation.h"
 
 #include <algorithm>
 #include <cmath>
 #include <variant>
 #include <vector>
 
-#include "kinematics/fk.h"
+#include "common/kinematics/fk.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -16,7 +16,7 @@ constexpr double kElevationRadPerNdc = 1.8;
 
 // The hull is made of boxes, which stand well clear of round shapes, so a rig of modest size is
 // framed by its vertices.
-std::vector<Eigen::Vector3d> outline(const PosedScene& scene) {
+std::vector<Eigen::Vector3d> rig_outline(const PosedScene& scene) {
   constexpr std::size_t kMostVertices = 500'000;
   std::vector<Eigen::Vector3d> points;
   for (const Batch& batch : scene.draws.batches()) {
@@ -38,6 +38,12 @@ std::vector<Eigen::Vector3d> outline(const PosedScene& scene) {
   return points.empty() || scene.display.bones ? scene.hull : points;
 }
 
+std::vector<Eigen::Vector3d> outline(const PosedScene& scene) {
+  std::vector<Eigen::Vector3d> points = rig_outline(scene);
+  append_marker_hull(scene, points);
+  return points;
+}
+
 void frame_selection(const PosedScene& scene, OrbitCamera& camera) {
   const int node = scene.display.selected_node;
   if (node < 0) {
@@ -45,6 +51,12 @@ void frame_selection(const PosedScene& scene, OrbitCamera& camera) {
   } else {
     camera.frame(subtree_hull(scene, node), kWindowFill);
   }
+}
+
+bool is_well_in_view(const Eigen::Vector3d& point, const OrbitCamera& camera) {
+  const double depth = -(camera.world_from_eye().inverse() * point).z() / camera.distance();
+  const Eigen::Vector2d ndc = camera.ndc_from_world(point).cwiseAbs();
+  return depth > 0.6 && depth < 3 && ndc.x() < 0.75 * camera.free_width() && ndc.y() < 0.7;
 }
 
 bool move_by_key(char32_t key, const PosedScene& scene, OrbitCamera& camera) {
@@ -68,7 +80,7 @@ bool move_by_key(char32_t key, const PosedScene& scene, OrbitCamera& camera) {
 
 OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, double aspect,
                          double fill, double free_width) {
-  OrbitCamera camera(scene.stage);
+  OrbitCamera camera(scene.ground);
   camera.set_aspect(aspect);
   camera.set_free_width(free_width);
   camera.set_orthographic(viewpoint.orthographic);
@@ -98,13 +110,16 @@ OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, do
   return camera;
 }
 
-void Leash::follow(const Skeleton& skeleton, std::span<const double> pose, bool played,
-                   OrbitCamera& camera) {
-  constexpr double kSlack = 0.1;  // Of the rig's size.
+void CameraFollower::follow(const Skeleton& skeleton, std::span<const double> pose, bool played,
+                            bool always, OrbitCamera& camera) {
+  // Of the rig's size. A body that sways on the spot leaves the camera still.
+  constexpr double kSlack = 0.1;
   if (std::ranges::count_if(skeleton.joints, &Joint::motion_root) != 1) return;
   const int root = std::ranges::find_if(skeleton.joints, &Joint::motion_root)->node;
   const Eigen::Vector3d away = world_from_node(skeleton, pose, root).translation() - anchor_;
-  if (!played) {
+  if (!played || !always) {
+    if (played && is_well_in_view(anchor_, camera) && !is_well_in_view(anchor_ + away, camera))
+      camera.carry(away);
     anchor_ += away;
     return;
   }

@@ -6,9 +6,9 @@
 #include <span>
 #include <string_view>
 
-#include "scene/camera.h"
-#include "scene/input.h"
-#include "scene/posed_scene.h"
+#include "viewer/scene/camera/camera.h"
+#include "viewer/scene/camera/input.h"
+#include "viewer/scene/posed_scene.h"
 
 namespace rigcast::viewer {
 
@@ -28,8 +28,8 @@ inline constexpr std::array<NamedView, 7> kViews{{
     {"bottom", '8', View::kBottom},
 }};
 
-// How much of the picture a framed rig spans. A window leaves it room to move.
-inline constexpr double kWindowFill = 0.68;
+// How much of the picture a framed rig spans. A window leaves it room to move, above the timeline.
+inline constexpr double kWindowFill = 0.6;
 inline constexpr double kScreenshotFill = 0.84;
 
 // Where the camera starts. What is unset is chosen so that the rig is framed.
@@ -44,12 +44,12 @@ struct Viewpoint {
 OrbitCamera place_camera(const PosedScene& scene, const Viewpoint& viewpoint, double aspect,
                          double fill, double free_width = 1);
 
-// Takes a camera along with a body that a clip carries away, as motion capture does. The leash is
-// slack, so that a body which sways on the spot leaves the camera still.
-class Leash {
+// Moves a camera along with a body that a clip carries away, as motion capture does.
+class CameraFollower {
  public:
-  // Call for each new pose. Only one that was `played` pulls, and only if the rig has one body.
-  void follow(const Skeleton& skeleton, std::span<const double> pose, bool played,
+  // Call for each new pose. The camera moves only if the pose was `played` from a clip, and the rig
+  // has one body. Unless it is to follow `always`, it moves only to keep that body in view.
+  void follow(const Skeleton& skeleton, std::span<const double> pose, bool played, bool always,
               OrbitCamera& camera);
 
  private:
