@@ -46,7 +46,10 @@ def fingerprint(entry: Entry, tool_version: str) -> str:
 
 
 def check(entry: Entry, build: Path, tool_version: str) -> bool:
-    passed = PASSES / fingerprint(entry, tool_version)
+    try:
+        passed = PASSES / fingerprint(entry, tool_version)
+    except subprocess.CalledProcessError:
+        return False  # The preprocessor has said why.
     if passed.exists():
         return True
     run = subprocess.run(

@@ -1,6 +1,8 @@
-"""Puts benchmark output into docs/performance.md, and draws its plot from the tables there.
+"""Puts benchmark tables into the manual, and draws the plot of docs/performance.md from them.
 
 usage: update_performance.py TOPIC.md...      (scripts/bench --update-docs runs this)
+
+A section marked <!-- bench:TOPIC WORDS --> takes the topic's table that has WORDS in its headings.
 """
 
 import os
@@ -8,22 +10,63 @@ import re
 import sys
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-PAGE = DOCS / "performance.md"
+FOR_USERS = DOCS / "performance.md"
+FOR_DEVELOPERS = DOCS / "contributing" / "benchmarks.md"
 PLOT = DOCS / "images" / "performance.png"
 
-Row = dict[str, str]
+SECTION = re.compile(r"<!-- bench:(\w+) ([^\n]*?) ?-->\n(.*?)<!-- /bench -->", re.S)
+# What the benchmarks add to a heading or a figure: "(target)", "(MISSES 2.5)", "(2%, MISSES)".
+TARGET = re.compile(r" \((?:target|at most|MISSES|(?:MISSES )?[\d.]+%?(?:, MISSES)?)\)")
+
+# Rows of cells, headings first.
+Table = list[list[str]]
+Pages = dict[Path, str]
 
 
-def paste(page: str, topic: str, text: str) -> str:
-    pattern = rf"<!-- bench:{re.escape(topic)} -->\n(.*?)<!-- /bench -->"
-    sections = list(re.finditer(pattern, page, flags=re.S))
-    if len(sections) != 1:
-        sys.exit(f"{PAGE} needs one <!-- bench:{topic} --> section, and has {len(sections)}")
-    start, end = sections[0].span(1)
-    return f"{page[:start]}\n{text.strip()}\n\n{page[end:]}"
+def parse_tables(text: str) -> list[Table]:
+    tables = []
+    for block in re.findall(r"(?:^\|.*\n)+", text, flags=re.M):
+        headings, _, *rows = block.splitlines()
+        tables.append([[cell.strip() for cell in row[1:-1].split("|")]
+                       for row in [headings, *rows]])
+    return tables
+
+
+def markdown(table: Table) -> str:
+    widths = [max(map(len, column)) for column in zip(*table)]
+    headings, *rows = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in table]
+    rule = f"|{'|'.join('-' * (width + 2) for width in widths)}|"
+    return "\n".join([headings, rule, *rows])
+
+
+def without_targets(table: Table) -> Table:
+    return [[TARGET.sub("", cell) for cell in row] for row in table]
+
+
+def find_section(pages: Pages, topic: str, headings: str = "") -> tuple[Path, re.Match[str]]:
+    found = [(path, section) for path, page in pages.items() for section in SECTION.finditer(page)
+             if section[1] == topic and section[2] in headings]
+    if len(found) != 1:
+        sys.exit(f"The manual needs one <!-- bench:{topic} --> section for '{headings}', "
+                 f"and has {len(found)}")
+    return found[0]
+
+
+def fill(section: re.Match[str], text: str) -> str:
+    """The page in which the section was found, with the text in it."""
+    start, end = section.span(3)
+    return f"{section.string[:start]}\n{text}\n\n{section.string[end:]}"
+
+
+def paste(pages: Pages, topic: str, output: str) -> None:
+    tables = parse_tables(output)
+    if not tables:
+        print(f"{topic} printed no table, so its figures stay as they were", file=sys.stderr)
+    for table in tables:
+        path, section = find_section(pages, topic, " | ".join(table[0]))
+        shown = without_targets(table) if path == FOR_USERS else table
+        pages[path] = fill(section, markdown(shown))
 
 
 def machine() -> str:
@@ -37,50 +80,38 @@ def machine() -> str:
     return f"Measured on {len(os.sched_getaffinity(0))} {kind} of an {name}, with {simd}."
 
 
-def table_rows(page: str) -> list[Row]:
-    rows: list[Row] = []
-    for table in re.findall(r"(?:^\|.*\n)+", page, flags=re.M):
-        lines = [[cell.strip() for cell in line[1:-1].split("|")] for line in table.splitlines()]
-        rows += [dict(zip(lines[0], line)) for line in lines[2:]]
-    return rows
-
-
-def draw(rows: list[Row]) -> None:
+def draw(page: str) -> None:
     """One bar for each row that is compared with Pinocchio: how many times faster we are."""
-    ratio = re.compile(r"([\d.]+)x \((?:MISSES )?([\d.]+)\)")
-    bars = [
-        (row["Work"], float(match[1]), float(match[2]))
-        for row in rows
-        if row.get("Pinocchio us") and (match := ratio.fullmatch(row["Faster (target)"]))
-    ]
+    # Imported here, so that the rest can be tested without it.
+    from matplotlib.figure import Figure
+
+    rows = [dict(zip(table[0], row)) for table in parse_tables(page) for row in table[1:]]
+    bars = [(row["Work"], row["Faster"]) for row in rows if row.get("Pinocchio us")]
     if not bars:
         return
-    names, ratios, targets = zip(*bars)
-    places = range(len(bars))
+    names, labels = zip(*bars)
+    ratios = [float(label.removesuffix("x")) for label in labels]
     figure = Figure(figsize=(8, 1.2 + 0.26 * len(bars)), layout="constrained")
     axes = figure.subplots()
-    colours = ["#2f7ab8" if got >= wanted else "#c8552d" for got, wanted in zip(ratios, targets)]
-    axes.barh(places, ratios, height=0.7, color=colours)
-    for place, (_, got, wanted) in enumerate(bars):
-        axes.annotate(f"{got:.1f}x", (max(got, wanted), place), (5, 0),
-                      textcoords="offset points", va="center", fontsize=9)
-    axes.scatter(targets, places, marker="|", s=170, color="black", label="target", zorder=3)
-    axes.set_yticks(places, names)
+    axes.bar_label(axes.barh(names, ratios, height=0.7, color="#2f7ab8"), labels, padding=5)
+    axes.axvline(1, color="black", linewidth=1, label="as fast as Pinocchio")
     axes.set_ylim(len(bars) - 0.4, -0.6)
-    axes.set_xlim(0, 1.1 * max(*ratios, *targets))
+    axes.set_xlim(0, 1.1 * max(ratios))
     axes.set_xlabel("times faster than Pinocchio (mean CPU time, one thread)")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="upper right", frameon=False)
-    PLOT.parent.mkdir(exist_ok=True)
     figure.savefig(PLOT, dpi=110, metadata={"Software": None})
 
 
 def main() -> None:
-    page = paste(PAGE.read_text(), "machine", machine())
+    pages = {path: path.read_text() for path in (FOR_USERS, FOR_DEVELOPERS)}
+    path, section = find_section(pages, "machine")
+    pages[path] = fill(section, machine())
     for result in map(Path, sys.argv[1:]):
-        page = paste(page, result.stem, result.read_text())
-    PAGE.write_text(page)
-    draw(table_rows(page))
+        paste(pages, result.stem, result.read_text())
+    for path, page in pages.items():
+        path.write_text(page)
+    draw(pages[FOR_USERS])
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "common/base/error.h"
+#include "common/formats/bvh/read.h"
 #include "exercise.h"
-#include "formats/bvh.h"
-#include "model/error.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const rigcast::files::Upload upload;

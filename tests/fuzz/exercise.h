@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <vector>
 
-#include "animation/sampling.h"
-#include "kinematics/fk.h"
-#include "kinematics/skeleton.h"
+#include "common/animation/sampling.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::fuzz {
 

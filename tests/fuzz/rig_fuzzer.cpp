@@ -10,10 +10,10 @@
 #include <optional>
 #include <span>
 
+#include "common/base/error.h"
+#include "common/kinematics/pose.h"
+#include "common/kinematics/skinning.h"
 #include "exercise.h"
-#include "kinematics/pose.h"
-#include "kinematics/skinning.h"
-#include "model/error.h"
 
 namespace rigcast::fuzz {
 namespace {

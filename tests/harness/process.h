@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/wait.h"
-#include "support/paths.h"
+#include "tests/harness/wait.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::test {
 

@@ -1,4 +1,4 @@
-#include "harness/server.h"
+#include "tests/harness/server.h"
 
 #include <arpa/inet.h>
 #include <netinet/in.h>

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "client/client.h"
-#include "harness/process.h"
-#include "support/paths.h"
+#include "tests/harness/process.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::test {
 

@@ -1,1 +1,1 @@
-rigcast_library(mesh_trials PUBLIC rigcast::mesh_examples rigcast::support PRIVATE rigcast::formats)
+rigcast_library(mesh_trials PUBLIC rigcast::mesh rigcast::support PRIVATE rigcast::formats)

@@ -1,12 +1,12 @@
-#include "mesh_trials/accuracy.h"
+#include "tests/mesh_trials/accuracy.h"
 
 #include <algorithm>
 #include <limits>
 
-#include "formats/load_file.h"
-#include "kinematics/fk.h"
-#include "mesh_examples/gather.h"
-#include "support/paths.h"
+#include "common/formats/load_file.h"
+#include "common/kinematics/fk.h"
+#include "common/mesh/examples/gather.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::mesh_ik {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "mesh_trials/tube.h"
+#include "tests/mesh_trials/tube.h"
 
 // Errors are shares of the rest shape's size, or of the bar's length.
 namespace rigcast::mesh_ik {

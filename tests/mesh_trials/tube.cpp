@@ -1,10 +1,10 @@
-#include "mesh_trials/tube.h"
+#include "tests/mesh_trials/tube.h"
 
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
-#include "model/rotation.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::mesh_ik {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mesh_ik/solver.h"
+#include "common/mesh/solver/solver.h"
 
 // Meshes whose right shapes are known, for the tests and the benchmark.
 namespace rigcast::mesh_ik {

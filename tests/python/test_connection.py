@@ -1,5 +1,9 @@
+import contextlib
 import os
 import pickle
+import select
+import socket
+import socketserver
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +29,8 @@ def test_the_address_is_the_argument_else_the_environments_else_the_default(monk
 @pytest.mark.parametrize("options, complaint", [
     ({"server": "localhost"}, "not HOST:PORT"),
     ({"server": "http://localhost:7410"}, "not HOST:PORT"),
+    ({"server": "localhost:72946"}, "not HOST:PORT"),
+    ({"server": ":7410"}, "not HOST:PORT"),
     ({"token": "abc\n"}, "line break"),
     ({"ca_file": __file__ + ".absent"}, "PEM certificate"),
 ])
@@ -48,6 +54,48 @@ def test_a_server_that_never_answered_is_not_waited_for(rigcast_server):
         client.rigs()
     rigcast_server.restart()
     assert client.rigs() == []
+
+
+@contextlib.contextmanager
+def dropping_the_first_connection(server):
+    """An address that leads to the server, from its second connection on."""
+    host, port = server.split(":")
+    connections = []
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            connections.append(self.client_address)
+            if len(connections) == 1:
+                return
+            with socket.create_connection((host, int(port))) as far, contextlib.suppress(OSError):
+                other = {self.request: far, far: self.request}
+                while ready := select.select(other, [], [], PATIENCE)[0]:
+                    if not (data := ready[0].recv(1 << 16)):
+                        return
+                    other[ready[0]].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever, args=[0.01]).start()
+        try:
+            yield f"127.0.0.1:{relay.server_address[1]}"
+        finally:
+            relay.shutdown()
+    assert len(connections) > 1
+
+
+@pytest.mark.parametrize("first_call", ["unary", "watch", "drag"])
+def test_a_first_connection_that_fails_is_tried_again(client, arm, first_call):
+    with dropping_the_first_connection(client.server) as address, rigcast.connect(address) as near:
+        rig = near.rig("arm", check=False)
+        if first_call == "unary":
+            assert rig.set_pose({"waist": 1}) == 2
+        elif first_call == "watch":
+            assert "waist" in next(rig.watch())
+        else:
+            with rig.drag() as drag:
+                drag.move({"tool": [0.3, 0.1, 0.4]})
+            assert drag.committed
 
 
 def test_a_call_waits_for_a_restart(rigcast_server, arm):

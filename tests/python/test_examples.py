@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -44,9 +45,50 @@ def test_follow_targets(arm, tmp_path):
     assert len(arm.history()) == 3
 
 
+def test_teleoperate(arm, tmp_path):
+    """The tracker jumps at once, leaves the arm's reach, and comes back."""
+    start = arm.pose()
+    out_and_back = [*np.linspace(0.4, 1.2, 150), *np.linspace(1.2, 0.4, 150), *[0.4] * 50]
+    lines = "".join(f"{x} 0.2 0.2\n" for x in out_and_back)
+    printed = run(EXAMPLES / "python/teleoperate.py", folder=tmp_path, text=lines)
+    commands = [json.loads(line) for line in printed.splitlines()]
+    names = commands[0]["name"]
+    assert names == start.names[:6] and len(commands) == len(out_and_back)
+    speeds = np.diff([start.vector[:6], *(each["position"] for each in commands)], axis=0) / 0.01
+    shares = np.abs(speeds) / [arm.joints()[name].max_speed for name in names]
+    assert shares.max() == pytest.approx(1, abs=1e-9)
+    assert_near(where(arm, "tool"), [0.4, 0.2, 0.2])
+
+
+def manual_code(page):
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+    assert len(blocks) > 5
+    return "\n".join(blocks)
+
+
+@pytest.mark.parametrize("page", ["robots", "collisions", "humanoids"])
+def test_a_page_runs_from_top_to_bottom(rigcast_server, tmp_path, page):
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    run("-c", manual_code(f"docs/{page}.md"), folder=tmp_path)
+
+
+def test_fixtures_of_wider_scope_are_shared(tmp_path):
+    test = """
+def test_first(rigcast_module_client, rigcast_session_client):
+    assert not rigcast_module_client.rigs()
+    rigcast_module_client.load(ARM)
+    rigcast_session_client.load(ARM, __name__)
+
+def test_second(rigcast_module_client, rigcast_session_client):
+    assert len(rigcast_module_client.rigs()) == 1
+    assert len(rigcast_session_client.rigs()) == int(__name__[-1])
+"""
+    for name in ("test_1.py", "test_2.py"):
+        (tmp_path / name).write_text(f"ARM = {str(EXAMPLES / 'arm.rig')!r}\n{test}")
+    assert "4 passed" in run("-m", "pytest", "-p", "rigcast.testing", folder=tmp_path)
+
+
 def test_the_manual_runs_from_top_to_bottom(rigcast_server, tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    page = (ROOT / "docs/python.md").read_text()
-    blocks = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
-    assert len(blocks) > 5
-    run("-c", "\n".join([*blocks, "test_reach(rigcast.connect())"]), folder=tmp_path)
+    code = manual_code("docs/python.md")
+    run("-c", f"{code}\ntest_reach(rigcast.connect())", folder=tmp_path)

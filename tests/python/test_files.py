@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import rigcast
-from rigcast import _locate, _saving
-from rigcast._locate import Locator
+from rigcast._files import locate, saving
+from rigcast._files.locate import Locator
 from rigcast.testing import Server
 from support import ROOT, TRIANGLE_OBJ, assert_near, real_model, where, write
 
@@ -62,7 +62,7 @@ def test_a_package_may_be_above_a_part_file(tmp_path, folder):
 def test_only_known_types_are_read(folder):
     (folder / "skin.png").symlink_to(write(folder / "notes.txt", "private"))
     (folder / "folder.stl").mkdir()
-    os.truncate(write(folder / "huge.stl"), _locate.MAX_FILE_BYTES + 1)
+    os.truncate(write(folder / "huge.stl"), locate.MAX_FILE_BYTES + 1)
     write(folder / "Twin.stl"), write(folder / "TWIN.stl"), write(folder / "table.csv")
     for name, reason in {
         "notes.txt": "not a model, buffer or image",
@@ -80,9 +80,9 @@ def test_only_known_types_are_read(folder):
 
 def test_the_types_are_those_of_the_cpp_client():
     source = (ROOT / "common/files/locate.cpp").read_text()
-    for name in ("Scene", "Mesh", "Side"):
+    for name in ("Scene", "Mesh", "Resource"):
         listed = re.search(rf"k{name}Types =(.*?);", source, re.S)[1]
-        assert set(re.findall(r'"(.*?)"', listed)) == getattr(_locate, f"{name.upper()}_TYPES")
+        assert set(re.findall(r'"(.*?)"', listed)) == getattr(locate, f"{name.upper()}_TYPES")
 
 
 def test_a_missing_mesh_is_a_warning_at_the_callers_line(client, folder):
@@ -165,11 +165,22 @@ def test_export_options(client, humanoid, tmp_path):
     assert humanoid.clips.add(table).name == "hello"
 
 
+def test_an_extension_alone_names_the_format(client, arm):
+    def first_reply(**fields):
+        request = rigcast.v1.ExportRigRequest(rig="arm", no_clips=True, **fields)
+        return client._connection.stream(request, rigcast.v1.ExportRigResponse, next)
+
+    assert first_reply(extension=".GLB").data.startswith(b"glTF")
+    assert first_reply(extension=".glb", format="EXPORT_FORMAT_BVH").file.name == "arm.bvh"
+    with pytest.raises(rigcast.InvalidArgumentError, match="must end in"):
+        first_reply()
+
+
 def test_a_failed_export_leaves_the_old_file(arm, tmp_path):
     old = write(tmp_path / "arm.glb", "old")
     with pytest.raises(rigcast.NotFoundError, match="dance"):
         arm.export(old, clips="dance")
-    with pytest.raises(rigcast.InvalidArgumentError, match="must end in one of .rig, .glb"):
+    with pytest.raises(rigcast.InvalidArgumentError, match="must end in .rig, .glb"):
         arm.export(tmp_path / "arm.fbx")
     with pytest.raises(rigcast.InvalidArgumentError, match="no folder"):
         arm.export(tmp_path / "absent/arm.glb")
@@ -189,7 +200,7 @@ def test_an_export_keeps_links_and_permissions(arm, tmp_path):
 ])
 def test_the_server_cannot_name_other_files(name):
     with pytest.raises(rigcast.Error, match="not an asset"):
-        _saving._asset_path(name)
+        saving._asset_path(name)
 
 
 def test_a_backup_is_a_data_folder(client, arm, tmp_path):

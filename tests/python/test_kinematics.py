@@ -10,7 +10,9 @@ from support import QUARTER_TURN_Z, TOOL_DOWN, assert_near, real_model, where
 
 
 def test_a_real_robot_reaches(client):
-    client.load(real_model("urdf/**/panda.urdf"))
+    panda = real_model("urdf/**/panda.urdf")
+    with pytest.warns(rigcast.RigWarning, match="overlap at rest"):
+        client.load(panda)
 
     rig = rigcast.connect().rig("panda")
     answer = rig.solve_ik({"panda_hand": [0.4, 0.1, 0.5]})

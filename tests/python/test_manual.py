@@ -4,7 +4,12 @@ import pytest
 
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Each index, and the pages that it must list.
+INDEXES = {
+    ROOT / "README.md": [ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))],
+    ROOT / "CONTRIBUTING.md": sorted((ROOT / "docs/contributing").glob("*.md")),
+}
+PAGES = [ROOT / "README.md", *(page for pages in INDEXES.values() for page in pages)]
 
 
 def prose(page):
@@ -34,7 +39,7 @@ def test_links_lead_somewhere(page):
     assert [link for link in local_links(page) if not leads_somewhere(page, link)] == []
 
 
-def test_the_readme_links_to_every_page():
-    readme, *manual = PAGES
-    linked = {ROOT / link for link in local_links(readme)}
-    assert [page.name for page in manual if page not in linked] == []
+@pytest.mark.parametrize("index", INDEXES, ids=lambda page: page.name)
+def test_an_index_links_to_each_of_its_pages(index):
+    linked = {ROOT / link.partition("#")[0] for link in local_links(index)}
+    assert [page.name for page in INDEXES[index] if page not in linked] == []

@@ -64,4 +64,4 @@ def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path, monkeypatch):
 
     assert (tmp_path / "swing.glb").read_bytes().startswith(b"glTF")
     assert {path.stem for path in tmp_path.glob("*.png")} == {
-        "swing", "window-arm", "window-humanoid", "window-tentacle"}
+        "swing", "window-arm", "window-humanoid", "window-tentacle", "window-workcell"}

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "simd/instruction_set.h"
+#include "common/simd/instruction_set.h"
 
 namespace rigcast::test {
 

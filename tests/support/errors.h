@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "model/error.h"
+#include "common/base/error.h"
 
 // Expects the statement to throw an Error whose message holds `text`.
 #define EXPECT_REFUSED(statement, text)   \

@@ -1,11 +1,11 @@
-#include "support/random_rig.h"
+#include "tests/support/random_rig.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/rotation.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::test {
 namespace {

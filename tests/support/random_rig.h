@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::test {
 

@@ -1,4 +1,4 @@
-#include "bench/race.h"
+#include "tests/bench/bench/race.h"
 
 #include <algorithm>
 #include <chrono>

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "simd/instruction_set.h"
+#include "common/simd/instruction_set.h"
 
 namespace rigcast::bench {
 

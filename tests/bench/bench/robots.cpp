@@ -1,10 +1,10 @@
-#include "bench/robots.h"
+#include "tests/bench/bench/robots.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "formats/load_file.h"
-#include "support/paths.h"
+#include "common/formats/load_file.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::bench {
 

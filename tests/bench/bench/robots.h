@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::bench {
 

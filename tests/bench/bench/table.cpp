@@ -1,4 +1,4 @@
-#include "bench/table.h"
+#include "tests/bench/bench/table.h"
 
 #include <fmt/format.h>
 

@@ -9,15 +9,15 @@
 #include <string>
 #include <vector>
 
-#include "batch_fk/batch_fk.h"
-#include "bench/race.h"
-#include "bench/robots.h"
-#include "bench/table.h"
-#include "kinematics/fk.h"
-#include "kinematics/joint_motion.h"
-#include "model/error.h"
-#include "peers/pinocchio_peer.h"
-#include "support/random_rig.h"
+#include "common/base/error.h"
+#include "common/kinematics/batch/batch_fk.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/joint_motion.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/robots.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/peers/pinocchio_peer.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "ik_bench.h"
+#include "tests/bench/ik/ik_bench.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "bench/table.h"
-#include "workload/entrants.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/workload/entrants.h"
 
 namespace rigcast::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "bench/robots.h"
+#include "tests/bench/bench/robots.h"
 
 namespace rigcast::bench {
 

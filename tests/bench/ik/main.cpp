@@ -3,7 +3,7 @@
 #include <iostream>
 #include <string>
 
-#include "ik_bench.h"
+#include "tests/bench/ik/ik_bench.h"
 
 int main(int argc, char** argv) {
   CLI::App app("Times IK through its public entry points, against KDL and a loop over Pinocchio.");

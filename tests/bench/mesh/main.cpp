@@ -8,10 +8,10 @@
 #include <numeric>
 #include <random>
 
-#include "bench/race.h"
-#include "bench/table.h"
-#include "mesh_trials/accuracy.h"
-#include "support/paths.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/table.h"
+#include "tests/mesh_trials/accuracy.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::bench {
 namespace {

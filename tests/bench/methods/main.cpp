@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "bench/robots.h"
-#include "bench/table.h"
-#include "ik/solve.h"
-#include "kinematics/fk.h"
-#include "support/random_rig.h"
+#include "common/ik/solve.h"
+#include "common/kinematics/fk.h"
+#include "tests/bench/bench/robots.h"
+#include "tests/bench/bench/table.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::bench {
 namespace {

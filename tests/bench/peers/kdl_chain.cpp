@@ -1,4 +1,4 @@
-#include "peers/kdl_chain.h"
+#include "tests/bench/peers/kdl_chain.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,8 @@
 #include <random>
 #include <vector>
 
-#include "kinematics/joint_motion.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/kinematics/joint_motion.h"
 
 namespace rigcast::bench {
 namespace {

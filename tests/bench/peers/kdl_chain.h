@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "kinematics/skeleton.h"
+#include "common/kinematics/skeleton.h"
 
 namespace rigcast::bench {
 

@@ -1,4 +1,4 @@
-#include "peers/pinocchio_peer.h"
+#include "tests/bench/peers/pinocchio_peer.h"
 
 #include <optional>
 #include <vector>

@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "kinematics/skeleton.h"
-#include "peers/pinocchio/loop.h"
+#include "common/kinematics/skeleton.h"
+#include "tests/bench/peers/pinocchio_loop.h"
 
 namespace rigcast::bench {
 

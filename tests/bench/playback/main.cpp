@@ -7,15 +7,15 @@
 #include <ctime>
 #include <thread>
 
-#include "animation/sampling.h"
-#include "animation/take.h"
-#include "bench/race.h"
-#include "bench/table.h"
 #include "client/watch.h"
-#include "harness/server.h"
-#include "kinematics/fk.h"
+#include "common/animation/sampling.h"
+#include "common/animation/take.h"
+#include "common/kinematics/fk.h"
+#include "common/wire/rig_text.h"
 #include "rigcast/v1/playback_service.pb.h"
-#include "wire/rig_text.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/table.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::bench {
 namespace {

@@ -10,11 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "bench/race.h"
-#include "bench/table.h"
-#include "ik/solve.h"
-#include "kinematics/fk.h"
-#include "kinematics/joint_motion.h"
+#include "common/ik/solve.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/joint_motion.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/table.h"
 
 namespace rigcast::bench {
 namespace {

@@ -15,13 +15,13 @@
 #include <string>
 #include <vector>
 
-#include "bench/table.h"
 #include "client/transfer.h"
-#include "harness/server.h"
 #include "rigcast/v1/admin_service.grpc.pb.h"
 #include "rigcast/v1/ik_service.grpc.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
-#include "workload/entrants.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/workload/entrants.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::bench {
 namespace {

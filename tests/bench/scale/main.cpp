@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "bench/race.h"
-#include "bench/table.h"
-#include "formats/load_file.h"
-#include "kinematics/fk.h"
-#include "support/paths.h"
-#include "wire/rig_text.h"
+#include "common/formats/load_file.h"
+#include "common/kinematics/fk.h"
+#include "common/wire/rig_text.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/table.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::bench {
 namespace {

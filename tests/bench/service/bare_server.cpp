@@ -1,4 +1,4 @@
-#include "service/bare_server.h"
+#include "tests/bench/service/bare_server.h"
 
 #include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/grpcpp.h>
@@ -11,8 +11,8 @@
 
 #include "rigcast/v1/pose_service.pb.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "service/events.h"
-#include "support/paths.h"
+#include "tests/bench/service/events.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::bench {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <thread>
 
-#include "bench/table.h"
 #include "rigcast/v1/rig_service.pb.h"
-#include "service/contest.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/service/contest.h"
 
 namespace rigcast::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "service/contest.h"
+#include "tests/bench/service/contest.h"
 
 #include <grpcpp/grpcpp.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <fstream>
 #include <numbers>
 
-#include "model/error.h"
+#include "common/base/error.h"
 #include "rigcast/v1/pose_service.grpc.pb.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
 

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/race.h"
-#include "harness/server.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/bench/bench/race.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::bench {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "service/bare_server.h"
-#include "service/contest.h"
+#include "tests/bench/service/bare_server.h"
+#include "tests/bench/service/contest.h"
 
 namespace rigcast::bench {
 namespace {

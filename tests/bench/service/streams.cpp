@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <future>
 
-#include "bench/table.h"
-#include "model/error.h"
+#include "common/base/error.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
-#include "service/traffic.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/service/traffic.h"
 
 namespace rigcast::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "service/traffic.h"
+#include "tests/bench/service/traffic.h"
 
 #include <grpcpp/grpcpp.h>
 
@@ -6,10 +6,10 @@
 #include <atomic>
 #include <utility>
 
-#include "model/error.h"
+#include "common/base/error.h"
 #include "rigcast/v1/pose_service.grpc.pb.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
-#include "service/events.h"
+#include "tests/bench/service/events.h"
 
 namespace rigcast::bench {
 

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "service/contest.h"
+#include "tests/bench/service/contest.h"
 
 namespace rigcast::bench {
 

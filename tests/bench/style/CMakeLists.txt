@@ -1,1 +1,1 @@
-rigcast_program(bench-style rigcast::bench rigcast::ik rigcast::animation rigcast::support)
+rigcast_program(bench-style rigcast::bench rigcast::ik rigcast::style rigcast::animation rigcast::support)

@@ -1,10 +1,10 @@
-#include "baselines.h"
+#include "tests/bench/style/baselines.h"
 
 #include <algorithm>
 
-#include "ik/solve.h"
-#include "kinematics/fk.h"
-#include "style/algebra.h"
+#include "common/ik/solve.h"
+#include "common/ik/style/algebra.h"
+#include "common/kinematics/fk.h"
 
 namespace rigcast::bench {
 namespace {

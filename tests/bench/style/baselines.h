@@ -3,8 +3,8 @@
 #include <Eigen/Core>
 #include <vector>
 
-#include "capture.h"
-#include "style/features.h"
+#include "common/ik/style/features.h"
+#include "tests/bench/style/capture.h"
 
 // Ways to guess a pose from its goals without a style. Each is handed the true hips.
 namespace rigcast::bench {

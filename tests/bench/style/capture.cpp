@@ -1,10 +1,10 @@
-#include "capture.h"
+#include "tests/bench/style/capture.h"
 
 #include <algorithm>
 
-#include "animation/sampling.h"
-#include "bench/robots.h"
-#include "kinematics/fk.h"
+#include "common/animation/sampling.h"
+#include "common/kinematics/fk.h"
+#include "tests/bench/bench/robots.h"
 
 namespace rigcast::bench {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "ik/problem.h"
-#include "style/style.h"
+#include "common/ik/problem.h"
+#include "common/ik/style/style.h"
 
 namespace rigcast::bench {
 

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "baselines.h"
-#include "bench/race.h"
-#include "bench/table.h"
-#include "ik/solve.h"
-#include "support/paths.h"
+#include "common/ik/solve.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/style/baselines.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::bench {
 namespace {

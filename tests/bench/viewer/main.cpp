@@ -9,11 +9,11 @@
 #include <stdexcept>
 #include <vector>
 
-#include "bench/race.h"
-#include "bench/table.h"
-#include "harness/server.h"
 #include "rigcast/v1/rig_service.pb.h"
-#include "screen.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/bench/table.h"
+#include "tests/bench/viewer/screen.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::bench {
 namespace {
@@ -75,6 +75,7 @@ void measure(const Subject& subject, Table& table) {
   Screen screen;
   test::ProcessOptions options = server.client_options();
   options.environment["DISPLAY"] = screen.display();
+  options.environment["XDG_SESSION_TYPE"] = "x11";  // GLFW 3.4 would prefer a Wayland desktop.
   const test::Process viewer({test::program_path("rigcast-viewer"), "--select", subject.node},
                              options);
   if (!screen.wait_for_picture(test::kPatience)) throw std::runtime_error(viewer.err());

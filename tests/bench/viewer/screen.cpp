@@ -1,4 +1,4 @@
-#include "screen.h"
+#include "tests/bench/viewer/screen.h"
 
 #include <fmt/format.h>
 #include <poll.h>

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <string>
 
-#include "harness/process.h"
+#include "tests/harness/process.h"
 
 namespace rigcast::bench {
 

@@ -1,11 +1,11 @@
-#include "workload/entrants.h"
+#include "tests/bench/workload/entrants.h"
 
 #include <algorithm>
 #include <memory>
 
-#include "ik/solve.h"
-#include "model/error.h"
-#include "peers/pinocchio_peer.h"
+#include "common/base/error.h"
+#include "common/ik/solve.h"
+#include "tests/bench/peers/pinocchio_peer.h"
 
 namespace rigcast::bench {
 namespace {

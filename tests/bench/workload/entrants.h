@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/race.h"
-#include "ik/answer.h"
-#include "workload/workload.h"
+#include "common/ik/answer.h"
+#include "tests/bench/bench/race.h"
+#include "tests/bench/workload/workload.h"
 
 // Each solver as a contender on a workload. They write into a Record, which must outlive them.
 namespace rigcast::bench {

@@ -1,4 +1,4 @@
-#include "workload/workload.h"
+#include "tests/bench/workload/workload.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <numeric>
 #include <random>
 
-#include "ik/solve.h"
-#include "kinematics/pose.h"
-#include "model/rotation.h"
+#include "common/ik/solve.h"
+#include "common/kinematics/pose.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::bench {
 namespace {

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "bench/robots.h"
-#include "ik/problem.h"
-#include "peers/kdl_chain.h"
+#include "common/ik/problem.h"
+#include "tests/bench/bench/robots.h"
+#include "tests/bench/peers/kdl_chain.h"
 
 namespace rigcast::bench {
 

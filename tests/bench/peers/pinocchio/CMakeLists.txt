@@ -2,6 +2,7 @@
 # merge its inline functions with ours.
 add_library(rigcast-pinocchio-loop SHARED loop.cpp)
 target_include_directories(rigcast-pinocchio-loop SYSTEM PRIVATE ${RIGCAST_PINOCCHIO}/include)
+target_include_directories(rigcast-pinocchio-loop PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(rigcast-pinocchio-loop PRIVATE Eigen3::Eigen)
 target_compile_definitions(rigcast-pinocchio-loop PRIVATE NDEBUG BOOST_MPL_LIMIT_LIST_SIZE=30
                                                    BOOST_MPL_LIMIT_VECTOR_SIZE=30)

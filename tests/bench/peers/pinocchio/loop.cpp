@@ -1,4 +1,4 @@
-#include "loop.h"
+#include "tests/bench/peers/pinocchio_loop.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

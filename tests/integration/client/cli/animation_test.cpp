@@ -2,9 +2,9 @@
 
 #include "client/transfer.h"
 #include "client/watch.h"
-#include "fixture.h"
 #include "rigcast/v1/authoring_service.pb.h"
 #include "rigcast/v1/playback_service.pb.h"
+#include "tests/integration/client/cli/fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "fixture.h"
+#include "tests/integration/client/cli/fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
 #include "rigcast/v1/kinematics_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 

@@ -1,4 +1,4 @@
-#include "fixture.h"
+#include "tests/integration/client/cli/fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <csignal>
 
-#include "fixture.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/watch_service.pb.h"
+#include "tests/integration/client/cli/fixture.h"
 
 namespace rigcast::test {
 namespace {

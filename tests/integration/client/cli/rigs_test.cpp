@@ -1,5 +1,5 @@
-#include "fixture.h"
 #include "rigcast/v1/rig_service.pb.h"
+#include "tests/integration/client/cli/fixture.h"
 
 namespace rigcast::test {
 namespace {

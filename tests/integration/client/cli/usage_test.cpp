@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "fixture.h"
+#include "tests/integration/client/cli/fixture.h"
 
 namespace rigcast::test {
 namespace {

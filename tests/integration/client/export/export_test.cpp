@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
 #include "rigcast/v1/kinematics_service.pb.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 namespace {

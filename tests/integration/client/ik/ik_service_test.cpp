@@ -2,10 +2,8 @@
 
 #include <gmock/gmock.h>
 #include <google/protobuf/text_format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
 #include <filesystem>
 #include <future>
@@ -14,9 +12,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
 #include "rigcast/v1/kinematics_service.pb.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
+#include "tests/integration/client/background_work.h"
 
 namespace rigcast::test {
 namespace {
@@ -69,17 +68,6 @@ class IkServiceTest : public ::testing::Test {
       EXPECT_EQ(error.code(), code);
       EXPECT_THAT(error.what(), HasSubstr(text));
     }
-  }
-
-  // Batches run on threads of lower priority than the server's own.
-  bool batch_is_running() {
-    const pid_t pid = server.process().pid();
-    const int usual = getpriority(PRIO_PROCESS, pid);
-    std::filesystem::directory_iterator threads("/proc/" + std::to_string(pid) + "/task");
-    return std::any_of(begin(threads), end(threads), [&](const auto& thread) {
-      errno = 0;
-      return getpriority(PRIO_PROCESS, std::stoi(thread.path().filename())) > usual && errno == 0;
-    });
   }
 
   Server server;
@@ -163,7 +151,7 @@ TEST_F(IkServiceTest, ALongBatchLetsOtherCallsThroughAndStopsWhenCancelled) {
   auto batch = std::async(std::launch::async, [&] {
     client.call<v1::BatchSolveIkResponse>(request, {.stop = stop.get_token()});
   });
-  EXPECT_TRUE(wait_until([&] { return batch_is_running(); }));
+  EXPECT_TRUE(wait_until([&] { return has_background_work(server); }));
   EXPECT_EQ(
       client.call<v1::SolveIkResponse>(spiral<v1::BatchSolveIkRequest>(0).problem()).goals_size(),
       1);
@@ -172,7 +160,7 @@ TEST_F(IkServiceTest, ALongBatchLetsOtherCallsThroughAndStopsWhenCancelled) {
 
   stop.request_stop();
   EXPECT_THROW(batch.get(), client::RpcError);
-  EXPECT_TRUE(wait_until([&] { return !batch_is_running(); }));
+  EXPECT_TRUE(wait_until([&] { return !has_background_work(server); }));
 }
 
 TEST_F(IkServiceTest, APathSaysWhereItBreaks) {

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 namespace {

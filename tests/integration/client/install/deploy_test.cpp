@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "harness/process.h"
+#include "tests/harness/process.h"
 
 namespace rigcast::test {
 namespace {

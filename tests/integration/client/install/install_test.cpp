@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "client/private_server.h"
-#include "harness/server.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 namespace {
@@ -70,15 +70,16 @@ TEST_F(Installed, TheHeadersAreThoseThatArePromised) {
   }
   EXPECT_THAT(headers, ::testing::UnorderedElementsAre(
                            "client/batch.h", "client/client.h", "client/drag.h", "client/export.h",
-                           "client/private_server.h", "client/transfer.h", "client/watch.h",
-                           "testing/server_test.h"));
+                           "client/joint_stream.h", "client/private_server.h", "client/transfer.h",
+                           "client/watch.h", "testing/server_test.h"));
   EXPECT_FALSE(fs::exists(prefix / "share/rigcast/proto/rigcast/internal"));
 }
 
 TEST_F(Installed, AnOutsideProjectBuildsAndItsTestsPass) {
   const std::string sanitizers = RIGCAST_SANITIZE;
-  succeed({RIGCAST_CMAKE, "-G", "Ninja", "-S", source_dir() / "tests/integration/install/outside",
-           "-B", "outside", "-DCMAKE_PREFIX_PATH=" + prefix.string(),
+  succeed({RIGCAST_CMAKE, "-G", "Ninja", "-S",
+           source_dir() / "tests/integration/client/install/outside", "-B", "outside",
+           "-DCMAKE_PREFIX_PATH=" + prefix.string(),
            std::string("-DCMAKE_CXX_COMPILER=") + RIGCAST_CXX,
            "-DCMAKE_CXX_FLAGS=" + (sanitizers.empty() ? "" : "-fsanitize=" + sanitizers)});
   succeed({RIGCAST_CMAKE, "--build", "outside"});

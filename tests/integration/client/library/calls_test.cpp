@@ -6,9 +6,9 @@
 #include <mutex>
 
 #include "client/batch.h"
-#include "fixture.h"
 #include "rigcast/v1/pose_service.grpc.pb.h"
 #include "rigcast/v1/rig_service.pb.h"
+#include "tests/integration/client/library/fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <string>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 

@@ -4,10 +4,10 @@
 #include <thread>
 
 #include "client/drag.h"
+#include "client/mirror/mirror.h"
 #include "client/transfer.h"
 #include "client/watch.h"
-#include "fixture.h"
-#include "mirror/mirror.h"
+#include "tests/integration/client/library/fixture.h"
 
 namespace rigcast::test {
 namespace {

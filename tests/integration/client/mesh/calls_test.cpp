@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "fixture.h"
 #include "rigcast/v1/kinematics_service.pb.h"
+#include "tests/integration/client/mesh/fixture.h"
 
 namespace rigcast::test {
 namespace {
@@ -11,10 +11,10 @@ using MeshCalls = Bar;
 TEST_F(MeshCalls, SolvingBendsTheBarAndChangesNothing) {
   for (const double degrees : {45.0, 90.0, 180.0}) {
     const v1::SolveMeshResponse reply = solve(ends_at(degrees));
-    EXPECT_LT(farthest(vertices_from(reply.vertices()), bent_by(degrees)), 0.005) << degrees;
+    EXPECT_LT(farthest(vertices_from(reply.vertices()), bent_by(degrees)), 8e-4) << degrees;
     EXPECT_THAT(reply.answer().deformation().weights(),
                 ElementsAre(DoubleNear(1 - degrees / 90, 0.05), DoubleNear(degrees / 90, 0.05)));
-    EXPECT_LT(reply.answer().residual(), 0.05);
+    EXPECT_LT(reply.answer().residual(), 0.015);
   }
   EXPECT_EQ(mesh().revision(), 1);
   EXPECT_LT(farthest(shape(), examples.rest), 1e-7);
@@ -25,7 +25,7 @@ TEST_F(MeshCalls, WeightsBlendWithoutHandles) {
   problem.add_weights(0);
   problem.add_weights(1);
   apply(problem);
-  EXPECT_LT(farthest(shape(), bent_by(90)), 1e-4);
+  EXPECT_LT(farthest(shape(), bent_by(90)), 2e-7);
 }
 
 TEST_F(MeshCalls, AGroupIsHeldByItsMeanOrRigid) {
@@ -39,7 +39,7 @@ TEST_F(MeshCalls, AGroupIsHeldByItsMeanOrRigid) {
     wire::write(mean, *handle.mutable_position());
     if (ring == 0) handle.mutable_rotation()->set_w(1);
   }
-  EXPECT_LT(farthest(vertices_from(solve(problem).vertices()), wanted), 0.005);
+  EXPECT_LT(farthest(vertices_from(solve(problem).vertices()), wanted), 1e-4);
 }
 
 TEST_F(MeshCalls, AnAppliedShapeIsDurableAndUndoable) {
@@ -111,14 +111,14 @@ TEST_F(MeshCalls, AShapeLastsAsLongAsItsMesh) {
   Words load = {"load", path("straight.obj"), "--name", "bar", "--replace", "--floating"};
   load.insert(load.end(), {"--example", path("bent.obj")});
   out(load);
-  EXPECT_LT(farthest(shape(), bent_by(45)), 0.005);
+  EXPECT_LT(farthest(shape(), bent_by(45)), 4e-5);
 
   load.insert(load.end(), {"--example", path("bent.obj")});
   out(load);
   EXPECT_THAT(mesh().mesh().examples(), ElementsAre("rest", "bent", "bent_2"));
   EXPECT_THAT(mesh().deformation().weights(), ElementsAre(1, 0, 0));
   out({"undo", "bar"});
-  EXPECT_LT(farthest(shape(), bent_by(45)), 0.005);
+  EXPECT_LT(farthest(shape(), bent_by(45)), 4e-5);
 }
 
 TEST_F(MeshCalls, InstancesDeformApartAndMoveWithTheirNodes) {
@@ -130,13 +130,13 @@ TEST_F(MeshCalls, InstancesDeformApartAndMoveWithTheirNodes) {
     deformations { node: "b/skin" weights: [0, 1] })")});
   EXPECT_THAT(failure({"deform", "pair"}), HasSubstr("2 deformable meshes"));
   EXPECT_LT(farthest(shape("pair", "a/skin"), examples.rest), 1e-7);
-  EXPECT_LT(farthest(shape("pair", "b/skin"), bent_by(90)), 1e-4);
+  EXPECT_LT(farthest(shape("pair", "b/skin"), bent_by(90)), 2e-7);
 
   v1::ComputeVerticesRequest request;
   request.set_rig("pair");
   request.set_node("b/skin");
   const auto world = connection.call<v1::ComputeVerticesResponse>(request).positions();
-  EXPECT_LT(farthest(vertices_from(world), bent_by(90).colwise() + Eigen::Vector3d(0, 0, 5)), 1e-4);
+  EXPECT_LT(farthest(vertices_from(world), bent_by(90).colwise() + Eigen::Vector3d(0, 0, 5)), 2e-7);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "client/transfer.h"
-#include "fixture.h"
 #include "rigcast/v1/kinematics_service.pb.h"
+#include "tests/integration/client/mesh/fixture.h"
 
 namespace rigcast::test {
 namespace {
@@ -35,7 +35,7 @@ class MeshFiles : public Bar {
 };
 
 TEST_F(MeshFiles, DeformWritesVerticesInTheFilesOrder) {
-  EXPECT_LT(farthest(deformed("bar", tube.ends(), bent_by(180)), bent_by(180)), 0.005);
+  EXPECT_LT(farthest(deformed("bar", tube.ends(), bent_by(180)), bent_by(180)), 8e-4);
   out({"load", path("out.obj"), "--deformable"});
   EXPECT_EQ(mesh("out").mesh().triangle_count(), examples.triangles.cols());
   EXPECT_EQ(mesh().revision(), 1);
@@ -51,7 +51,7 @@ TEST_F(MeshFiles, SeamsMaterialsAndUnusedVerticesKeepTheNumbering) {
   out({"load", path("é seam.OBJ"), "--name", "seam", "--example", path("poses/fold é.obj")});
   EXPECT_THAT(mesh("seam").mesh().examples(), ElementsAre("rest", "fold é"));
   const Vertices folded = vertices_in_obj(path("poses/fold é.obj"));
-  EXPECT_LT(farthest(deformed("seam", {1, 2, 4}, folded).rightCols(4), folded.rightCols(4)), 1e-3);
+  EXPECT_LT(farthest(deformed("seam", {1, 2, 4}, folded).rightCols(4), folded.rightCols(4)), 1e-7);
   EXPECT_THAT(read_file(path("out.obj")), ::testing::ContainsRegex("f 5/[0-9]+ 2/[0-9]+ 4/"));
 }
 
@@ -153,7 +153,7 @@ TEST_F(MeshFiles, DeformShowsGroupsAndWeights) {
   out({"deform", "bar", "--handle", "root:0-7=0,0,0,0,0,0,1", "--weight", "bent=0.25", "--apply"});
   EXPECT_THAT(out({"deform", "bar"}),
               AllOf(::testing::ContainsRegex("rest +0.75"), ::testing::ContainsRegex("root +0-7")));
-  EXPECT_LT(farthest(shape(), bent_by(22.5)), 0.005);
+  EXPECT_LT(farthest(shape(), bent_by(22.5)), 2e-4);
   EXPECT_THAT(out({"meshes", "bar"}), HasSubstr("rest, bent"));
 }
 
@@ -221,7 +221,7 @@ TEST_F(MeshFiles, TheFoxIsPosedWithoutItsSkeleton) {
               ElementsAre("rest", "Run_0", "Walk_0", "Walk_1", "Walk_2"));
   const Vertices running = drawn("skinned", "Run", 0.25);
   EXPECT_LT(farthest(deformed("Fox", {0, 300, 600, 900, 1200, 1500}, running), running),
-            0.005 * mesh_ik::size_of(running));
+            2e-7 * mesh_ik::size_of(running));
 }
 
 }  // namespace

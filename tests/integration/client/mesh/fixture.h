@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "../client/fixture.h"
-#include "harness/server.h"
-#include "mesh_trials/tube.h"
+#include "common/wire/geometry.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/mesh_service.pb.h"
-#include "wire/geometry.h"
+#include "tests/harness/server.h"
+#include "tests/integration/client/library/fixture.h"
+#include "tests/mesh_trials/tube.h"
 
 namespace rigcast::test {
 

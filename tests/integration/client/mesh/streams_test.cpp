@@ -1,8 +1,8 @@
 #include "client/drag.h"
+#include "client/mirror/mirror.h"
 #include "client/watch.h"
-#include "fixture.h"
-#include "harness/wait.h"
-#include "mirror/mirror.h"
+#include "tests/harness/wait.h"
+#include "tests/integration/client/mesh/fixture.h"
 
 namespace rigcast::test {
 namespace {
@@ -43,9 +43,9 @@ TEST_F(MeshStreams, WatchersSeeEachStepAndTheDragIsOneChange) {
   client::Drag drag(connection, "bar");
   for (const double degrees : {30.0, 90.0, 150.0}) {
     EXPECT_NEAR(step(drag, ends_at(degrees)).meshes().at(0).deformation().weights(1), degrees / 90,
-                0.05);
+                6e-4);
     const Vertices now = shape();
-    EXPECT_LT(farthest(now, bent_by(degrees)), 0.005);
+    EXPECT_LT(farthest(now, bent_by(degrees)), 4e-4);
     EXPECT_TRUE(wait_until([&] { return shows(mirror, now); }));
     EXPECT_EQ(mesh().revision(), 1);
   }

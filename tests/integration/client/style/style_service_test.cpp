@@ -2,19 +2,18 @@
 
 #include <gmock/gmock.h>
 #include <google/protobuf/util/json_util.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
 #include <csignal>
 #include <string>
 #include <vector>
 
 #include "client/styles.h"
-#include "harness/server.h"
 #include "rigcast/v1/authoring_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/harness/server.h"
+#include "tests/integration/client/background_work.h"
 
 namespace rigcast::test {
 namespace {
@@ -115,17 +114,6 @@ class Styles : public ::testing::Test {
         .value();
   }
 
-  // Training runs on a thread of lower priority than the server's own.
-  bool is_training() {
-    const pid_t pid = server.process().pid();
-    const int usual = getpriority(PRIO_PROCESS, pid);
-    std::filesystem::directory_iterator threads("/proc/" + std::to_string(pid) + "/task");
-    return std::any_of(begin(threads), end(threads), [&](const auto& thread) {
-      errno = 0;
-      return getpriority(PRIO_PROCESS, std::stoi(thread.path().filename())) > usual && errno == 0;
-    });
-  }
-
   Server server;
   client::Client client = server.connect();
   TempDir folder;
@@ -182,19 +170,19 @@ TEST_F(Styles, TrainingReportsProgressAndRepeatsExactly) {
 TEST_F(Styles, OtherCallsGoOnDuringTrainingAndCancellingChangesNothing) {
   train("hooked");
   add_clip("long", 0.5, 3000);
-  ASSERT_TRUE(wait_until([&] { return !is_training(); }));
+  ASSERT_TRUE(wait_until([&] { return !has_background_work(server); }));
   const auto training = server.start_cli({"style", "train", "finger", "--clip", "long", "--name",
                                           "slow", "--active-poses", "400", "--iterations", "2000"});
-  ASSERT_TRUE(wait_until([&] { return is_training(); }));
+  ASSERT_TRUE(wait_until([&] { return has_background_work(server); }));
 
   out({"set", "finger", "a=0.25"});
   EXPECT_NEAR(solved_last_joint(R"({"name": "hooked"})"), 1, kInStyleRad);
   const std::string history = out({"history", "finger", "--json"});
-  EXPECT_TRUE(is_training());
+  EXPECT_TRUE(has_background_work(server));
 
   training->signal(SIGINT);
   EXPECT_NE(training->wait().status, 0);
-  ASSERT_TRUE(wait_until([&] { return !is_training(); }));
+  ASSERT_TRUE(wait_until([&] { return !has_background_work(server); }));
   EXPECT_THAT(style_names(), ElementsAre("hooked"));
   EXPECT_EQ(out({"history", "finger", "--json"}), history);
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/server.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 

@@ -8,8 +8,9 @@
 #include <map>
 #include <set>
 
-#include "access/policy.h"
-#include "guarded_server.h"
+#include "rigcast/v1/admin_service.pb.h"
+#include "server/api/methods.h"
+#include "tests/integration/server/access/guarded_server.h"
 
 namespace rigcast::test {
 namespace {
@@ -66,13 +67,27 @@ grpc::StatusCode call_with_nothing(const client::Client& client, const std::stri
   return status.error_code();
 }
 
-TEST(Policy, HasOneRuleForEachMethodAndNoOther) {
-  std::multiset<std::string> ruled;
-  for (const access::Rule& rule : access::rules()) ruled.emplace(rule.method);
+TEST(MethodTable, HasOneRowForEachMethodAndNoOther) {
+  std::multiset<std::string> listed;
+  for (const api::Method& method : api::methods()) listed.insert(method.path());
   for (const auto& [name, path] : api_methods()) {
-    EXPECT_EQ(ruled.erase(name), 1) << path << " needs one line in server/access/policy.cpp";
+    EXPECT_EQ(listed.erase(path), 1) << path << " needs one row in server/api/methods.cpp";
   }
-  EXPECT_THAT(ruled, ::testing::IsEmpty());
+  EXPECT_THAT(listed, ::testing::IsEmpty());
+}
+
+TEST(MethodTable, RefusesARowThatDoesNotMatchItsDescriptor) {
+  api::Unary<v1::BackupRequest, v1::BackupResponse>* unary = nullptr;
+  api::ServerStreaming<v1::BackupRequest, v1::BackupResponse>* streaming = nullptr;
+  api::ServerStreaming<v1::WhoAmIRequest, v1::BackupResponse>* other_request = nullptr;
+  api::ServerStreaming<v1::BackupRequest, v1::WhoAmIResponse>* other_response = nullptr;
+  const access::Role role = access::Role::kEdit;
+  EXPECT_EQ(api::Method("AdminService.Backup", role, streaming).path(),
+            "/rigcast.v1.AdminService/Backup");
+  EXPECT_THROW(api::Method("AdminService.Restore", role, streaming), std::logic_error);
+  EXPECT_THROW(api::Method("AdminService.Backup", role, unary), std::logic_error);
+  EXPECT_THROW(api::Method("AdminService.Backup", role, other_request), std::logic_error);
+  EXPECT_THROW(api::Method("AdminService.Backup", role, other_response), std::logic_error);
 }
 
 TEST_F(GuardedServer, EveryMethodRefusesStrangers) {
@@ -88,9 +103,10 @@ TEST_F(GuardedServer, EveryMethodHoldsTokensToTheirRole) {
   const client::Client viewer = server.connect({.token = view_token});
   const client::Client editor = server.connect({.token = edit_token});
   const auto let_in = ::testing::AnyOf(grpc::OK, grpc::INVALID_ARGUMENT, grpc::NOT_FOUND);
-  for (const auto& [name, path] : api_methods()) {
+  for (const api::Method& method : api::methods()) {
+    const std::string& path = method.path();
     EXPECT_THAT(call_with_nothing(editor, path), let_in) << path;
-    if (access::least_role(name) == access::Role::kView) {
+    if (method.rule().least_role == access::Role::kView) {
       EXPECT_THAT(call_with_nothing(viewer, path), let_in) << path;
     } else {
       EXPECT_EQ(call_with_nothing(viewer, path), grpc::PERMISSION_DENIED) << path;
@@ -99,12 +115,13 @@ TEST_F(GuardedServer, EveryMethodHoldsTokensToTheirRole) {
 }
 
 // A second opinion on the table, from the API's naming.
-TEST(Policy, ViewersMayOnlyCallMethodsNamedAsReads) {
-  for (const access::Rule& rule : access::rules()) {
+TEST(MethodTable, ViewersMayOnlyCallMethodsNamedAsReads) {
+  for (const api::Method& method : api::methods()) {
+    const access::Rule rule = method.rule();
     if (rule.least_role == access::Role::kView) {
       EXPECT_THAT(std::string(rule.method),
-                  ::testing::ContainsRegex(
-                      "^(Batch)?(Compute|Describe|Download|Export|Get|List|Solve|Watch|WhoAmI)"));
+                  ::testing::ContainsRegex("^(Batch)?(Check|Compute|Describe|Download|Export|Get|"
+                                           "List|Plan|Solve|Watch|WhoAmI)"));
     }
   }
 }

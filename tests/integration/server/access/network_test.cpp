@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "guarded_server.h"
+#include "tests/integration/server/access/guarded_server.h"
 
 namespace rigcast::test {
 namespace {

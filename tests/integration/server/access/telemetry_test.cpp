@@ -7,7 +7,7 @@
 #include <array>
 #include <sstream>
 
-#include "harness/server.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 namespace {

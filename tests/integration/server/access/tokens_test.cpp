@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 #include <grpcpp/grpcpp.h>
 
-#include "guarded_server.h"
 #include "rigcast/v1/admin_service.pb.h"
 #include "rigcast/v1/pose_service.grpc.pb.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
+#include "tests/integration/server/access/guarded_server.h"
 
 namespace rigcast::test {
 namespace {

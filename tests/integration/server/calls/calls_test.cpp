@@ -4,11 +4,11 @@
 #include <set>
 
 #include "client/transfer.h"
+#include "common/wire/assets.h"
 #include "rigcast/v1/clip_service.pb.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/kinematics_service.pb.h"
-#include "server_fixture.h"
-#include "wire/assets.h"
+#include "tests/integration/server/calls/server_fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "server_fixture.h"
+#include "tests/integration/server/calls/server_fixture.h"
 
 namespace rigcast::test {
 namespace {

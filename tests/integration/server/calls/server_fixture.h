@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
 #include "rigcast/v1/pose_service.grpc.pb.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
 
 namespace rigcast::test {
 

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "server_fixture.h"
+#include "tests/integration/server/calls/server_fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "client/watch.h"
-#include "harness/server.h"
-#include "recording.h"
+#include "tests/harness/server.h"
+#include "tests/integration/server/durability/recording.h"
 
 namespace rigcast::test {
 namespace {

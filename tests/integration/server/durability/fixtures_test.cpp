@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "client/transfer.h"
-#include "counters.h"
-#include "harness/server.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/kinematics_service.pb.h"
+#include "tests/harness/server.h"
+#include "tests/integration/server/durability/counters.h"
 
 namespace rigcast::test {
 namespace {

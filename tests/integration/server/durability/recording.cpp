@@ -1,4 +1,4 @@
-#include "recording.h"
+#include "tests/integration/server/durability/recording.h"
 
 #include <gtest/gtest.h>
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "counters.h"
 #include "rigcast/v1/history_service.pb.h"
+#include "tests/integration/server/durability/counters.h"
 
 // What clients saw of one rig, and a checker for each promise made to them.
 namespace rigcast::test {

@@ -1,13 +1,13 @@
-#include "importer/importer.h"
+#include "server/importer/importer.h"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
 #include <future>
 
-#include "kinematics/skeleton.h"
-#include "support/errors.h"
-#include "support/paths.h"
+#include "common/kinematics/skeleton.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::importer {
 namespace {
@@ -66,11 +66,11 @@ TEST(Importer, ReadsTheServersOwnFiles) {
 TEST(Importer, FragmentKeepsItsOwnAssetsAndClearOfItsHost) {
   Rig fragment{.parts = {{.name = "p", .file = "p.rig"}}};
   fragment.materials.push_back(
-      {.name = "own", .texture = {.data = std::make_shared<const Image>(Image{"pixels"})}});
+      {.name = "own", .texture = {{.data = std::make_shared<const Image>(Image{"pixels"})}}});
   const files::Upload upload{.contents = {{"p.rig", "materials {name: 'm'} nodes {name: 'n'}"}}};
   const Result result = import_fragment(upload, fragment, Rig{.materials = {{.name = "p.rig#m"}}});
   ASSERT_EQ(result.rig.materials.size(), 2);
-  EXPECT_EQ(result.blobs.at(result.rig.materials[0].texture.hash), "pixels");
+  EXPECT_EQ(result.blobs.at(result.rig.materials[0].texture.image.hash), "pixels");
   EXPECT_EQ(result.rig.materials[1].name, "p.rig#m_2");
   EXPECT_EQ(result.rig.parts.at(0).graph.nodes.at(0).name, "n");
 }
@@ -79,6 +79,18 @@ TEST(Importer, PassesOnTheParsersError) {
   const Error error = failure_of({.contents = {{"w.bvh", "HIERARCHY\nJOINT \xFF"}}}, "w.bvh", {});
   EXPECT_EQ(error.code(), ErrorCode::kInvalidArgument);
   EXPECT_STREQ(error.what(), "file 'w.bvh': line 2: expected ROOT, not 'JOINT'");
+}
+
+TEST(Importer, PassesOnTheStartPose) {
+  const Result result = import_rig(
+      {.contents = {{"a.rig", "pose {key: 'j' value {value: 0.5}} deformations {node: 'n'}"}}},
+      "a.rig");
+  EXPECT_EQ(result.start_pose.joints.at("j").value(), 0.5);
+  EXPECT_EQ(result.start_pose.deformations.at(0).node(), "n");
+
+  const Error error = failure_of({.contents = {{"a.rig", "pose {key: '\xFF'}"}}}, "a.rig", {});
+  EXPECT_EQ(error.code(), ErrorCode::kInvalidArgument);
+  EXPECT_THAT(error.what(), HasSubstr("not UTF-8"));
 }
 
 TEST(Importer, CrashFailsThatCallAlone) {

@@ -1,13 +1,13 @@
-#include "session/session.h"
+#include "viewer/session/session.h"
 
 #include <gmock/gmock.h>
 
 #include <csignal>
 #include <string>
 
-#include "harness/rigs.h"
-#include "harness/server.h"
-#include "session/survey.h"
+#include "tests/harness/rigs.h"
+#include "tests/harness/server.h"
+#include "viewer/session/polled_lists.h"
 
 namespace rigcast::test {
 namespace {
@@ -43,13 +43,13 @@ class ViewerSession : public testing::Test {
 TEST_F(ViewerSession, LearnsOfRigsPosesAndHistory) {
   server.load("other", kPlanarArm);
   ASSERT_EQ(server.cli({"pose", "save", "arm", "home"}).status, 0);
-  const viewer::Survey* survey = nullptr;
+  const viewer::PolledLists* lists = nullptr;
   ASSERT_TRUE(comes_to(session, [&] {
-    survey = &session.survey();
-    return survey->rigs.size() == 2 && survey->history.size() == 2 && !survey->poses.empty();
+    lists = &session.lists();
+    return lists->rigs.size() == 2 && lists->history.size() == 2 && !lists->poses.empty();
   }));
-  EXPECT_EQ(survey->poses[0].name, "home");
-  EXPECT_THAT(survey->history[0].summary, HasSubstr("home"));
+  EXPECT_EQ(lists->poses[0].name, "home");
+  EXPECT_THAT(lists->history[0].summary, HasSubstr("home"));
   EXPECT_EQ(session.user(), "ann");
 }
 
@@ -79,7 +79,7 @@ TEST_F(ViewerSession, ResetsOnlyTheSelectionAndWhatIsBelowIt) {
 TEST_F(ViewerSession, SaysWhyACallFailed) {
   session.redo();
   ASSERT_TRUE(comes_to_say(session, "redo"));
-  EXPECT_TRUE(session.message().trouble);
+  EXPECT_TRUE(session.message().is_warning);
   session.load_file(folder.write("broken.rig", "nodes { nmae: 1 }"));
   EXPECT_TRUE(comes_to_say(session, "nmae"));
   EXPECT_EQ(session.rig(), "arm");
@@ -96,7 +96,7 @@ TEST_F(ViewerSession, TurnsToAFileThatItLoadsAndForgetsTheOldRigsLocks) {
 }
 
 TEST_F(ViewerSession, KeepsTheSelectionByNameWhenAFileReplacesTheRig) {
-  ASSERT_TRUE(comes_to(session, [&] { return !session.survey().rigs.empty(); }));
+  ASSERT_TRUE(comes_to(session, [&] { return !session.lists().rigs.empty(); }));
   session.select("tool");
   session.load_file(folder.write("arm.rig", R"(nodes { name: "tool" })"));
   ASSERT_TRUE(comes_to_say(session, "Replaced arm"));
@@ -118,7 +118,7 @@ TEST_F(ViewerSession, KeepsTheRigButRefusesChangesWhileTheServerIsGone) {
   ASSERT_TRUE(comes_to(session, [&] { return !session.can_edit(); }));
   EXPECT_NE(session.skeleton(), nullptr);
   session.undo();
-  EXPECT_TRUE(session.message().trouble);
+  EXPECT_TRUE(session.message().is_warning);
   server.restart();
   EXPECT_TRUE(comes_to(session, [&] { return session.can_edit(); }));
 }

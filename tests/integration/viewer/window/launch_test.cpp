@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/server.h"
-#include "pixels.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/pixels.h"
 
 namespace rigcast::test {
 namespace {

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "desktop.h"
-#include "harness/server.h"
-#include "pixels.h"
-#include "posing/marks.h"
 #include "rigcast/v1/mesh_service.pb.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/desktop.h"
+#include "tests/integration/viewer/window/pixels.h"
+#include "viewer/posing/annotate.h"
 
 namespace rigcast::test {
 namespace {
 
-Patch patch_of_color(const Desktop& where, viewer::Sketch::Color color) {
+Patch patch_of_color(const Desktop& where, viewer::Annotations::Color color) {
   return find_patch(where.capture(), [&](int r, int g, int b) {
     return r == color.red && g == color.green && b == color.blue;
   });
@@ -30,7 +30,7 @@ class ViewerMesh : public testing::Test {
 
   void SetUp() override {
     ASSERT_TRUE(shows_handles(desktop));
-    desktop.xdotool({"search", "--class", "rigcast-viewer", "windowfocus", "--sync"});
+    desktop.focus();
   }
 
   static bool shows_handles(const Desktop& where) {
@@ -59,7 +59,7 @@ class ViewerMesh : public testing::Test {
 
 TEST_F(ViewerMesh, AHandleIsAddedDraggedSeenByOthersAndRemoved) {
   const v1::GetMeshResponse before = mesh();
-  desktop.xdotool({"mousemove", "200", "150", "click", "1"});
+  desktop.xdotool({"mousemove", "200", "150", "mousedown", "1", "mouseup", "1"});
   ASSERT_TRUE(revision_comes_to(2));
   const v1::GetMeshResponse held = mesh();
   ASSERT_EQ(held.deformation().handles_size(), 3);
@@ -70,7 +70,10 @@ TEST_F(ViewerMesh, AHandleIsAddedDraggedSeenByOthersAndRemoved) {
   const Desktop other(server, beside_it("second"));
   ASSERT_TRUE(shows_handles(other));
   const auto lit_handle = [&] { return patch_of_color(desktop, {255, 208, 40}); };
-  ASSERT_TRUE(wait_until([&] { return lit_handle().pixels > 90; }));
+  // This shows while the pointer is on the handle, and does not hold it.
+  const std::string caption = "view/Handle " + held.deformation().handles(0).name();
+  desktop.wait_for(caption);
+  ASSERT_GT(lit_handle().pixels, 90);
   const Patch start = lit_handle();
   const double start_x = first_handle_x();
   const auto pull = [&] {
@@ -83,19 +86,21 @@ TEST_F(ViewerMesh, AHandleIsAddedDraggedSeenByOthersAndRemoved) {
   desktop.xdotool({"key", "Escape", "mouseup", "1"});
   ASSERT_TRUE(wait_until([&] { return first_handle_x() == start_x; }));
   // The next press needs the picture to be back, too.
+  desktop.move_pointer(200, 150);
   ASSERT_TRUE(wait_until([&] {
-    desktop.xdotool({"mousemove", "200", "150"});
-    return lit_handle().is_near(start.center_ndc.x(), start.center_ndc.y());
+    const Patch lit = lit_handle();
+    return lit.pixels > 90 && lit.is_near(start.center_ndc.x(), start.center_ndc.y());
   }));
 
   ASSERT_TRUE(pull());
   desktop.xdotool({"mouseup", "1"});
   ASSERT_TRUE(revision_comes_to(3));
   EXPECT_GT(first_handle_x(), start_x + 0.15);
-  ASSERT_TRUE(wait_until([&] {
-    desktop.xdotool({"key", "Delete"});
-    return mesh().deformation().handles_size() == 2;
-  }));
+  desktop.wait_for_revision(3);
+  desktop.wait_for(caption);
+  desktop.xdotool({"key", "Delete"});
+  ASSERT_TRUE(revision_comes_to(4));
+  EXPECT_EQ(mesh().deformation().handles_size(), 2);
   desktop.xdotool({"key", "ctrl+z", "ctrl+z"});
   ASSERT_TRUE(revision_comes_to(6));
   EXPECT_EQ(first_handle_x(), start_x);

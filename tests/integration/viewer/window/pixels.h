@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "render/picture.h"
+#include "viewer/render/picture.h"
 
 namespace rigcast::test {
 

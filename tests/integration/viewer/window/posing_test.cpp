@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "client/drag.h"
-#include "desktop.h"
-#include "harness/server.h"
-#include "pixels.h"
-#include "posing/marks.h"
 #include "rigcast/v1/kinematics_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/desktop.h"
+#include "tests/integration/viewer/window/pixels.h"
+#include "viewer/posing/annotate.h"
 
 namespace rigcast::test {
 namespace {
@@ -37,7 +37,7 @@ class ViewerPosing : public testing::Test {
   void SetUp() override {
     server.load("robot", kRedTippedArm);
     ASSERT_TRUE(shows_shift(desktop, 0));
-    desktop.xdotool({"search", "--class", "rigcast-viewer", "windowfocus", "--sync"});
+    desktop.focus();
   }
 
   // Whether the red ball comes to show this far to the right of where it rests.
@@ -70,7 +70,7 @@ class ViewerPosing : public testing::Test {
   }
 
   void click(const char* x, const char* y) const {
-    desktop.xdotool({"mousemove", x, y, "click", "1"});
+    desktop.xdotool({"mousemove", x, y, "mousedown", "1", "mouseup", "1"});
   }
 
   // Takes the tool and pulls it one unit to the left, without letting go.
@@ -161,7 +161,7 @@ TEST_F(ViewerPosing, ShowsAnotherUsersDragWhileItLasts) {
   goal.set_node("tool");
   goal.mutable_pose()->mutable_position()->set_y(1.5);
   drag.move(step);
-  const viewer::Sketch::Color color = viewer::user_color("ada");
+  const viewer::Annotations::Color color = viewer::user_color("ada");
   const auto marked = [&] {
     return pixels_of(desktop.capture(), color.red, color.green, color.blue);
   };
@@ -213,11 +213,10 @@ TEST(ViewerWithAViewToken, OrbitsWhereAnEditorWouldDrag) {
   const auto at_rest = [&] { return red_patch(desktop.capture()).is_near(0.4, 0.29); };
   ASSERT_TRUE(wait_until(at_rest));
   // The role may come a moment after the picture, and a drag before that is merely refused.
-  EXPECT_TRUE(wait_until([&] {
-    desktop.xdotool(
-        {"mousemove", "280", "106", "mousedown", "1", "mousemove", "200", "106", "mouseup", "1"});
-    return !at_rest();
-  }));
+  desktop.wait_for("status/view only");
+  desktop.xdotool(
+      {"mousemove", "280", "106", "mousedown", "1", "mousemove", "200", "106", "mouseup", "1"});
+  EXPECT_TRUE(wait_until([&] { return !at_rest(); }));
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <filesystem>
 #include <iterator>
 #include <string>
 #include <vector>
 
-#include "harness/server.h"
-#include "pixels.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/pixels.h"
 
 namespace rigcast::test {
 namespace {
@@ -18,7 +19,8 @@ class Recording : public testing::Test {
       materials { name: "red" color { r: 1 g: 0 b: 0 } }
       nodes { name: "ball" material: "red" shapes { sphere { radius: 1 } }
               joint { prismatic { axis { y: 1 } limits { lower: 0 upper: 8 } } } }
-      clips { name: "roll" tracks { joint: "ball" times: [1, 2] values: [0, 8] } })");
+      clips { name: "roll" tracks { joint: "ball" times: [1, 2] values: [0, 8] } }
+      clips { name: "creep" tracks { joint: "ball" times: [0, 10] values: [0, 8] } })");
     options.environment["DISPLAY"] = std::nullopt;
     options.folder = folder.path();
   }
@@ -65,6 +67,23 @@ TEST_F(Recording, VideosHaveEveryFrameAtASizeThatTheirFormatAllows) {
   };
   EXPECT_THAT(record_and_probe("a $b; é.MP4"), testing::StartsWith("h264,122,82,5"));
   EXPECT_THAT(record_and_probe("a.gif"), testing::StartsWith("gif,121,81,5"));
+}
+
+TEST_F(Recording, ALongerGifTakesNoMoreMemory) {
+  // That of the largest process which has ended so far, ffmpeg included.
+  const auto peak_mib_after = [&](const char* fps) {
+    const Finished done =
+        run({program_path("rigcast-viewer"), "--clip", "creep", "--size", "480x360", "--quality",
+             "low", "--hide", "grid,shadows", "--record", "a.gif", "--fps", fps},
+            options);
+    EXPECT_EQ(done.status, 0) << done.err;
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_maxrss / 1024;
+  };
+  const auto few_frames = peak_mib_after("2");
+  EXPECT_LT(peak_mib_after("50"), few_frames + 40) << "the frames come to 330 MiB";
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST_F(Recording, WithoutFfmpegItSaysSoAndSparesAnOlderFile) {

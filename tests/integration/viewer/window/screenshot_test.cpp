@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "harness/server.h"
-#include "pixels.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/pixels.h"
 
 namespace rigcast::test {
 namespace {
@@ -55,6 +55,15 @@ TEST_F(Screenshot, HighlightsAndCentresTheSelectedNode) {
   EXPECT_FALSE(red_patch(shoot({"robot"})).is_near(0, 0));
   const auto is_golden = [](int r, int g, int b) { return std::min(r, g) > 50 + b; };
   EXPECT_TRUE(find_patch(shoot({"--select", "tool", "robot"}), is_golden).is_near(0, 0));
+}
+
+TEST_F(Screenshot, ShowsWhatCollidesOnRequest) {
+  server.load("pair", R"(
+    nodes { name: "fixed" shapes { sphere { radius: 1 } } }
+    nodes { name: "loose" joint { free {} } transform { translation { x: 1 } }
+            shapes { sphere { radius: 1 } } })");
+  EXPECT_EQ(red_patch(shoot({})).pixels, 0);
+  EXPECT_GT(red_patch(shoot({"--show", "contacts"})).pixels, 2000);
 }
 
 TEST_F(Screenshot, TakesItsCameraFromFlags) {

@@ -1,23 +1,24 @@
-// The style panel in a real window. Places are in pixels, as they lie at 1280x720.
+// The style panel in a real window.
 
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <vector>
 
-#include "desktop.h"
-#include "harness/server.h"
-#include "pixels.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/desktop.h"
+#include "tests/integration/viewer/window/pixels.h"
 
 namespace rigcast::test {
 namespace {
 
 // In one clip the wrist bends with the shoulder, and in the other against it. The wrist is inside
 // the red ball, so that no goal has a say in it.
-constexpr std::string_view kMannerlyArm = R"(
+constexpr std::string_view kArmWithTwoStyles = R"(
   materials { name: "red" color { r: 1 g: 0 b: 0 } }
   nodes { name: "shoulder" shapes { sphere { radius: 0.1 } } joint { continuous {} } }
   nodes { name: "tool" parent: "shoulder" transform { translation { x: 1 } }
@@ -32,16 +33,12 @@ constexpr std::string_view kMannerlyArm = R"(
 class ViewerStyles : public testing::Test {
  protected:
   void SetUp() override {
-    server.load("robot", kMannerlyArm);
+    server.load("robot", kArmWithTwoStyles);
     ASSERT_TRUE(wait_until([&] { return red_patch(desktop.capture()).is_near(0.196, 0); }));
-    desktop.xdotool({"search", "--class", "rigcast-viewer", "windowfocus", "--sync"});
-    click("235", "610");  // Train.
-    click("300", "577");  // The first clip.
+    desktop.focus();
+    desktop.click("examples/Train");
+    desktop.click("examples/rows/with");
     ASSERT_TRUE(wait_until([&] { return shows_map(); }));
-  }
-
-  void click(const char* x, const char* y) const {
-    desktop.xdotool({"mousemove", x, y, "click", "1"});
   }
 
   // Nothing else has the map's deep blue.
@@ -81,7 +78,9 @@ class ViewerStyles : public testing::Test {
 
 TEST_F(ViewerStyles, ADragInTheMapIsOneChangeAndEscapeCancelsIt) {
   const auto pull = [&] {
-    desktop.xdotool({"mousemove", "135", "500", "mousedown", "1", "mousemove", "60", "500"});
+    const Widget map = desktop.point_at("examples/map");
+    desktop.xdotool({"mousedown", "1"});
+    desktop.move_pointer(std::lerp(map.left, map.right, 0.2), std::midpoint(map.top, map.bottom));
     return wait_until([&] { return std::abs(angle_rad("shoulder")) > 0.3; });
   };
   ASSERT_TRUE(pull());
@@ -97,23 +96,22 @@ TEST_F(ViewerStyles, ADragInTheMapIsOneChangeAndEscapeCancelsIt) {
 
 TEST_F(ViewerStyles, APartIsDraggedInTheStyleAndTheSliderBlendsAnother) {
   ASSERT_EQ(server.cli({"style", "train", "robot", "--clip", "against", "--name", "x"}).status, 0);
-  // The panel grows by a row once it has a second style to offer.
-  const auto grey_at = [&](int x, int y) {
-    return desktop.capture().rgba.at(4 * (y * 1280 + x)) == 226;
-  };
-  ASSERT_TRUE(wait_until([&] { return grey_at(150, 329); }));
+  desktop.wait_for_revision(3);
 
+  // The red ball is one unit, or 125 pixels, right of the window's middle.
   desktop.xdotool({"mousemove", "765", "360", "mousedown", "1", "mousemove", "735", "280"});
   ASSERT_TRUE(wait_until([&] { return angle_rad("shoulder") > 0.6; }));
   desktop.xdotool({"mouseup", "1"});
   ASSERT_TRUE(wait_until([&] { return pose().revision() == 4; }));
   EXPECT_NEAR(angle_rad("wrist"), angle_rad("shoulder"), 0.1);
 
-  click("150", "364");  // Blend.
-  click("150", "419");  // With the other style.
-  ASSERT_TRUE(wait_until([&] { return grey_at(150, 302); }));
-  desktop.xdotool(
-      {"mousemove", "200", "364", "mousedown", "1", "mousemove", "400", "364", "mouseup", "1"});
+  desktop.wait_for_revision(4);
+  desktop.click("examples/blend menu");
+  desktop.click("examples/rows/x");
+  const Widget share = desktop.point_at("examples/share");
+  desktop.xdotool({"mousedown", "1"});
+  desktop.move_pointer(share.right + 5, share.top);
+  desktop.xdotool({"mouseup", "1"});
   ASSERT_TRUE(wait_until([&] { return pose().revision() == 5; }));
   EXPECT_GT(angle_rad("shoulder"), 0.6);
   EXPECT_NEAR(angle_rad("wrist"), -angle_rad("shoulder"), 0.1);

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "desktop.h"
-#include "harness/server.h"
-#include "pixels.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "tests/harness/server.h"
+#include "tests/integration/viewer/window/desktop.h"
+#include "tests/integration/viewer/window/pixels.h"
 
 namespace rigcast::test {
 namespace {
@@ -58,6 +58,7 @@ TEST(ViewerWindows, ReloadAfterARestartWithAnotherRigOfTheSameName) {
   server.load("robot", kRedTippedArm);
   const Desktop desktop(server, {"robot"});
   ASSERT_TRUE(wait_until([&] { return red_patch(desktop.capture()).pixels > 100; }));
+  desktop.wait_for_revision(1);
   EXPECT_FALSE(shows_notice(desktop.capture()));
 
   server.kill();
@@ -93,7 +94,7 @@ TEST(ViewerWindows, AnswerThePointerAndKeys) {
       {"mousemove", "200", "100", "mousedown", "3", "mousemove", "96", "152", "mouseup", "3"});
   ASSERT_TRUE(sees_tool_at(desktop, 1.54 - 2, 0.84 - 1));
 
-  desktop.xdotool({"search", "--class", "rigcast-viewer", "windowfocus", "--sync"});
+  desktop.focus();
   desktop.xdotool({"key", "question"});
   EXPECT_TRUE(wait_until([&] { return shows_notice(desktop.capture()); }));
 }

@@ -1,12 +1,12 @@
-#include "animation/keys.h"
+#include "common/animation/keys.h"
 
 #include <gtest/gtest.h>
 
-#include "animation/blending.h"
-#include "animation/sampling.h"
-#include "animation/take.h"
-#include "support/errors.h"
-#include "support/random_rig.h"
+#include "common/animation/blending.h"
+#include "common/animation/sampling.h"
+#include "common/animation/take.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast {
 namespace {

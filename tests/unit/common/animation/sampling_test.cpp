@@ -1,8 +1,8 @@
-#include "animation/sampling.h"
+#include "common/animation/sampling.h"
 
 #include <gtest/gtest.h>
 
-#include "model/rotation.h"
+#include "common/model/rotation.h"
 
 namespace rigcast {
 namespace {

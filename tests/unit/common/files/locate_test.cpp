@@ -1,12 +1,12 @@
-#include "files/locate.h"
+#include "common/files/locate.h"
 
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 
-#include "model/limits.h"
-#include "support/errors.h"
-#include "support/paths.h"
+#include "common/model/limits.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::files {
 namespace {
@@ -118,7 +118,7 @@ TEST_F(Locate, ReadModelSaysWhatIsWrong) {
   EXPECT_EQ(read_model(folder / "arm.urdf"), "<robot/>");
   EXPECT_REFUSED(read_model(folder / "absent.urdf"), "no file");
   EXPECT_REFUSED(read_model(folder), "not a regular file");
-  EXPECT_REFUSED(read_model(dir.write("a.fbx", "x")), "ends in .rig, .urdf");
+  EXPECT_EQ(read_model(dir.write("a.fbx", "x")), "x") << "the server judges the type";
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
-#include "files/staged_files.h"
+#include "common/files/staged_files.h"
 
 #include <gmock/gmock.h>
 
 #include <filesystem>
 #include <iterator>
 
-#include "support/errors.h"
-#include "support/paths.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::files {
 namespace {

@@ -1,5 +1,5 @@
-#include "formats/further_clip.h"
-#include "loading.h"
+#include "common/formats/import_clip.h"
+#include "tests/unit/common/formats/loading.h"
 
 namespace rigcast::formats {
 namespace {
@@ -130,7 +130,9 @@ TEST(Bvh, FurtherClipForTheSameSkeleton) {
   Rig rig = *arm.skeleton.rig;
   add_floating_base(rig);
   const Rig take = *arm_with("1 2 3", "4 4 4").skeleton.rig;
-  rig.graph.clips.push_back(further_clip(take, compile(rig), "second"));
+  rig.graph.clips.push_back(
+      {"second",
+       {.data = std::make_shared<const Motion>(fit_clip(take, "", compile(rig)).motion)}});
   const Loaded both{compile(rig)};
   EXPECT_THAT(both.position("rig:Hips", both.sample("second", 0.5)), is_at(4, 4, 4));
   EXPECT_THAT(both.position("rig:Hips", both.sample("0", 0.5)), is_at(1, 2, 3));
@@ -138,12 +140,29 @@ TEST(Bvh, FurtherClipForTheSameSkeleton) {
 
 TEST(Bvh, FurtherClipForAnotherSkeletonIsRefused) {
   const Loaded arm = load("a.bvh", kArmBvh);
-  EXPECT_REFUSED(further_clip(*arm_with("Bip01 L Hand", "Paw").skeleton.rig, arm.skeleton, "x"),
+  EXPECT_REFUSED(fit_clip(*arm_with("Bip01 L Hand", "Paw").skeleton.rig, "", arm.skeleton),
                  "another skeleton: the rig lacks 1 of its 2 joints ('Paw')");
   const Loaded swapped = load(
       "b.bvh", "HIERARCHY\nROOT Bip01 L Hand { OFFSET 0 0 0 JOINT rig:Hips { OFFSET 0 1 0 } }");
-  EXPECT_REFUSED(further_clip(*arm.skeleton.rig, swapped.skeleton, "x"), "below 'rig:Hips'");
-  EXPECT_REFUSED(further_clip(*swapped.skeleton.rig, arm.skeleton, "x"), "has 0 clips");
+  EXPECT_REFUSED(fit_clip(*arm.skeleton.rig, "", swapped.skeleton), "below 'rig:Hips'");
+  EXPECT_REFUSED(fit_clip(*swapped.skeleton.rig, "", arm.skeleton), "has 0 clips");
+}
+
+TEST(Bvh, HipsThatTravelBelowAStillRootCarryTheBody) {
+  const auto carriers = [](const std::string& last_row) {
+    const Loaded body = load("a.bvh", R"(HIERARCHY
+      ROOT World { OFFSET 0 0 0 CHANNELS 1 Xposition
+        JOINT Hips { OFFSET 0 90 0 CHANNELS 1 Xposition End Site { OFFSET 0 40 0 } } }
+      MOTION
+      Frames: 2
+      Frame Time: 1
+      0 0
+      )" + last_row + "\n");
+    return std::pair(body.joint("World").motion_root, body.joint("Hips").motion_root);
+  };
+  EXPECT_EQ(carriers("0 200"), std::pair(false, true));
+  EXPECT_EQ(carriers("200 20"), std::pair(true, false));
+  EXPECT_EQ(carriers("0 0.5"), std::pair(true, false)) << "noise is not travel";
 }
 
 }  // namespace

@@ -1,61 +1,18 @@
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-#include "loading.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/gltf_draft.h"
 
 namespace rigcast::formats {
 namespace {
 
 using nlohmann::json;
-
-// A glTF file under construction, with its one buffer in data.bin.
-struct GltfDraft {
-  explicit GltfDraft(const char* text) : root(json::parse(text)) {
-    root["asset"]["version"] = "2.0";
-  }
-
-  // Returns the index of the accessor, which is also that of its view.
-  template <class Component = float>
-  int add(int width, const std::vector<Component>& numbers) {
-    const std::size_t size = numbers.size() * sizeof(Component);
-    const int index = static_cast<int>(root["accessors"].size());
-    root["bufferViews"].push_back(
-        {{"buffer", 0}, {"byteOffset", data.size()}, {"byteLength", size}});
-    root["accessors"].push_back({{"bufferView", index},
-                                 {"componentType", sizeof(Component) == 1 ? 5121 : 5126},
-                                 {"count", numbers.size() / width},
-                                 {"type", width == 1 ? "SCALAR" : "VEC" + std::to_string(width)}});
-    data.append(reinterpret_cast<const char*>(numbers.data()), size);
-    root["buffers"][0] = {{"uri", "data.bin"}, {"byteLength", data.size()}};
-    return index;
-  }
-
-  json& primitive() { return root["meshes"][0]["primitives"][0]; }
-
-  void animate(int node, const char* path, int output, const char* interpolation = "LINEAR") {
-    const int input = add(1, {1, 3});
-    json& clip = root["animations"][0];
-    clip["channels"].push_back(
-        {{"sampler", clip["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
-    clip["samplers"].push_back(
-        {{"input", input}, {"output", output}, {"interpolation", interpolation}});
-  }
-
-  [[nodiscard]] Loaded load(Files others = {}) const {
-    others["data.bin"] = data;
-    return formats::load("a.gltf", root.dump(), others);
-  }
-
-  json root;
-  std::string data;
-};
-
-GltfDraft gltf_triangle(const char* text = R"({"nodes": [{"name": "n", "mesh": 0}]})") {
-  GltfDraft draft(text);
-  draft.primitive()["attributes"]["POSITION"] = draft.add(3, {0, 0, 0, 1, 0, 0, 0, 1, 0});
-  return draft;
-}
 
 TEST(Gltf, RepeatedAndAbsentNamesAreBoundByIndex) {
   GltfDraft draft(R"({"nodes": [{"name": "Bone"}, {"name": "Bone"}, {}, {"name": "node_2"}]})");
@@ -118,7 +75,7 @@ TEST(Gltf, DataUris) {
   const Loaded scene = draft.load();
   EXPECT_THAT(scene.rounds, IsEmpty());
   EXPECT_THAT(scene.primitive("n").positions, ElementsAre(0, 0, 0, 1, 0, 0, 0, 1, 0));
-  EXPECT_EQ(scene.material("m").texture.data->bytes, "pixels");
+  EXPECT_EQ(scene.material("m").texture.image.data->bytes, "pixels");
 }
 
 TEST(Gltf, BinaryContainer) {
@@ -174,7 +131,7 @@ TEST(Gltf, MaterialsAndTextureCoordinates) {
   EXPECT_THAT(material.color_srgb.head<3>().eval(), is_at(0.5, 0, 1));
   EXPECT_EQ(material.color_srgb.w(), 0.5);
   EXPECT_EQ(material.alpha_mode, AlphaMode::kMask);
-  EXPECT_EQ(material.wrap_u, Wrap::kClamp);
+  EXPECT_EQ(material.texture.sampler.wrap_u, Wrap::kClamp);
   EXPECT_TRUE(material.cull_back_faces);
   // The lower left quarter of the image, turned by a quarter.
   EXPECT_THAT(scene.primitive("n").uvs,
@@ -264,6 +221,31 @@ TEST(Gltf, ServesAsAMeshFile) {
   const Loaded part = load("r.rig", "nodes {name: 'n' shapes {mesh {file: 'm/a.gltf'}}}",
                            {{"m/a.gltf", draft.root.dump()}, {"m/data.bin", draft.data}});
   EXPECT_THAT(part.primitive("n").positions, ElementsAre(0, 0, 3, 1, 0, 3, 0, 1, 3));
+}
+
+TEST(Gltf, AUriIsNeverReadFromDisk) {
+  const test::TempDir folder;
+  const std::string image = folder.write("private.png", "pixels").string();
+  const std::string buffer = folder.write("private.bin", "data").string();
+  const int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+  ASSERT_GE(inotify_add_watch(watcher, folder.path().c_str(), IN_OPEN), 0);
+  const auto was_opened = [&] {
+    std::array<char, 4096> events{};
+    return read(watcher, events.data(), events.size()) > 0;
+  };
+
+  GltfDraft draft = gltf_triangle();
+  draft.root["images"][0]["uri"] = image;
+  draft.root["textures"][0]["source"] = 0;
+  draft.root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+  EXPECT_THAT(draft.load().warnings, ElementsAre(HasSubstr("private.png' was not found")));
+  draft.root["buffers"][1] = {{"uri", buffer}, {"byteLength", 4}};
+  EXPECT_REFUSED(draft.load(), "private.bin' was not found");
+  EXPECT_FALSE(was_opened());
+
+  EXPECT_EQ(test::read_file(image), "pixels");
+  EXPECT_TRUE(was_opened()) << "the watch must be able to see a read";
+  close(watcher);
 }
 
 TEST(Gltf, DamageIsNamed) {

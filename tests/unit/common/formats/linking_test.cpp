@@ -1,7 +1,7 @@
-#include "formats/edit_files.h"
-#include "formats/sources.h"
-#include "kinematics/editing.h"
-#include "loading.h"
+#include "common/formats/edit_files.h"
+#include "common/formats/reading/sources.h"
+#include "common/kinematics/editing/editing.h"
+#include "tests/unit/common/formats/loading.h"
 
 namespace rigcast::formats {
 namespace {
@@ -105,7 +105,7 @@ TEST(RigFile, WarningsAndFilesAreBounded) {
 TEST(EditFiles, EditsGetTheirMeshesTexturesAndParts) {
   const Loaded host = load("a.rig", "materials {name: 't.obj#m'} nodes {name: 'n'}");
   const std::vector<Edit> edits{
-      {.action = SetMaterial{{.name = "wood", .texture = {.file = "w.png"}}}},
+      {.action = SetMaterial{{.name = "wood", .texture = {{.file = "w.png"}}}}},
       {.action = SetPart{{.name = "p", .file = "p.rig"}}},
       {.action = AddNode{{.name = "added",
                           .shapes = {Shape{MeshShape{.asset = {.file = "t.obj"}}}},
@@ -123,7 +123,7 @@ TEST(EditFiles, EditsGetTheirMeshesTexturesAndParts) {
   EXPECT_FALSE(files_named_by(filled));
   const Loaded edited{apply_edits(host.skeleton, host.skeleton.rest_pose, filled)};
   EXPECT_THAT(edited.node_names(), ElementsAre("n", "added", "added/x", "added/x/y"));
-  EXPECT_EQ(edited.material("wood").texture.data->bytes, "pixels");
+  EXPECT_EQ(edited.material("wood").texture.image.data->bytes, "pixels");
   EXPECT_EQ(edited.material(edited.mesh("added").materials.at(0)).color_srgb.x(), 0);
   EXPECT_EQ(edited.material("t.obj#m").color_srgb.x(), 1);
 }

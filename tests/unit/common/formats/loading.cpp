@@ -1,7 +1,7 @@
-#include "loading.h"
+#include "tests/unit/common/formats/loading.h"
 
-#include "animation/sampling.h"
-#include "kinematics/fk.h"
+#include "common/animation/sampling.h"
+#include "common/kinematics/fk.h"
 
 namespace rigcast::formats {
 

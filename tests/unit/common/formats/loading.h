@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/import.h"
-#include "kinematics/skeleton.h"
-#include "support/errors.h"
+#include "common/formats/import.h"
+#include "common/kinematics/skeleton.h"
+#include "tests/support/errors.h"
 
 namespace rigcast::formats {
 

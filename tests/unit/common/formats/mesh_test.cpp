@@ -1,7 +1,7 @@
 #include <array>
 
-#include "formats/mesh_file.h"
-#include "loading.h"
+#include "common/formats/obj/read.h"
+#include "tests/unit/common/formats/loading.h"
 
 namespace rigcast::formats {
 namespace {
@@ -51,7 +51,7 @@ TEST(Collada, TextureIsNamedRelativeToTheMesh) {
       load("r.rig", "nodes {name: 'n' shapes {mesh {file: 'package://p/meshes/a.dae'}}}",
            {{"package://p/meshes/a.dae", textured}, {"package://p/maps/old wood.png", "pixels"}});
   ASSERT_THAT(part.warnings, IsEmpty());
-  EXPECT_EQ(part.material(part.mesh("n").materials.at(0)).texture.data->bytes, "pixels");
+  EXPECT_EQ(part.material(part.mesh("n").materials.at(0)).texture.image.data->bytes, "pixels");
 }
 
 TEST(Stl, AsciiCornersAreJoined) {
@@ -143,6 +143,8 @@ TEST(Obj, VerticesAloneNeedNoFaces) {
   EXPECT_THAT(read_obj_shape("\xEF\xBB\xBFv 1 2 3 1 0 0\r\nvn 0 0 1\r\n\tv\t4 5 6").positions,
               ElementsAre(1, 2, 3, 4, 5, 6));
   EXPECT_REFUSED(read_obj_shape("v 1 2 3\nv 1 2\n"), "line 2");
+  EXPECT_REFUSED(read_obj_shape("v 1 2 3\nf 1 -2 1\n"), "a face uses vertex -2");
+  EXPECT_REFUSED(read_obj_shape("v 1 2 3\nf 1 x 1\n"), "a face uses vertex 0");
 }
 
 TEST(Obj, VerticesAndFacesMayHaveCommentsAndContinue) {
@@ -151,7 +153,7 @@ TEST(Obj, VerticesAndFacesMayHaveCommentsAndContinue) {
   const Loaded part = load("a.obj", text);
   EXPECT_THAT(part.primitive("a").positions, ElementsAre(0, 0, 0, 1, 0, 0, 0, 1, 0));
   EXPECT_THAT(part.primitive("a").indices, ElementsAre(0, 1, 2));
-  const ObjShape shape = read_obj_shape(text);
+  const ExampleShape shape = read_obj_shape(text);
   EXPECT_EQ(shape.positions, part.primitive("a").positions);
   EXPECT_THAT(shape.edges,
               ElementsAre(testing::Pair(0, 1), testing::Pair(1, 2), testing::Pair(2, 0)));
@@ -168,7 +170,7 @@ TEST(Obj, MaterialsWithSpacesAndWindowsPaths) {
   ASSERT_THAT(part.warnings, IsEmpty());
   const auto& names = part.mesh("a").materials;
   EXPECT_EQ(part.material(names.at(0)).color_srgb, Eigen::Vector4d(0.5, 0, 0, 0.25));
-  EXPECT_EQ(part.material(names.at(1)).texture.data->bytes, "pixels");
+  EXPECT_EQ(part.material(names.at(1)).texture.image.data->bytes, "pixels");
 }
 
 TEST(Obj, MissingLibraryCostsAWarning) {

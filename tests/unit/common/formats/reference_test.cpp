@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/load_file.h"
-#include "kinematics/fk.h"
-#include "kinematics/skinning.h"
-#include "loading.h"
-#include "support/paths.h"
+#include "common/formats/load_file.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/skinning.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/loading.h"
 
 namespace rigcast::formats {
 namespace {

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <numbers>
 
-#include "loading.h"
-#include "support/paths.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/loading.h"
 
 namespace rigcast::formats {
 namespace {
@@ -196,7 +196,7 @@ TEST(Urdf, MaterialsNamedLaterOrNotAtAll) {
           "</link><material name='wood'><texture filename='package://p/wood.png'/></material>",
       {{"package://p/wood.png", "pixels"}});
   const auto& shapes = arm.node("base").shapes;
-  EXPECT_EQ(arm.material(shapes.at(0).material).texture.data->bytes, "pixels");
+  EXPECT_EQ(arm.material(shapes.at(0).material).texture.image.data->bytes, "pixels");
   EXPECT_EQ(arm.material(shapes.at(1).material).color_srgb, Eigen::Vector4d(1, 0, 0, 1));
   EXPECT_EQ(arm.material(shapes.at(2).material).color_srgb, Eigen::Vector4d(0, 1, 0, 0.5));
 }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "fixtures.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 namespace {
 thread_local long allocations = 0;

@@ -1,4 +1,4 @@
-#include "fixtures.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -7,9 +7,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "kinematics/fk.h"
-#include "kinematics/pose.h"
-#include "model/rotation.h"
+#include "common/ik/core/objective.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/pose.h"
+#include "common/model/rotation.h"
+#include "tests/unit/common/ik/any_goal.h"
 
 namespace rigcast::test {
 namespace {
@@ -21,35 +23,6 @@ void add_bone(Rig& rig, const std::string& name, const std::string& parent,
                              .parent_from_joint = Eigen::Affine3d(Eigen::Translation3d(offset)),
                              .joint = joint,
                              .mass_kg = 1});
-}
-
-Eigen::Affine3d seen_from(const Skeleton& skeleton, const Pose& pose, int node, int reference) {
-  return world_from_node(skeleton, pose, reference).inverse() *
-         world_from_node(skeleton, pose, node);
-}
-
-Eigen::Vector3d center_of(const Skeleton& skeleton, const Pose& pose, int node, int reference) {
-  Eigen::Vector3d moment = Eigen::Vector3d::Zero();
-  double mass_kg = 0;
-  const auto end = node < 0 ? std::ssize(skeleton.nodes) : skeleton.nodes[node].subtree_end;
-  for (int index = std::max(node, 0); index < end; ++index) {
-    const Node& body = *skeleton.nodes[index].source;
-    moment += body.mass_kg * (seen_from(skeleton, pose, index, reference) * body.center_of_mass);
-    mass_kg += body.mass_kg;
-  }
-  return moment / mass_kg;
-}
-
-double angle_between(const Eigen::Vector3d& a, const Eigen::Vector3d& b) {
-  return std::atan2(a.cross(b).norm(), a.dot(b));
-}
-
-bool has_slack(const ik::Goal& goal) {
-  if (const auto* pose = std::get_if<ik::PoseGoal>(&goal.kind)) {
-    return !pose->position_slack.isZero() || !pose->rotation_slack_rad.isZero();
-  }
-  const auto* aim = std::get_if<ik::AimGoal>(&goal.kind);
-  return aim != nullptr && aim->slack_rad > 0;
 }
 
 }  // namespace
@@ -127,7 +100,14 @@ ik::Goal random_goal_at(Random& random, const Skeleton& skeleton, const Pose& po
   const Eigen::Vector3d point = 0.1 * skeleton.size * random_direction(random);
   const Eigen::Vector3d axis = random_direction(random);
   const int parent = skeleton.nodes[node].parent;
-  switch (random() % 6) {
+  // A new kind gets a case of its own here without being named.
+  constexpr std::size_t kCases = std::variant_size_v<ik::GoalKind> + 1;
+  const std::size_t choice = random() % kCases;
+  if (choice > 5) {
+    if (const auto goal = goal_of_kind_at(choice - 1, random, skeleton, pose, node, reference))
+      return *goal;
+  }
+  switch (choice) {
     case 0:
       return {node, ik::PoseGoal{.position = frame * point, .point_in_node = point}, reference};
     case 1:
@@ -155,37 +135,6 @@ Eigen::Vector3d position_of(const Skeleton& skeleton, const Pose& pose, const st
   return world_from_node(skeleton, pose, skeleton.node_index.at(node)).translation();
 }
 
-ik::GoalResult judge(const Skeleton& skeleton, const Pose& pose, const ik::Goal& goal) {
-  const Eigen::Affine3d frame = seen_from(skeleton, pose, goal.node, goal.reference);
-  ik::GoalResult left;
-  if (const auto* full = std::get_if<ik::PoseGoal>(&goal.kind)) {
-    if (full->position)
-      left.position_error = (frame * full->point_in_node - *full->position).norm();
-    if (full->rotation) {
-      left.rotation_error_rad =
-          full->rotation->angularDistance(Eigen::Quaterniond(nearest_rotation(frame.linear())));
-    }
-  } else if (const auto* aim = std::get_if<ik::AimGoal>(&goal.kind)) {
-    left.rotation_error_rad =
-        angle_between(frame.linear() * aim->axis_in_node, aim->target - frame * aim->point_in_node);
-  } else if (const auto* align = std::get_if<ik::AlignGoal>(&goal.kind)) {
-    left.rotation_error_rad = angle_between(frame.linear() * align->axis_in_node, align->direction);
-  } else if (const auto* pole = std::get_if<ik::PoleGoal>(&goal.kind)) {
-    const auto origin = [&](int node) -> Eigen::Vector3d {
-      return seen_from(skeleton, pose, node, goal.reference).translation();
-    };
-    const Eigen::Vector3d upper = origin(pole->upper_node);
-    const Eigen::Vector3d line = (origin(pole->lower_node) - upper).normalized();
-    const Eigen::Vector3d bend = line.cross(frame.translation() - upper);
-    left.position_error = bend.norm() * angle_between(bend, line.cross(pole->target - upper));
-  } else {
-    left.position_error = (center_of(skeleton, pose, goal.node, goal.reference) -
-                           std::get<ik::CenterOfMassGoal>(goal.kind).position)
-                              .norm();
-  }
-  return left;
-}
-
 void expect_honest(const Skeleton& skeleton, const ik::Problem& problem, const Pose& seed,
                    const ik::Answer& answer) {
   Pose rebuilt = seed;
@@ -205,13 +154,46 @@ void expect_honest(const Skeleton& skeleton, const ik::Problem& problem, const P
     const ik::GoalResult& told = answer.goals[index];
     EXPECT_EQ(told.reached(), told.position_error <= tolerance &&
                                   told.rotation_error_rad <= options.rotation_tolerance_rad);
-    if (has_slack(problem.goals[index])) continue;
     const ik::GoalResult truth = judge(skeleton, answer.pose, problem.goals[index]);
     EXPECT_NEAR(told.position_error, truth.position_error, 1e-8 * skeleton.size) << index;
     EXPECT_NEAR(told.rotation_error_rad, truth.rotation_error_rad, 1e-8) << index;
   }
   EXPECT_EQ(answer.outcome == ik::Outcome::kReached,
             std::ranges::all_of(answer.goals, &ik::GoalResult::reached));
+}
+
+void expect_jacobian_matches_differences(const Skeleton& skeleton, const ik::Problem& problem,
+                                         const Pose& seed,
+                                         std::span<const ik::ClearanceRow> clearances) {
+  ik::Selection selection;
+  selection.choose(skeleton, problem);
+  selection.keep_clear(skeleton, clearances);
+  ik::Objective objective;
+  objective.build(skeleton, problem, selection, seed);
+  objective.variables().set_seed(seed);
+  const ik::Values centre = objective.variables().seed();
+  const int blocks = static_cast<int>(objective.blocks().size());
+  objective.evaluate(centre, blocks);
+  objective.linearise(centre);
+
+  constexpr double kStep = 1e-6;
+  for (int column = 0; column < objective.variables().columns(); ++column) {
+    std::vector<Eigen::Vector3d> slopes(blocks, Eigen::Vector3d::Zero());
+    for (const double sign : {1.0, -1.0}) {
+      std::vector<double> step(objective.variables().columns());
+      step[column] = sign * kStep;
+      ik::Values moved;
+      objective.variables().advance(centre, step, moved);
+      objective.evaluate(moved, blocks);
+      for (int i = 0; i < blocks; ++i)
+        slopes[i] += objective.blocks()[i].residual / (2 * step[column]);
+    }
+    for (int i = 0; i < blocks; ++i) {
+      ASSERT_LT((slopes[i] - objective.jacobian().column(column)[i]).norm(),
+                1e-5 * (1 + slopes[i].norm()))
+          << "goal kind " << objective.goals()[objective.blocks()[i].goal]->kind.index();
+    }
+  }
 }
 
 ik::Answer solve_honestly(const Skeleton& skeleton, const ik::Problem& problem, const Pose& seed) {

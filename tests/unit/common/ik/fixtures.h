@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "ik/solve.h"
-#include "support/random_rig.h"
+#include "common/ik/constraints/clearance_row.h"
+#include "common/ik/solve.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/common/ik/judge.h"
 
 namespace rigcast::test {
 
@@ -32,15 +34,17 @@ ik::Goal random_goal_at(Random& random, const Skeleton& skeleton, const Pose& po
 
 Eigen::Vector3d position_of(const Skeleton& skeleton, const Pose& pose, const std::string& node);
 
-// What is left of a goal without slack, worked out from plain FK and none of the solver's code.
-ik::GoalResult judge(const Skeleton& skeleton, const Pose& pose, const ik::Goal& goal);
-
 // Expects that limits hold, that only the joints listed moved, and that every figure is true.
 void expect_honest(const Skeleton& skeleton, const ik::Problem& problem, const Pose& seed,
                    const ik::Answer& answer);
 
 // Solves, and expects that.
 ik::Answer solve_honestly(const Skeleton& skeleton, const ik::Problem& problem, const Pose& seed);
+
+// Compares the solver's Jacobian at `seed` with central differences of its residuals.
+void expect_jacobian_matches_differences(const Skeleton& skeleton, const ik::Problem& problem,
+                                         const Pose& seed,
+                                         std::span<const ik::ClearanceRow> clearances = {});
 
 // Buffers for the answers to a batch or a path.
 struct RowBuffers {

@@ -4,10 +4,10 @@
 #include <limits>
 #include <numbers>
 
-#include "fixtures.h"
-#include "kinematics/fk.h"
-#include "model/rotation.h"
-#include "support/errors.h"
+#include "common/kinematics/fk.h"
+#include "common/model/rotation.h"
+#include "tests/support/errors.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 namespace rigcast::test {
 namespace {

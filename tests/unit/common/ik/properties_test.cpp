@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "fixtures.h"
-#include "ik/objective.h"
-#include "kinematics/pose.h"
-#include "simd/instruction_set.h"
+#include "common/kinematics/pose.h"
+#include "common/simd/instruction_set.h"
+#include "tests/unit/common/ik/any_goal.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 namespace rigcast::test {
 namespace {
@@ -34,6 +34,10 @@ struct RandomCase {
     for (ik::Goal& goal : problem.goals) goal = random_goal_at(random, skeleton, truth);
   }
 
+  void add_slack() {
+    for (ik::Goal& goal : problem.goals) add_random_slack(random, skeleton.size, goal);
+  }
+
   Random random;
   Skeleton skeleton;
   Pose seed;
@@ -45,35 +49,24 @@ TEST(IkProperties, JacobiansMatchFiniteDifferences) {
     SCOPED_TRACE(number);
     RandomCase given(number);
     if (number % 2 == 0) given.problem.options.max_turn_rad = 3;
-    ik::Selection selection;
-    selection.choose(given.skeleton, given.problem);
-    ik::Objective objective;
-    objective.build(given.skeleton, given.problem, selection, given.seed);
-    objective.variables().set_seed(given.seed);
-    const ik::Values centre = objective.variables().seed();
-    const int blocks = static_cast<int>(objective.blocks().size());
-    objective.evaluate(centre, blocks);
-    objective.linearise(centre);
-
-    constexpr double kStep = 1e-6;
-    for (int column = 0; column < objective.variables().columns(); ++column) {
-      std::vector<Eigen::Vector3d> slopes(blocks, Eigen::Vector3d::Zero());
-      for (const double sign : {1.0, -1.0}) {
-        std::vector<double> step(objective.variables().columns());
-        step[column] = sign * kStep;
-        ik::Values moved;
-        objective.variables().advance(centre, step, moved);
-        objective.evaluate(moved, blocks);
-        for (int i = 0; i < blocks; ++i)
-          slopes[i] += objective.blocks()[i].residual / (2 * step[column]);
-      }
-      for (int i = 0; i < blocks; ++i) {
-        ASSERT_LT((slopes[i] - objective.jacobian().column(column)[i]).norm(),
-                  1e-5 * (1 + slopes[i].norm()))
-            << "goal kind " << given.problem.goals[objective.blocks()[i].goal].kind.index();
-      }
-    }
+    expect_jacobian_matches_differences(given.skeleton, given.problem, given.seed);
+    given.add_slack();
+    expect_jacobian_matches_differences(given.skeleton, given.problem, given.seed);
   }
+}
+
+TEST(IkProperties, ErrorsBeyondSlackAreTrue) {
+  int unmet = 0;
+  for (int number = 0; number < 100; ++number) {
+    SCOPED_TRACE(number);
+    RandomCase given(number);
+    given.add_slack();
+    // Cut short, so that many goals are still outside their slack.
+    given.problem.options.max_iterations = number % 2;
+    const ik::Answer answer = solve_honestly(given.skeleton, given.problem, given.seed);
+    unmet += answer.outcome == ik::Outcome::kReached ? 0 : 1;
+  }
+  EXPECT_GT(unmet, 30);
 }
 
 TEST(IkProperties, ReachableGoalsAreReachedAndNeverCalledOutOfReach) {
@@ -128,16 +121,6 @@ TEST(IkProperties, LimitsHoldAndErrorsAreTrueWhateverIsAsked) {
   }
 }
 
-void slacken(ik::PoseGoal& goal) {
-  goal.position_slack.setConstant(kUnbounded);
-  goal.rotation_slack_rad.setConstant(kUnbounded);
-}
-void slacken(ik::CenterOfMassGoal& goal) { goal.slack.setConstant(kUnbounded); }
-template <class Kind>
-void slacken(Kind& goal) {
-  goal.slack_rad = kUnbounded;
-}
-
 TEST(IkProperties, ALowerLevelNeverWorsensAHigherOne) {
   int unmet = 0;
   for (int number = 0; number < 60; ++number) {
@@ -155,18 +138,19 @@ TEST(IkProperties, ALowerLevelNeverWorsensAHigherOne) {
 
     // Endless slack takes the last level away, and leaves the same joints to those above it.
     ik::Problem upper = problem;
-    for (ik::Goal& goal : std::span(upper.goals).last(2)) {
-      std::visit([](auto& kind) { slacken(kind); }, goal.kind);
-    }
+    for (ik::Goal& goal : std::span(upper.goals).last(2)) free_every_axis(goal);
     const ik::Answer without = ik::solve(given.skeleton, upper, given.seed);
-    const double tolerance = 1e-5 * given.skeleton.size;
+    // An error within tolerance stays so. Any other grows by a thousandth of the tolerance at most.
+    const auto allowed = [](double before, double tolerance) {
+      return before <= tolerance ? tolerance : before + 1e-3 * tolerance;
+    };
     for (std::size_t index = 0; index < 4; ++index) {
       const ik::GoalResult& before = without.goals[index];
       const ik::GoalResult& after = all.goals[index];
       unmet += before.reached() ? 0 : 1;
       EXPECT_TRUE(after.reached() || !before.reached());
-      EXPECT_LE(after.position_error, before.position_error + tolerance);
-      EXPECT_LE(after.rotation_error_rad, before.rotation_error_rad + 1e-5);
+      EXPECT_LE(after.position_error, allowed(before.position_error, 1e-5 * given.skeleton.size));
+      EXPECT_LE(after.rotation_error_rad, allowed(before.rotation_error_rad, 1e-5));
     }
   }
   EXPECT_GT(unmet, 20);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "fixtures.h"
-#include "support/errors.h"
+#include "tests/support/errors.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 namespace rigcast::test {
 namespace {

@@ -5,11 +5,11 @@
 #include <functional>
 #include <numbers>
 
-#include "fixtures.h"
-#include "formats/load_file.h"
-#include "model/rotation.h"
-#include "support/errors.h"
-#include "support/paths.h"
+#include "common/formats/load_file.h"
+#include "common/model/rotation.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 namespace rigcast::test {
 namespace {

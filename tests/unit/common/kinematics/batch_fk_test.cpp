@@ -1,4 +1,4 @@
-#include "batch_fk/batch_fk.h"
+#include "common/kinematics/batch/batch_fk.h"
 
 #include <gtest/gtest.h>
 
@@ -6,10 +6,10 @@
 #include <numeric>
 #include <vector>
 
-#include "each_instruction_set.h"
-#include "kinematics/fk.h"
-#include "model/rotation.h"
-#include "support/random_rig.h"
+#include "common/kinematics/fk.h"
+#include "common/model/rotation.h"
+#include "tests/support/each_instruction_set.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::test {
 namespace {

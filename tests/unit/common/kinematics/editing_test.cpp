@@ -1,11 +1,11 @@
-#include "kinematics/editing.h"
+#include "common/kinematics/editing/editing.h"
 
 #include <gtest/gtest.h>
 
-#include "kinematics/pose.h"
-#include "support/errors.h"
-#include "support/random_rig.h"
-#include "text_rig.h"
+#include "common/kinematics/pose.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/common/kinematics/text_rig.h"
 
 namespace rigcast {
 namespace {

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "kinematics/skinning.h"
-#include "support/errors.h"
-#include "support/random_rig.h"
-#include "text_rig.h"
+#include "common/kinematics/skinning.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/common/kinematics/text_rig.h"
 
 namespace rigcast {
 namespace {

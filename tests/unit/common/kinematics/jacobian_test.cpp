@@ -1,11 +1,11 @@
-#include "kinematics/jacobian.h"
+#include "common/kinematics/jacobian.h"
 
 #include <gtest/gtest.h>
 
-#include "kinematics/fk.h"
-#include "kinematics/joint_motion.h"
-#include "model/rotation.h"
-#include "support/random_rig.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/model/rotation.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast {
 namespace {

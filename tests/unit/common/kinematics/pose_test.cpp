@@ -1,12 +1,12 @@
-#include "kinematics/pose.h"
+#include "common/kinematics/pose.h"
 
 #include <gtest/gtest.h>
 
-#include "kinematics/joint_motion.h"
-#include "model/rotation.h"
-#include "support/errors.h"
-#include "support/random_rig.h"
-#include "text_rig.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/model/rotation.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/common/kinematics/text_rig.h"
 
 namespace rigcast {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "kinematics/joint_motion.h"
-#include "support/errors.h"
-#include "text_rig.h"
+#include "common/kinematics/joint_motion.h"
+#include "tests/support/errors.h"
+#include "tests/unit/common/kinematics/text_rig.h"
 
 namespace rigcast {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "kinematics/fk.h"
-#include "wire/rig_text.h"
+#include "common/kinematics/fk.h"
+#include "common/wire/rig_text.h"
 
 namespace rigcast {
 

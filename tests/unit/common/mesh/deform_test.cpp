@@ -2,10 +2,10 @@
 
 #include <future>
 
-#include "deform/deformable.h"
-#include "deform/drape.h"
-#include "deform/solver_cache.h"
-#include "support/errors.h"
+#include "common/mesh/deformable.h"
+#include "common/mesh/drape.h"
+#include "common/mesh/solver_cache.h"
+#include "tests/support/errors.h"
 
 namespace rigcast::deform {
 namespace {

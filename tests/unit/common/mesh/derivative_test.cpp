@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "mesh_ik/fit.h"
-#include "mesh_trials/tube.h"
+#include "common/mesh/solver/fit.h"
+#include "tests/mesh_trials/tube.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -46,8 +46,8 @@ TEST(MeshDerivatives, SlopeMatchesFiniteDifferences) {
   const Examples examples = crossed_examples();
   const Eigen::VectorXd weights = Eigen::Vector3d(0.5, -0.4, 0.3);
   for (const std::vector<Handle>& handles : grips_on(examples.shapes[1])) {
-    const HeldMesh mesh(make_example_space(examples), handles);
-    const Targets targets = mesh.grip().targets(mesh.space(), handles);
+    const ConstrainedMesh mesh(make_example_space(examples), handles);
+    const Targets targets = mesh.constraints().targets(mesh.space(), handles);
     const Eigen::VectorXd slope = energy_slope(mesh.space(), fit_points(mesh, targets, weights));
     for (int k = 0; k < 3; ++k) {
       const double rise = fit_points(mesh, targets, weights + nudge(k)).energy -
@@ -62,8 +62,8 @@ TEST(MeshDerivatives, CurvatureMatchesFiniteDifferencesAtAnExample) {
   const Examples examples = crossed_examples();
   const Eigen::VectorXd weights = Eigen::Vector3d(0, 1, 0);
   for (const std::vector<Handle>& handles : grips_on(examples.shapes[1])) {
-    const HeldMesh mesh(make_example_space(examples), handles);
-    const Targets targets = mesh.grip().targets(mesh.space(), handles);
+    const ConstrainedMesh mesh(make_example_space(examples), handles);
+    const Targets targets = mesh.constraints().targets(mesh.space(), handles);
     const Eigen::MatrixXd curvature = energy_curvature(mesh, fit_points(mesh, targets, weights));
     for (int k = 0; k < 3; ++k) {
       const Eigen::VectorXd rise =

@@ -1,8 +1,8 @@
-#include "mesh_examples/gather.h"
+#include "common/mesh/examples/gather.h"
 
 #include <gtest/gtest.h>
 
-#include "support/errors.h"
+#include "tests/support/errors.h"
 
 namespace rigcast::mesh_ik {
 namespace {

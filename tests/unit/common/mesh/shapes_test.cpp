@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "mesh_trials/tube.h"
+#include "tests/mesh_trials/tube.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -37,7 +37,7 @@ TEST(MeshRotations, HalfOfACurlPastHalfATurnIsHalfTheCurl) {
   for (const double degrees : {179, 180, 181, 270, 360, 400, 800}) {
     const Examples examples = tube.examples({bend_of(degrees)});
     EXPECT_LT(farthest(blended(examples, {0.5, 0.5}), bent(examples.rest, bend_of(degrees / 2))),
-              0.01)
+              0.002)
         << degrees;
   }
 }
@@ -59,14 +59,14 @@ TEST(MeshRotations, CurlThatLeavesItsPlaneBlendsWithLittleStrain) {
 TEST(MeshRotations, CurlIsCountedFromItsStillEndWhateverTheNumbering) {
   Examples examples = Tube{.rings = 81, .radius = 0.01}.examples({bend_of(360)});
   examples.triangles = examples.triangles.rowwise().reverse().eval();
-  EXPECT_LT(farthest(blended(examples, {0.5, 0.5}), bent(examples.rest, bend_of(180))), 0.01);
+  EXPECT_LT(farthest(blended(examples, {0.5, 0.5}), bent(examples.rest, bend_of(180))), 2e-4);
 }
 
 TEST(MeshRotations, RigidHalfTurnHasOneDirectionThroughout) {
   Examples examples = Tube().examples({});
   examples.shapes = {Eigen::Vector3d(-1, -1, 1).asDiagonal() * examples.rest};
   const Solver solver(make_example_space(examples), {});
-  EXPECT_LT(solver.blend({}, std::vector{0.5, 0.5}).residual, 1e-5);
+  EXPECT_LT(solver.blend({}, std::vector{0.5, 0.5}).residual, 1e-12);
 }
 
 TEST(MeshExamples, DependentOnesGiveTheSameShapeWithSmallWeights) {
@@ -74,14 +74,14 @@ TEST(MeshExamples, DependentOnesGiveTheSameShapeWithSmallWeights) {
   const Examples examples = tube.examples({bend_of(90), bend_of(90), bend_of(0), bend_of(90.0001)});
   const Vertices wanted = bent(examples.rest, bend_of(150));
   const Deformation answer = solve_for(examples, tube.ends(), wanted);
-  EXPECT_LT(farthest(answer.vertices, wanted), 0.005);
+  EXPECT_LT(farthest(answer.vertices, wanted), 4e-4);
   EXPECT_TRUE(answer.converged);
   for (const double weight : answer.weights) EXPECT_LT(std::abs(weight), 3);
 }
 
 TEST(MeshExamples, NearlyDependentOnesGiveTheSameShape) {
   const Examples bar = Tube().examples({bend_of(90), bend_of(45), bend_of(30), bend_of(89)});
-  EXPECT_LT(error_at_150_degrees(bar), 0.005);
+  EXPECT_LT(error_at_150_degrees(bar), 4e-5);
 }
 
 TEST(MeshExamples, CollapsedAndMirroredOnesAreReproduced) {
@@ -95,7 +95,7 @@ TEST(MeshExamples, CollapsedAndMirroredOnesAreReproduced) {
   for (std::size_t i = 0; i < examples.shapes.size(); ++i) {
     std::vector<double> weights(4);
     weights[i + 1] = 1;
-    EXPECT_LT(farthest(blended(examples, weights), examples.shapes[i]), 1e-5) << i;
+    EXPECT_LT(farthest(blended(examples, weights), examples.shapes[i]), 1e-7) << i;
   }
 }
 
@@ -107,7 +107,7 @@ TEST(MeshFlaws, DegenerateTrianglesDoNoHarm) {
   add_triangle({5, 5, 6}, bar);
   add_triangle({7, 7, 7}, bar);
   add_triangle(bar.triangles.col(40).eval(), bar);
-  EXPECT_LT(error_at_150_degrees(bar), 0.005);
+  EXPECT_LT(error_at_150_degrees(bar), 4e-4);
 }
 
 TEST(MeshFlaws, SoupOfTrianglesStaysClosed) {
@@ -125,7 +125,7 @@ TEST(MeshFlaws, SoupOfTrianglesStaysClosed) {
   const int last = static_cast<int>(origins.size()) - 1;
   const Vertices expected = solve_for(whole, {origins[0], origins[last]}, pulled).vertices;
   const Vertices found = solve_for(soup, {0, last}, pulled(Eigen::all, origins)).vertices;
-  EXPECT_LT(farthest(found, expected(Eigen::all, origins)), 1e-4);
+  EXPECT_LT(farthest(found, expected(Eigen::all, origins)), 2e-7);
 }
 
 TEST(MeshFlaws, VerticesThatPartInAnExampleAreNotWelded) {
@@ -137,8 +137,8 @@ TEST(MeshFlaws, VerticesThatPartInAnExampleAreNotWelded) {
   jaws.shapes = {jaws.rest};
   jaws.shapes[0].col(5) << 0, 0, 1;
   const Vertices half_open = blended(jaws, {0.5, 0.5});
-  EXPECT_LT((half_open.col(2) - Eigen::Vector3d(1, 0, 0)).norm(), 1e-6);
-  EXPECT_LT((half_open.col(5) - Eigen::Vector3d(1, 0, 1).normalized()).norm(), 1e-6);
+  EXPECT_LT((half_open.col(2) - Eigen::Vector3d(1, 0, 0)).norm(), 1e-7);
+  EXPECT_LT((half_open.col(5) - Eigen::Vector3d(1, 0, 1).normalized()).norm(), 1e-7);
 }
 
 TEST(MeshPieces, ThoseWithoutAHandleAndUnusedVerticesRideAlong) {
@@ -148,7 +148,7 @@ TEST(MeshPieces, ThoseWithoutAHandleAndUnusedVerticesRideAlong) {
     add_piece((0.05 * bead.rest).colwise() + Eigen::Vector3d(x, 0.08, 0), bead.triangles, bar);
   }
   add_piece(Eigen::Vector3d(0.7, 0, 0.07), Triangles(3, 0), bar);
-  EXPECT_LT(error_at_150_degrees(bar), 0.01);
+  EXPECT_LT(error_at_150_degrees(bar), 4e-4);
 }
 
 TEST(MeshPieces, OneHandleOnEachOfTwoStillFindsTheWeights) {
@@ -160,7 +160,7 @@ TEST(MeshPieces, OneHandleOnEachOfTwoStillFindsTheWeights) {
     add_piece(straight, link.triangles, chain);
   }
   const int each = static_cast<int>(link.rest.cols());
-  EXPECT_LT(error_at_150_degrees(chain, {each, 3 * each - 1}), 0.02);
+  EXPECT_LT(error_at_150_degrees(chain, {each, 3 * each - 1}), 0.006);
 }
 
 TEST(MeshUnits, AnswerIsTheSameAtAnyScaleAndPlace) {
@@ -175,7 +175,7 @@ TEST(MeshUnits, AnswerIsTheSameAtAnyScaleAndPlace) {
     const Examples other{
         moved(unit.rest), unit.triangles, {moved(unit.shapes[0]), moved(unit.shapes[1])}};
     EXPECT_LT(farthest(solve_for(other, tube.ends(), moved(pulled)).vertices, moved(expected)),
-              1e-4 * scale);
+              2e-9 * scale);
   }
 }
 

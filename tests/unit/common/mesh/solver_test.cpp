@@ -4,9 +4,9 @@
 #include <numeric>
 #include <random>
 
-#include "mesh_trials/tube.h"
-#include "model/rotation.h"
-#include "support/errors.h"
+#include "common/model/rotation.h"
+#include "tests/mesh_trials/tube.h"
+#include "tests/support/errors.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -52,15 +52,15 @@ TEST_F(MeshSolver, MeetsAnyHandlesWithWeightsThatSumToOne) {
 TEST_F(MeshSolver, OneHandleMovesTheMeshWhole) {
   const Vertices moved = examples.rest.colwise() + Eigen::Vector3d(3, 2, 1);
   const Deformation answer = solve(handles_at({50}, moved));
-  EXPECT_LT(farthest(answer.vertices, moved), 1e-9);
+  EXPECT_LT(farthest(answer.vertices, moved), 1e-12);
   EXPECT_THAT(answer.weights, testing::ElementsAre(1, 0, 0));
 }
 
 TEST_F(MeshSolver, BlendWithoutHandlesGivesEachExampleInPlace) {
   const Solver solver(space, {});
-  EXPECT_LT(farthest(solver.solve({}).vertices, examples.rest), 1e-9);
+  EXPECT_LT(farthest(solver.solve({}).vertices, examples.rest), 1e-12);
   EXPECT_LT(farthest(solver.blend({}, std::vector{0.0, 0.0, 1.0}).vertices, examples.shapes[1]),
-            1e-6);
+            2e-8);
 }
 
 TEST_F(MeshSolver, HandlesAndWeightsRebuildTheSameBits) {
@@ -90,7 +90,7 @@ TEST_F(MeshSolver, DragFollowsACurlRoundOnOneFactoring) {
   for (int degrees = 5; degrees <= 360; degrees += 5) {
     const Vertices wanted = bent(examples.rest, bend_of(degrees));
     const Deformation step = solver.solve(handles_at(tube.ends(), wanted), {.start = weights});
-    ASSERT_LT(farthest(step.vertices, wanted), 0.005) << degrees;
+    ASSERT_LT(farthest(step.vertices, wanted), 0.004) << degrees;
     EXPECT_LE(step.iterations, 4) << degrees;
     weights = step.weights;
   }
@@ -110,7 +110,7 @@ TEST_F(MeshSolver, FreeGroupsTurnWithTheMesh) {
   const Vertices wanted = bent(examples.rest, bend_of(130));
   const std::vector<Handle> handles = {ring_as_in(0, wanted), ring_as_in(20, wanted)};
   const Vertices found = solve(handles).vertices;
-  EXPECT_LT(farthest(found, wanted), 0.01);
+  EXPECT_LT(farthest(found, wanted), 3e-4);
   EXPECT_LT((ring_as_in(0, found).position - handles[0].position).norm(), 1e-9);
   EXPECT_LT((ring_as_in(20, found).position - handles[1].position).norm(), 1e-9);
 }
@@ -121,7 +121,7 @@ TEST_F(MeshSolver, GroupWithARotationIsHeldRigid) {
   handles[0].rotation = Eigen::Quaterniond::Identity();
   handles[1].rotation = rotation_from_vector(bend_of(130));
   const Vertices found = solve(handles).vertices;
-  EXPECT_LT(farthest(found, wanted), 0.005);
+  EXPECT_LT(farthest(found, wanted), 2e-4);
   EXPECT_LT(farthest(found(Eigen::all, tube.ends()), wanted(Eigen::all, tube.ends())), 1e-12);
 }
 

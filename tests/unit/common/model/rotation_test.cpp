@@ -1,9 +1,9 @@
-#include "model/rotation.h"
+#include "common/model/rotation.h"
 
 #include <gtest/gtest.h>
 
-#include "support/errors.h"
-#include "support/random_rig.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast {
 namespace {

@@ -1,9 +1,9 @@
-#include "model/validate.h"
+#include "common/model/validate.h"
 
 #include <gtest/gtest.h>
 
-#include "model/name_index.h"
-#include "support/errors.h"
+#include "common/model/name_index.h"
+#include "tests/support/errors.h"
 
 namespace rigcast {
 namespace {

@@ -1,13 +1,13 @@
-#include "wire/ik.h"
+#include "common/wire/ik/ik.h"
 
 #include <gmock/gmock.h>
 #include <google/protobuf/text_format.h>
 
 #include <string>
 
-#include "ik/solve.h"
-#include "support/errors.h"
-#include "support/random_rig.h"
+#include "common/ik/solve.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::wire {
 namespace {

@@ -1,11 +1,11 @@
-#include "wire/pose.h"
+#include "common/wire/pose.h"
 
 #include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
-#include "support/errors.h"
-#include "support/random_rig.h"
-#include "wire/rig_text.h"
+#include "common/wire/rig_text.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::wire {
 namespace {

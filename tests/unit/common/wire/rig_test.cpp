@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
-#include "kinematics/fk.h"
-#include "support/errors.h"
-#include "support/paths.h"
-#include "support/random_rig.h"
-#include "wire/assets.h"
-#include "wire/rig_text.h"
+#include "common/kinematics/fk.h"
+#include "common/wire/assets.h"
+#include "common/wire/rig_text.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::wire {
 namespace {
@@ -42,7 +42,7 @@ TEST(RigText, EveryExampleCompilesAndSurvivesPrinting) {
 
 TEST(RigText, ErrorsGiveTheCauseAndThePlace) {
   EXPECT_REFUSED(parse_rig_text("nodes {\n  nme: 'a'\n}"), "line 2, column");
-  EXPECT_REFUSED(parse_rig_text("version: 2 springs { stiffness: 1 }"), "format version 2");
+  EXPECT_REFUSED(parse_rig_text("version: 3 springs { stiffness: 1 }"), "format version 3");
   EXPECT_REFUSED(parse_rig_text("nodes { name: 'a' joint {} }"), "node 'a': a joint needs a kind");
   EXPECT_REFUSED(parse_rig_text("nodes { name: 'a' shapes { cylinder { radius: 1 } } }"),
                  "a cylinder needs a radius and a length");

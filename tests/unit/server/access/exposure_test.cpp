@@ -1,8 +1,8 @@
-#include "access/exposure.h"
+#include "server/access/exposure.h"
 
 #include <gmock/gmock.h>
 
-#include "support/errors.h"
+#include "tests/support/errors.h"
 
 namespace rigcast::access {
 namespace {

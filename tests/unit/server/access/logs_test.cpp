@@ -1,4 +1,4 @@
-#include "logs/logs.h"
+#include "server/logs/logs.h"
 
 #include <gmock/gmock.h>
 

@@ -1,11 +1,11 @@
-#include "access/tokens.h"
+#include "server/access/tokens.h"
 
 #include <gmock/gmock.h>
 
 #include <thread>
 
-#include "support/errors.h"
-#include "support/paths.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::access {
 namespace {

@@ -5,12 +5,12 @@
 #include <thread>
 #include <vector>
 
-#include "state/delta.h"
-#include "state/named_poses.h"
-#include "state/posing.h"
-#include "state/rigs.h"
-#include "state_fixture.h"
-#include "support/random_rig.h"
+#include "server/operations/named_poses.h"
+#include "server/operations/posing.h"
+#include "server/operations/rigs.h"
+#include "server/rigs/delta.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {

@@ -1,10 +1,11 @@
 #include <list>
 #include <thread>
 
-#include "state/drag.h"
-#include "state/history.h"
-#include "state/rigs.h"
-#include "state_fixture.h"
+#include "server/live/drag.h"
+#include "server/operations/history.h"
+#include "server/operations/posing.h"
+#include "server/operations/rigs.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {
@@ -164,6 +165,59 @@ TEST_F(Drags, StopWhenTheirNodeOrTheirRigIsRemoved) {
   delete_rig(*registry, {"body", "cy"});
   load("body", two_armed_body());
   EXPECT_FAILS(bos.commit(), kAborted, "the rig was deleted");
+}
+
+TEST_F(Drags, AndPinsKeepTheirNodesWhenAnEditRenumbersThem) {
+  Rig rig = two_armed_body();
+  Node& tail = *rig.graph.nodes.insert(rig.graph.nodes.begin() + 1, rig.graph.nodes[1]);
+  tail.name = "tail";
+  load("body", std::move(rig), /*replace=*/true);
+  const v1::Goal pinned = reach("right_hand", position("right_hand"));
+  pin(pinned);
+  v1::DragRequest step = pull(left);
+  (*step.mutable_joints())["spine"].set_value(0.05);
+  (*step.mutable_joints())["left2"].set_value(-0.4);
+  Drag drag(*registry, "body", "ann");
+  drag.step(step);
+
+  const int hand_before = now()->skeleton().node_index.at("left_hand");
+  edit({"", RemoveNode{"tail"}}, "cy");
+  ASSERT_NE(now()->skeleton().node_index.at("left_hand"), hand_before);
+  set({{"left1", 0.3}, {"left2", 1}, {"right1", 1}}, "cy");
+  EXPECT_EQ(shown("left2"), -0.4);
+  EXPECT_LT(miss(left), kReached);
+  EXPECT_LT(miss(pinned), kReached);
+}
+
+TEST_F(Drags, ThatHoldPartOfAJointLetTheRestFollowTheStoredPose) {
+  Rig rig = two_armed_body();
+  rig.graph.nodes[0].joint.emplace().kind = JointKind::kFree;
+  load("body", std::move(rig), /*replace=*/true);
+  v1::DragRequest step;
+  (*step.mutable_joints())["spine"].mutable_rotation()->set_z(1);
+  Drag drag(*registry, "body", "ann");
+  drag.step(step);
+
+  v1::UpdatePoseRequest lift;
+  lift.set_rig("body");
+  (*lift.mutable_joints())["spine"].mutable_translation()->set_z(2);
+  update_pose(*registry, lift, "bo");
+  EXPECT_LT((position("left0") - Eigen::Vector3d(1, -1, 2)).norm(), 1e-12);
+}
+
+TEST_F(Drags, ThatRepeatAStepPublishNoNewLists) {
+  v1::DragRequest step = pull(left);
+  *step.add_pins()->mutable_goal() = right;
+  Drag drag(*registry, "body", "ann");
+  drag.step(step);
+  const auto before = now();
+  drag.step(step);
+  save_pose("halfway");
+  EXPECT_EQ(now()->pins, before->pins);
+  EXPECT_EQ(now()->drags, before->drags);
+  EXPECT_EQ(now()->deformations, before->deformations);
+  drag.cancel();
+  EXPECT_TRUE(now()->pins->pins().empty());
 }
 
 TEST_F(Drags, ThatCannotBeStoredAreTakenBack) {

@@ -1,10 +1,10 @@
-#include "state/history.h"
+#include "server/operations/history.h"
 
 #include <chrono>
 #include <vector>
 
-#include "state/rigs.h"
-#include "state_fixture.h"
+#include "server/operations/rigs.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {

@@ -1,12 +1,12 @@
 #include <string>
 
-#include "state/posing.h"
-#include "state_fixture.h"
+#include "server/operations/posing.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {
 
-class Pins : public StateTest {
+class Pinning : public StateTest {
  protected:
   static v1::ApplyIkRequest request_for(const v1::Goal& goal) {
     v1::ApplyIkRequest request;
@@ -16,7 +16,7 @@ class Pins : public StateTest {
   }
 };
 
-TEST_F(Pins, AreHonouredByEveryAppliedSolve) {
+TEST_F(Pinning, AreHonouredByEveryAppliedSolve) {
   const v1::Goal held = reach("left_hand", position("left_hand"));
   pin(held);
   const v1::Goal far = reach("right_hand", {0, -20, 0});
@@ -30,7 +30,7 @@ TEST_F(Pins, AreHonouredByEveryAppliedSolve) {
   EXPECT_LT(position("right_hand").y(), -1);
 }
 
-TEST_F(Pins, OutrankAnyGoalUnlessTheyYield) {
+TEST_F(Pinning, OutrankAnyGoalUnlessTheyYield) {
   const v1::Goal held = reach("left_hand", position("left_hand"));
   v1::Goal pulled = reach("left_hand", {-2, 0, 0});
   pulled.set_priority(-100);
@@ -42,7 +42,7 @@ TEST_F(Pins, OutrankAnyGoalUnlessTheyYield) {
   EXPECT_LT(miss(pulled), kReached);
 }
 
-TEST_F(Pins, MoveTheRigOnlyOnRequest) {
+TEST_F(Pinning, MoveTheRigOnlyOnRequest) {
   const v1::Goal goal = reach("left_hand", {-2, 2, 0});
   pin(goal);
   EXPECT_GT(miss(goal), 1);
@@ -53,7 +53,7 @@ TEST_F(Pins, MoveTheRigOnlyOnRequest) {
   EXPECT_LT(miss(goal), kReached);
 }
 
-TEST_F(Pins, ThatAreBadOrTooManyAreRefused) {
+TEST_F(Pinning, ThatAreBadOrTooManyAreRefused) {
   EXPECT_FAILS(pin(reach("left_hnd", {0, 0, 0})), kNotFound, "did you mean 'left_hand'?");
   v1::UpdatePinsRequest request;
   request.set_rig("body");
@@ -69,7 +69,7 @@ TEST_F(Pins, ThatAreBadOrTooManyAreRefused) {
   EXPECT_EQ(now()->revision, 1);
 }
 
-TEST_F(Pins, AnUnreachedSolveIsHeldBackOnRequest) {
+TEST_F(Pinning, AnUnreachedSolveIsHeldBackOnRequest) {
   v1::ApplyIkRequest request = request_for(reach("left_hand", {-20, 0, 0}));
   request.set_only_if_reached(true);
   const v1::ApplyIkResponse reply = apply_ik(*registry, request, "ann");
@@ -78,7 +78,7 @@ TEST_F(Pins, AnUnreachedSolveIsHeldBackOnRequest) {
   EXPECT_EQ(now()->revision, 1);
 }
 
-TEST_F(Pins, ARetriedSolveRepeatsItsAnswer) {
+TEST_F(Pinning, ARetriedSolveRepeatsItsAnswer) {
   v1::ApplyIkRequest request = request_for(reach("left_hand", {-2, 2, 0}));
   request.set_request_id("once");
   const v1::ApplyIkResponse first = apply_ik(*registry, request, "ann");

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <thread>
 
-#include "animation/sampling.h"
-#include "state/baking.h"
-#include "state/clips.h"
-#include "state/drag.h"
-#include "state/history.h"
-#include "state/live_rig.h"
-#include "state/rigs.h"
-#include "state_fixture.h"
+#include "common/animation/sampling.h"
+#include "server/live/drag.h"
+#include "server/live/live_rig.h"
+#include "server/operations/baking.h"
+#include "server/operations/clips.h"
+#include "server/operations/history.h"
+#include "server/operations/rigs.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {

@@ -1,12 +1,12 @@
-#include "state_fixture.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 #include <utility>
 
-#include "kinematics/fk.h"
-#include "state/named_poses.h"
-#include "state/posing.h"
-#include "state/rigs.h"
-#include "wire/geometry.h"
+#include "common/kinematics/fk.h"
+#include "common/wire/geometry.h"
+#include "server/operations/named_poses.h"
+#include "server/operations/posing.h"
+#include "server/operations/rigs.h"
 
 namespace rigcast::state {
 namespace {

@@ -9,12 +9,12 @@
 #include <memory>
 #include <string>
 
-#include "model/edit.h"
-#include "model/error.h"
+#include "common/base/error.h"
+#include "common/model/edit.h"
 #include "rigcast/v1/pose_service.pb.h"
-#include "state/registry.h"
-#include "store/store.h"
-#include "support/paths.h"
+#include "server/live/registry.h"
+#include "server/store/sqlite/store.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::state {
 

@@ -1,15 +1,15 @@
-#include "state/styles.h"
+#include "server/operations/styles.h"
 
 #include <cmath>
 
-#include "state/clips.h"
-#include "state/drag.h"
-#include "state/history.h"
-#include "state/posing.h"
-#include "state/problems.h"
-#include "state/rigs.h"
-#include "state/training_poses.h"
-#include "state_fixture.h"
+#include "server/live/drag.h"
+#include "server/operations/clips.h"
+#include "server/operations/history.h"
+#include "server/operations/posing.h"
+#include "server/operations/rigs.h"
+#include "server/operations/training_poses.h"
+#include "server/rigs/problems.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {

@@ -5,9 +5,9 @@
 #include <thread>
 #include <vector>
 
-#include "state/drag.h"
-#include "state/rigs.h"
-#include "state_fixture.h"
+#include "server/live/drag.h"
+#include "server/operations/rigs.h"
+#include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
 namespace {

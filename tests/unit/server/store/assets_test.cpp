@@ -3,7 +3,7 @@
 #include <future>
 #include <thread>
 
-#include "fixture.h"
+#include "tests/unit/server/store/fixture.h"
 
 namespace rigcast::test {
 namespace {

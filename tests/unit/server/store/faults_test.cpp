@@ -6,8 +6,8 @@
 #include <climits>
 #include <functional>
 
-#include "faulty_disk.h"
-#include "fixture.h"
+#include "tests/unit/server/store/faulty_disk.h"
+#include "tests/unit/server/store/fixture.h"
 
 namespace rigcast::test {
 namespace {

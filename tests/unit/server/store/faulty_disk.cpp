@@ -1,4 +1,4 @@
-#include "faulty_disk.h"
+#include "tests/unit/server/store/faulty_disk.h"
 
 #include <fstream>
 #include <new>

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "model/error.h"
-#include "store/store.h"
-#include "support/paths.h"
+#include "common/base/error.h"
+#include "server/store/sqlite/store.h"
+#include "tests/support/paths.h"
 
 namespace rigcast::test {
 

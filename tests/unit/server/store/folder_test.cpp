@@ -2,9 +2,9 @@
 
 #include <iterator>
 
-#include "fixture.h"
-#include "store/sqlite.h"
-#include "support/errors.h"
+#include "server/store/sqlite/sqlite.h"
+#include "tests/support/errors.h"
+#include "tests/unit/server/store/fixture.h"
 
 namespace rigcast::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <thread>
 
-#include "fixture.h"
-#include "support/errors.h"
+#include "tests/support/errors.h"
+#include "tests/unit/server/store/fixture.h"
 
 namespace rigcast::test {
 namespace {

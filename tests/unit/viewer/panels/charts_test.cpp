@@ -1,4 +1,4 @@
-#include "panels/charts.h"
+#include "viewer/panels/widgets/charts.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "panels/outline.h"
+#include "viewer/panels/hierarchy/outline.h"
 
 #include <gmock/gmock.h>
 

@@ -6,32 +6,32 @@
 #include <string_view>
 #include <utility>
 
-#include "posing/grip.h"
-#include "posing/lens.h"
-#include "scene/posed_scene.h"
-#include "wire/rig_text.h"
+#include "common/wire/rig_text.h"
+#include "viewer/posing/draggable.h"
+#include "viewer/posing/viewport_camera.h"
+#include "viewer/scene/posed_scene.h"
 
 namespace rigcast::viewer {
 
-inline Lens lens_from(const Eigen::Vector3d& eye, bool orthographic = false) {
-  Lens lens{OrbitCamera(), {800, 600}};
-  lens.camera.set_aspect(800.0 / 600);
-  lens.camera.set_orthographic(orthographic);
-  lens.camera.look_at(eye, Eigen::Vector3d::Zero());
-  return lens;
+inline ViewportCamera camera_from(const Eigen::Vector3d& eye, bool orthographic = false) {
+  ViewportCamera camera{OrbitCamera(), {800, 600}};
+  camera.orbit.set_aspect(800.0 / 600);
+  camera.orbit.set_orthographic(orthographic);
+  camera.orbit.look_at(eye, Eigen::Vector3d::Zero());
+  return camera;
 }
 
-// A rig, and all that a Puppet borrows.
-struct PosingBench {
-  explicit PosingBench(Rig rig)
+// A rig, and everything that a PosingContext refers to.
+struct PosingFixture {
+  explicit PosingFixture(Rig rig)
       : skeleton(std::make_shared<const Skeleton>(compile(std::move(rig)))),
         scene(build_scene(skeleton, library)),
         pose(skeleton->rest_pose) {}
-  explicit PosingBench(std::string_view text) : PosingBench(wire::parse_rig_text(text)) {}
+  explicit PosingFixture(std::string_view text) : PosingFixture(wire::parse_rig_text(text)) {}
 
-  Puppet puppet(bool forward = false) {
+  PosingContext context(bool fk = false) {
     posed = pose_scene(scene, pose, display);
-    return {posed, pose, pins, locked, forward};
+    return {posed, pose, pins, locked, fk};
   }
   [[nodiscard]] int node(const std::string& name) const { return skeleton->node_index.at(name); }
 

@@ -1,4 +1,4 @@
-#include "posing/gesture.h"
+#include "viewer/posing/gesture.h"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "bench.h"
-#include "wire/geometry.h"
-#include "wire/pose.h"
+#include "common/wire/geometry.h"
+#include "common/wire/pose.h"
+#include "tests/unit/viewer/posing/fixture.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -25,20 +25,22 @@ constexpr std::string_view kStickFigure = R"(
   nodes { name: "hand" parent: "arm" transform { translation { y: 0.6 } } })";
 
 // Pulls the middle of a node's gizmo to a point.
-v1::DragRequest pull(PosingBench& bench, const char* node, const Eigen::Vector3d& to,
+v1::DragRequest pull(PosingFixture& fixture, const char* node, const Eigen::Vector3d& to,
                      const v1::StyleChoice& style = {}) {
-  const Lens lens = lens_from({6, 0, 0});
-  const Puppet puppet = bench.puppet();
-  const std::vector<Grip> grips = gizmo_grips(puppet, bench.node(node));
-  const auto from = *lens.project(bench.posed.world_from_node[bench.node(node)].translation());
-  return Gesture(puppet, grips.at(grip_at(grips, lens, from)), lens, from, style)
-      .follow(*lens.project(to));
+  const ViewportCamera camera = camera_from({6, 0, 0});
+  const PosingContext context = fixture.context();
+  const std::vector<Draggable> draggables = gizmo_draggables(context, fixture.node(node));
+  const auto from =
+      *camera.project(fixture.posed.world_from_node[fixture.node(node)].translation());
+  return Gesture(context, draggables.at(draggable_at(draggables, camera, from)), camera, from,
+                 style)
+      .follow(*camera.project(to));
 }
 
 TEST(Gestures, AHandLeavesTheRootAndTheLegsAlone) {
-  PosingBench bench(kStickFigure);
-  bench.locked = {"arm"};
-  const v1::SolveIkRequest problem = pull(bench, "hand", {0, 0.5, 1}).problem();
+  PosingFixture fixture(kStickFigure);
+  fixture.locked = {"arm"};
+  const v1::SolveIkRequest problem = pull(fixture, "hand", {0, 0.5, 1}).problem();
   ASSERT_EQ(problem.goals_size(), 1);
   EXPECT_TRUE(
       wire::read(problem.goals(0).pose().position(), "").isApprox(Eigen::Vector3d(0, 0.5, 1)));
@@ -50,13 +52,14 @@ TEST(Gestures, AHandLeavesTheRootAndTheLegsAlone) {
 }
 
 TEST(Gestures, AHandIsHeldWhereItWasTakenAndAFootByItsAnkle) {
-  PosingBench bench(kStickFigure);
-  const Lens lens = lens_from({6, 0, 0});
+  PosingFixture fixture(kStickFigure);
+  const ViewportCamera camera = camera_from({6, 0, 0});
   const auto held_point = [&](const char* name) {
-    const Puppet puppet = bench.puppet();
-    const int node = bench.node(name);
-    const Hit hit{node, bench.posed.world_from_node[node] * Eigen::Vector3d(0.2, 0, 0)};
-    const Gesture gesture(puppet, *body_grip(puppet, lens, hit), lens, *lens.project(hit.point));
+    const PosingContext context = fixture.context();
+    const int node = fixture.node(name);
+    const Hit hit{node, fixture.posed.world_from_node[node] * Eigen::Vector3d(0.2, 0, 0)};
+    const Gesture gesture(context, *body_draggable(context, camera, hit), camera,
+                          *camera.project(hit.point));
     return wire::read(gesture.goal()->pose().point(), "");
   };
   EXPECT_NEAR(held_point("hand").x(), 0.2, 1e-12);
@@ -64,8 +67,8 @@ TEST(Gestures, AHandIsHeldWhereItWasTakenAndAFootByItsAnkle) {
 }
 
 TEST(Gestures, TheRootCarriesTheBodyAndKeepsItUpright) {
-  PosingBench bench(kStickFigure);
-  const v1::SolveIkRequest problem = pull(bench, "root", {0, 1, 0}).problem();
+  PosingFixture fixture(kStickFigure);
+  const v1::SolveIkRequest problem = pull(fixture, "root", {0, 1, 0}).problem();
   EXPECT_TRUE(problem.root_motion());
   ASSERT_EQ(problem.goals_size(), 2);
   EXPECT_TRUE(problem.goals(1).pose().has_rotation());
@@ -73,42 +76,42 @@ TEST(Gestures, TheRootCarriesTheBodyAndKeepsItUpright) {
 }
 
 TEST(Gestures, AStyleFreesTheTrunkButNotTheLocksAndLeavesACarriedBodyAlone) {
-  PosingBench bench(kStickFigure);
-  bench.locked = {"arm"};
+  PosingFixture fixture(kStickFigure);
+  fixture.locked = {"arm"};
   v1::StyleChoice style;
   style.set_name("walk");
-  const v1::SolveIkRequest problem = pull(bench, "hand", {0, 0.5, 1}, style).problem();
+  const v1::SolveIkRequest problem = pull(fixture, "hand", {0, 0.5, 1}, style).problem();
   EXPECT_EQ(problem.style().name(), "walk");
   EXPECT_FALSE(problem.root_motion());
   EXPECT_TRUE(problem.posture().empty());
   EXPECT_EQ(problem.joint_settings().size(), 1U);
   EXPECT_TRUE(problem.joint_settings().at("arm").locked());
 
-  EXPECT_FALSE(pull(bench, "root", {0, 1, 0}, style).problem().has_style());
-  bench.pins.add_pins()->mutable_goal()->set_node("foot");
-  EXPECT_TRUE(pull(bench, "root", {0, 1, 0}, style).problem().has_style());
+  EXPECT_FALSE(pull(fixture, "root", {0, 1, 0}, style).problem().has_style());
+  fixture.pins.add_pins()->mutable_goal()->set_node("foot");
+  EXPECT_TRUE(pull(fixture, "root", {0, 1, 0}, style).problem().has_style());
 }
 
 TEST(Gestures, APinnedNodeTakesItsPinAlong) {
-  PosingBench bench(kStickFigure);
-  v1::Pin& pin = *bench.pins.add_pins();
+  PosingFixture fixture(kStickFigure);
+  v1::Pin& pin = *fixture.pins.add_pins();
   pin.set_name("hold");
   pin.mutable_goal()->set_node("foot");
   pin.mutable_goal()->mutable_pose()->mutable_position();
-  const v1::DragRequest step = pull(bench, "foot", {0, 0.3, 0});
+  const v1::DragRequest step = pull(fixture, "foot", {0, 0.3, 0});
   EXPECT_TRUE(step.problem().goals().empty());
   ASSERT_EQ(step.pins_size(), 1);
   EXPECT_NEAR(step.pins(0).goal().pose().position().y(), 0.3, 1e-9);
 }
 
 TEST(Gestures, ARingTurnsANodeInItsPlace) {
-  PosingBench bench(kStickFigure);
-  const Lens lens = lens_from({0, 0, 8});
-  const Puppet puppet = bench.puppet();
-  const std::vector<Grip> grips = gizmo_grips(puppet, bench.node("chest"));
+  PosingFixture fixture(kStickFigure);
+  const ViewportCamera camera = camera_from({0, 0, 8});
+  const PosingContext context = fixture.context();
+  const std::vector<Draggable> draggables = gizmo_draggables(context, fixture.node("chest"));
   const Eigen::Vector2d diagonal = kRingRadiusPt * Eigen::Vector2d(1, -1).normalized();
   const Eigen::Vector2d from = Eigen::Vector2d(400, 300) + diagonal;
-  Gesture gesture(puppet, grips.at(grip_at(grips, lens, from)), lens, from);
+  Gesture gesture(context, draggables.at(draggable_at(draggables, camera, from)), camera, from);
   const v1::SolveIkRequest problem = gesture.follow({400 - diagonal.x(), from.y()}).problem();
   ASSERT_EQ(problem.goals_size(), 2);
   EXPECT_NEAR(problem.goals(0).pose().position().z(), 1.4, 1e-9);
@@ -117,18 +120,19 @@ TEST(Gestures, ARingTurnsANodeInItsPlace) {
 }
 
 TEST(Gestures, ARingLeavesTheMiddleOfTheGizmoToTheBody) {
-  PosingBench bench(kStickFigure);
-  const Lens lens = lens_from({6, 0, 0});
-  const Grip ring = gizmo_grips(bench.puppet(), bench.node("root")).front();
-  EXPECT_TRUE(yields_to_body(ring, lens, {420, 300}));
-  EXPECT_FALSE(yields_to_body(ring, lens, {400 + kRingRadiusPt, 300}));
+  PosingFixture fixture(kStickFigure);
+  const ViewportCamera camera = camera_from({6, 0, 0});
+  const Draggable ring = gizmo_draggables(fixture.context(), fixture.node("root")).front();
+  EXPECT_TRUE(yields_to_body(ring, camera, {420, 300}));
+  EXPECT_FALSE(yields_to_body(ring, camera, {400 + kRingRadiusPt, 300}));
 }
 
 TEST(Gestures, SayWhyAGoalIsMissed) {
-  PosingBench bench(kStickFigure);
-  const Lens lens = lens_from({6, 0, 0});
-  const Puppet puppet = bench.puppet();
-  const Gesture gesture(puppet, gizmo_grips(puppet, bench.node("hand")).back(), lens, {0, 0});
+  PosingFixture fixture(kStickFigure);
+  const ViewportCamera camera = camera_from({6, 0, 0});
+  const PosingContext context = fixture.context();
+  const Gesture gesture(context, gizmo_draggables(context, fixture.node("hand")).back(), camera,
+                        {0, 0});
   v1::DragResponse reply;
   v1::GoalResult& result = *reply.mutable_answer()->add_goals();
   result.set_outcome(v1::OUTCOME_BLOCKED_BY_LIMITS);
@@ -140,20 +144,20 @@ TEST(Gestures, SayWhyAGoalIsMissed) {
 }
 
 TEST(Gestures, FkTurnsOneJointWithinItsLimits) {
-  PosingBench bench(kStickFigure);
-  const Lens lens = lens_from({0, 0, 8});
-  const Puppet puppet = bench.puppet(true);
-  const std::vector<Grip> grips = gizmo_grips(puppet, bench.node("hand"));
-  ASSERT_EQ(grips.size(), 1U);
+  PosingFixture fixture(kStickFigure);
+  const ViewportCamera camera = camera_from({0, 0, 8});
+  const PosingContext context = fixture.context(true);
+  const std::vector<Draggable> draggables = gizmo_draggables(context, fixture.node("hand"));
+  ASSERT_EQ(draggables.size(), 1U);
   const auto on_ring = [&](double angle_rad) {
-    return *lens.project({std::cos(angle_rad), 0.2 + std::sin(angle_rad), 1.4});
+    return *camera.project({std::cos(angle_rad), 0.2 + std::sin(angle_rad), 1.4});
   };
-  Gesture gesture(puppet, grips[0], lens, on_ring(0));
+  Gesture gesture(context, draggables[0], camera, on_ring(0));
   EXPECT_NEAR(gesture.follow(on_ring(0.7)).joints().at("arm").value(), 0.7, 1e-9);
   EXPECT_NEAR(gesture.follow(on_ring(-0.9)).joints().at("arm").value(), -0.5, 1e-9);
-  EXPECT_EQ(gesture.reading().text, "arm  -28.6\u00B0, at its limit");
-  bench.locked = {"arm"};
-  EXPECT_TRUE(gizmo_grips(puppet, bench.node("hand")).empty());
+  EXPECT_EQ(gesture.readout().text, "arm  -28.6\u00B0, at its limit");
+  fixture.locked = {"arm"};
+  EXPECT_TRUE(gizmo_draggables(context, fixture.node("hand")).empty());
 }
 
 TEST(Gestures, ABallJointsRingsShowItsSwingAndTwistLimits) {
@@ -161,12 +165,12 @@ TEST(Gestures, ABallJointsRingsShowItsSwingAndTwistLimits) {
   rig.graph.nodes = {{.name = "ball",
                       .joint = Joint{.kind = JointKind::kBall,
                                      .rotation_limits = {.swing_rad = 2, .twist_rad = {-0.5, 1}}}}};
-  PosingBench bench(rig);
-  const Range twist = gizmo_grips(bench.puppet(true), 0).at(0).handle.travel;
+  PosingFixture fixture(rig);
+  const Range twist = gizmo_draggables(fixture.context(true), 0).at(0).handle.travel;
   EXPECT_NEAR(twist.lower, -0.5, 0.04);
   EXPECT_NEAR(twist.upper, 1, 0.04);
-  bench.pose = {0, std::sin(0.95), 0, std::cos(0.95)};
-  const Range swing = gizmo_grips(bench.puppet(true), 0).at(1).handle.travel;
+  fixture.pose = {0, std::sin(0.95), 0, std::cos(0.95)};
+  const Range swing = gizmo_draggables(fixture.context(true), 0).at(1).handle.travel;
   EXPECT_NEAR(swing.lower, -3.9, 0.04);
   EXPECT_NEAR(swing.upper, 0.1, 0.04);
 }
@@ -177,14 +181,15 @@ TEST(Gestures, FkKeepsABallJointsLimbUnderThePointerEvenInAMirror) {
     rig.graph.nodes = {{.name = "ball",
                         .parent_from_joint = Eigen::Affine3d(Eigen::Scaling(1.0, scale, 1.0)),
                         .joint = Joint{.kind = JointKind::kBall}}};
-    PosingBench bench(rig);
-    const Lens lens = lens_from({0, 0, 8});
-    const Puppet puppet = bench.puppet(true);
-    Gesture gesture(puppet, *body_grip(puppet, lens, {0, {1, 0, 0}}), lens,
-                    *lens.project({1, 0, 0}));
-    wire::read_joints(*bench.skeleton, gesture.follow(*lens.project({0, 1, 0})).joints(),
-                      bench.pose);
-    const Eigen::Vector3d tip = bench.puppet().scene.world_from_node[0] * Eigen::Vector3d(1, 0, 0);
+    PosingFixture fixture(rig);
+    const ViewportCamera camera = camera_from({0, 0, 8});
+    const PosingContext context = fixture.context(true);
+    Gesture gesture(context, *body_draggable(context, camera, {0, {1, 0, 0}}), camera,
+                    *camera.project({1, 0, 0}));
+    wire::read_joints(*fixture.skeleton, gesture.follow(*camera.project({0, 1, 0})).joints(),
+                      fixture.pose);
+    const Eigen::Vector3d tip =
+        fixture.context().scene.world_from_node[0] * Eigen::Vector3d(1, 0, 0);
     EXPECT_TRUE(tip.isApprox(Eigen::Vector3d(0, 1, 0), 1e-9)) << scale;
   }
 }

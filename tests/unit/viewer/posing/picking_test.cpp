@@ -1,4 +1,4 @@
-#include "posing/picking.h"
+#include "viewer/posing/picking.h"
 
 #include <gtest/gtest.h>
 
@@ -6,33 +6,33 @@
 #include <string>
 #include <utility>
 
-#include "bench.h"
+#include "tests/unit/viewer/posing/fixture.h"
 
 namespace rigcast::viewer {
 namespace {
 
-std::string picked_from_above(PosingBench& bench, double x, double y) {
-  const auto hit = pick(bench.puppet().scene, Ray({x, y, 10}, {0, 0, -1}));
-  return hit ? bench.skeleton->nodes[hit->node].name : "";
+std::string picked_from_above(PosingFixture& fixture, double x, double y) {
+  const auto hit = pick(fixture.context().scene, Ray({x, y, 10}, {0, 0, -1}));
+  return hit ? fixture.skeleton->nodes[hit->node].name : "";
 }
 
 TEST(Picking, TakesTheNearestSurfaceAndNotItsBox) {
-  PosingBench bench(R"(
+  PosingFixture fixture(R"(
     nodes { name: "slab" shapes { box { size { x: 4 y: 4 z: 1 } } } }
     nodes { name: "ball" transform { translation { z: 3 } } shapes { sphere { radius: 1 } } })");
-  EXPECT_EQ(picked_from_above(bench, 0, 0), "ball");
-  EXPECT_EQ(picked_from_above(bench, 0.9, 0.9), "slab");
-  EXPECT_EQ(picked_from_above(bench, 2.1, 0), "");
-  EXPECT_NEAR(pick(bench.posed, Ray({1.5, 0, 10}, {0, 0, -1}))->point.z(), 0.5, 1e-6);
-  EXPECT_FALSE(pick(bench.posed, Ray({0, 0, 10}, {0, 0, 1})));
+  EXPECT_EQ(picked_from_above(fixture, 0, 0), "ball");
+  EXPECT_EQ(picked_from_above(fixture, 0.9, 0.9), "slab");
+  EXPECT_EQ(picked_from_above(fixture, 2.1, 0), "");
+  EXPECT_NEAR(pick(fixture.posed, Ray({1.5, 0, 10}, {0, 0, -1}))->point.z(), 0.5, 1e-6);
+  EXPECT_FALSE(pick(fixture.posed, Ray({0, 0, 10}, {0, 0, 1})));
 }
 
 TEST(Picking, ABoneMeansTheNodeAtItsHead) {
-  PosingBench bench(R"(
+  PosingFixture fixture(R"(
     nodes { name: "upper" joint { ball {} } }
     nodes { name: "lower" parent: "upper" transform { translation { x: 1 } } })");
-  EXPECT_EQ(picked_from_above(bench, 0.3, 0), "upper");
-  EXPECT_EQ(picked_from_above(bench, 1.002, 0), "lower");
+  EXPECT_EQ(picked_from_above(fixture, 0.3, 0), "upper");
+  EXPECT_EQ(picked_from_above(fixture, 1.002, 0), "lower");
 }
 
 TEST(Picking, FollowsASkinAndNamesItsHeaviestJoint) {
@@ -51,15 +51,15 @@ TEST(Picking, FollowsASkinAndNamesItsHeaviestJoint) {
       {.name = "body", .shapes = {Shape{.geometry = shape}}, .skin = "skin"}};
   rig.graph.skins = {
       {"skin", {"still", "slider"}, {Eigen::Affine3d::Identity(), Eigen::Affine3d::Identity()}}};
-  PosingBench bench(std::move(rig));
-  EXPECT_EQ(picked_from_above(bench, 0.7, 0.1), "slider");
-  EXPECT_EQ(picked_from_above(bench, 2.5, 0.1), "");
-  bench.pose = {2};
-  EXPECT_EQ(picked_from_above(bench, 0.7, 0.1), "still");
-  EXPECT_EQ(picked_from_above(bench, 2.5, 0.1), "slider");
+  PosingFixture fixture(std::move(rig));
+  EXPECT_EQ(picked_from_above(fixture, 0.7, 0.1), "slider");
+  EXPECT_EQ(picked_from_above(fixture, 2.5, 0.1), "");
+  fixture.pose = {2};
+  EXPECT_EQ(picked_from_above(fixture, 0.7, 0.1), "still");
+  EXPECT_EQ(picked_from_above(fixture, 2.5, 0.1), "slider");
 
-  const HitTriangle triangle = pick(bench.posed, Ray({1.5, 0.2, 10}, {0, 0, -1}))->triangle;
-  EXPECT_EQ(triangle.node, bench.node("body"));
+  const HitTriangle triangle = pick(fixture.posed, Ray({1.5, 0.2, 10}, {0, 0, -1}))->triangle;
+  EXPECT_EQ(triangle.node, fixture.node("body"));
   EXPECT_EQ(triangle.index, 0U);
   EXPECT_TRUE(triangle.shares.isApprox(Eigen::Vector3d(0.3, 0.5, 0.2), 1e-6));
   EXPECT_EQ(triangle.surface->triangles->positions[3 * triangle.vertices[1]], 1);

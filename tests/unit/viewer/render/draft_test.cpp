@@ -1,6 +1,6 @@
-#include "render/coarse_mesh.h"
-#include "studio.h"
-#include "surfaces/tessellate.h"
+#include "common/surfaces/tessellate.h"
+#include "tests/unit/viewer/render/fixture.h"
+#include "viewer/render/coarse_mesh.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -32,7 +32,7 @@ TEST(CoarseMesh, KeepsCreasesSharp) {
   }
 }
 
-using Draft = Studio;
+using Draft = RenderFixture;
 
 TEST_F(Draft, ShowsTheSameShapeAndLeavesTheFullMeshAsItWas) {
   Rig rig{.materials = {paint("red", 1, 0, 0)}};

@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
-#include "render/headless_context.h"
-#include "render/renderer.h"
+#include "viewer/render/headless_context.h"
+#include "viewer/render/renderer.h"
 
 namespace rigcast::viewer {
 
@@ -32,11 +32,11 @@ inline Shape mesh_shape(Primitive primitive) {
 }
 
 // Renders rigs at rest through EGL. The camera looks straight down on x and y from -2.8 to 2.8.
-class Studio : public testing::Test {
+class RenderFixture : public testing::Test {
  protected:
   static constexpr int kSide = 160;
 
-  Studio() {
+  RenderFixture() {
     camera.set_up(Eigen::Vector3d::UnitY());
     camera.set_orthographic(true);
     camera.look_at({0, 0, 10}, {0, 0, 0});
@@ -44,6 +44,7 @@ class Studio : public testing::Test {
 
   const Picture& shoot(Rig rig) {
     scene = build_scene(std::make_shared<const Skeleton>(compile(std::move(rig))), library);
+    scene.markers = markers;
     const auto posed =
         std::make_shared<const PosedScene>(pose_scene(scene, scene.skeleton->rest_pose, display));
     picture = renderer.draw(posed, camera, {kSide, kSide}, quality).read();
@@ -64,6 +65,7 @@ class Studio : public testing::Test {
   Renderer renderer;
   SurfaceLibrary library;
   Scene scene;
+  MarkerPtrs markers;
   OrbitCamera camera;
   Display display{.grid = false, .shadows = false};
   Quality quality = kLowQuality;

@@ -1,11 +1,11 @@
 #include <set>
 
-#include "studio.h"
+#include "tests/unit/viewer/render/fixture.h"
 
 namespace rigcast::viewer {
 namespace {
 
-using Looks = Studio;
+using Looks = RenderFixture;
 
 // A ball that hovers over the origin, hinged so that it has a joint to show.
 Rig hovering_ball() {
@@ -15,6 +15,7 @@ Rig hovering_ball() {
                       .joint = Joint{.kind = JointKind::kContinuous},
                       .shapes = {{Sphere{0.7}}, {.geometry = Box{{2, 2, 2}}, .collision = true}},
                       .material = "red"}};
+  rig.graph.nodes[0].mass_kg = 1;
   rig.size = 5;
   return rig;
 }
@@ -65,10 +66,12 @@ TEST_F(Looks, EachToggleAndTheSelectionChangeThePictureAndLeaveNothingBehind) {
   camera = OrbitCamera();
   camera.look_at({7, 5, 5}, {0, 0, 1});
   quality = kMediumQuality;
+  markers = {std::make_shared<const Marker>(Marker{.vertices = {{{1, 1, 1}, {0, 0, 255, 255}}}})};
   const Picture plain = shoot(hovering_ball());
   for (const Toggle& toggle : kToggles) {
     display.*toggle.shown = !(display.*toggle.shown);
-    EXPECT_FALSE(shoot(hovering_ball()) == plain) << toggle.name;
+    display.colliding_nodes = {0};
+    EXPECT_EQ(shoot(hovering_ball()) == plain, toggle.is_for_window) << toggle.name;
     display = {};
     EXPECT_TRUE(shoot(hovering_ball()) == plain) << toggle.name;
   }

@@ -1,15 +1,15 @@
 #include <memory>
 #include <string>
 
-#include "scene/palette.h"
-#include "studio.h"
-#include "support/errors.h"
-#include "surfaces/tessellate.h"
+#include "common/surfaces/tessellate.h"
+#include "tests/support/errors.h"
+#include "tests/unit/viewer/render/fixture.h"
+#include "viewer/scene/palette.h"
 
 namespace rigcast::viewer {
 namespace {
 
-using Materials = Studio;
+using Materials = RenderFixture;
 using testing::Not;
 
 Node tile(const char* name, const char* parent, const Eigen::Vector3d& position,
@@ -52,7 +52,7 @@ TEST_F(Materials, AreInheritedAndDoNotLeakToSiblings) {
 }
 
 TEST_F(Materials, ATextureIsUprightAndUnmirrored) {
-  shoot(poster({.texture = quadrants()}));
+  shoot(poster({.texture = {quadrants()}}));
   EXPECT_THAT(at(-1, 1), has_hue(0));
   EXPECT_THAT(at(1, 1), has_hue(1));
   EXPECT_THAT(at(-1, -1), has_hue(2));
@@ -63,7 +63,7 @@ TEST_F(Materials, ATextureWrapsAsAsked) {
   for (std::size_t i = 0; i < square.uvs.size(); i += 2) square.uvs[i] *= 2;
   // The two points have u = 1.25 and 1.75.
   const auto expect_hues = [&](Wrap wrap, int first, int second) {
-    shoot(poster({.texture = quadrants(), .wrap_u = wrap}, square));
+    shoot(poster({.texture = {quadrants(), {.wrap_u = wrap}}}, square));
     EXPECT_THAT(at(0.5, 1), has_hue(first));
     EXPECT_THAT(at(1.5, 1), has_hue(second));
   };
@@ -76,7 +76,7 @@ TEST_F(Materials, TexelsColoursAndVertexColoursAgreeOnGrey) {
   shoot(poster({.color_srgb = {0.4, 0.4, 0.4, 1}}));
   const Rgb plain = at(0, 0);
   const std::string grey = encode_png({{1, 1}, {102, 102, 102, 255}});
-  shoot(poster({.texture = {.data = std::make_shared<const Image>(Image{grey})}}));
+  shoot(poster({.texture = {{.data = std::make_shared<const Image>(Image{grey})}}}));
   EXPECT_THAT(at(0, 0), is_color(plain, 1));
   Primitive square = unit_rectangle();
   square.colors.assign(16, 0.1329F);
@@ -85,9 +85,9 @@ TEST_F(Materials, TexelsColoursAndVertexColoursAgreeOnGrey) {
 }
 
 TEST_F(Materials, AlphaIsIgnoredOrCutsHolesByItsMode) {
-  shoot(poster({.texture = quadrants(), .alpha_mode = AlphaMode::kOpaque}));
+  shoot(poster({.texture = {quadrants()}, .alpha_mode = AlphaMode::kOpaque}));
   EXPECT_NE(at(1, -1), at(2.5, -1));
-  shoot(poster({.texture = quadrants(), .alpha_mode = AlphaMode::kMask}));
+  shoot(poster({.texture = {quadrants()}, .alpha_mode = AlphaMode::kMask}));
   EXPECT_EQ(at(1, -1), at(2.5, -1));
   EXPECT_THAT(at(-1, 1), has_hue(0));
 }
@@ -110,7 +110,7 @@ TEST_F(Materials, TheNearerOfTwoTranslucentShapesIsOnTopInEitherOrder) {
 
 TEST_F(Materials, AnUnreadableTextureLeavesTheColourAndWarnsOnce) {
   Material material = paint("", 0, 1, 0);
-  material.texture = {"wall.png", "h", std::make_shared<const Image>(Image{"not an image"})};
+  material.texture.image = {"wall.png", "h", std::make_shared<const Image>(Image{"not an image"})};
   shoot(poster(material));
   shoot(poster(material));
   EXPECT_THAT(at(0, 0), has_hue(1));
@@ -120,7 +120,7 @@ TEST_F(Materials, AnUnreadableTextureLeavesTheColourAndWarnsOnce) {
 
 TEST_F(Materials, NothingIsUploadedAgainAfterAChangeOfStructure) {
   const auto rig_of = [](int tiles) {
-    Rig rig{.materials = {{.name = "m", .texture = quadrants()}}};
+    Rig rig{.materials = {{.name = "m", .texture = {quadrants()}}}};
     Shape shape = mesh_shape(unit_rectangle());
     std::get<MeshShape>(shape.geometry).asset.hash = "square";
     for (int i = 0; i < tiles; ++i) {

@@ -2,14 +2,14 @@
 #include <numbers>
 #include <vector>
 
-#include "studio.h"
-#include "surfaces/tessellate.h"
+#include "common/surfaces/tessellate.h"
+#include "tests/unit/viewer/render/fixture.h"
 
 namespace rigcast::viewer {
 namespace {
 
-using Transforms = Studio;
-using Deforming = Studio;
+using Transforms = RenderFixture;
+using Deforming = RenderFixture;
 
 Rgb normal_color(const Eigen::Vector3d& normal) {
   return 127.5 * (normal.normalized() + Eigen::Vector3d::Ones());

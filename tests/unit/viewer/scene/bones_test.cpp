@@ -1,12 +1,12 @@
-#include "scene/bones.h"
+#include "viewer/scene/bones.h"
 
 #include <gmock/gmock.h>
 
 #include <string>
 #include <vector>
 
-#include "scene/palette.h"
-#include "scenes.h"
+#include "tests/unit/viewer/scene/scenes.h"
+#include "viewer/scene/palette.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -49,6 +49,22 @@ TEST(Bones, RunFromEachNodeToItsChildren) {
   EXPECT_EQ(scene.draws.batches().at(1).instances.size(), 3U) << "a ball at each node";
 }
 
+TEST(Bones, DoNotStretchFromARootToHipsThatHaveTravelled) {
+  Rig rig;
+  rig.graph.nodes = {node_at("world", "", {0, 0, 0}), node_at("hips", "world", {0, 0, 1}),
+                     node_at("head", "hips", {0, 0, 1})};
+  rig.graph.nodes[1].joint = Joint{.kind = JointKind::kCharacter};
+  SurfaceLibrary library;
+  const Scene scene = scene_of(rig, library);
+  const auto bones_with_hips_at = [&](double x) {
+    Pose pose = scene.skeleton->rest_pose;
+    pose[0] = x;
+    return pose_scene(scene, pose, {}).draws.batches().at(0).instances.size();
+  };
+  EXPECT_EQ(bones_with_hips_at(0.05), 2U);
+  EXPECT_EQ(bones_with_hips_at(3), 1U);
+}
+
 TEST(Bones, StandInForAMissingMeshAlone) {
   Rig rig = bare_arm();
   for (Node& node : rig.graph.nodes) node.shapes = {{Box{}}};
@@ -76,14 +92,14 @@ TEST(Bones, HideInsideASkinUntilAskedFor) {
   EXPECT_EQ(scene.draws.batches().at(1).instances.size(), 2U);
 }
 
-TEST(Stage, TheGroundIsUnderARigAtRestAndAtZeroOnceAClipLiftsIt) {
+TEST(Ground, TheGroundIsUnderARigAtRestAndAtZeroOnceAClipLiftsIt) {
   Rig rig{.up_axis = UpAxis::kY};
   rig.graph.nodes = {{.name = "hips", .joint = Joint{.kind = JointKind::kFree}},
                      node_at("foot", "hips", {0, -17, 0})};
   SurfaceLibrary library;
   const Scene scene = scene_of(rig, library);
-  EXPECT_EQ(pose_scene(scene, Pose{0, 0, 0, 0, 0, 0, 1}, {}).stage.ground_height, -17);
-  EXPECT_EQ(pose_scene(scene, Pose{0, 17.2, 0, 0, 0, 0, 1}, {}).stage.ground_height, 0);
+  EXPECT_EQ(pose_scene(scene, Pose{0, 0, 0, 0, 0, 0, 1}, {}).ground.height, -17);
+  EXPECT_EQ(pose_scene(scene, Pose{0, 17.2, 0, 0, 0, 0, 1}, {}).ground.height, 0);
 }
 
 }  // namespace

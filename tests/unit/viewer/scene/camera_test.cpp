@@ -1,12 +1,12 @@
-#include "scene/camera.h"
+#include "viewer/scene/camera/camera.h"
 
 #include <gmock/gmock.h>
 
 #include <vector>
 
-#include "scene/navigation.h"
-#include "scenes.h"
-#include "support/random_rig.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/viewer/scene/scenes.h"
+#include "viewer/scene/camera/navigation.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -48,7 +48,7 @@ TEST_P(CameraTest, KeepsAnyUpAxisUpInThePicture) {
 TEST_P(CameraTest, FramesPointsOfAnySizeSnugly) {
   test::Random random(3);
   for (const double size : {1e-3, 1.0, 170.0, 1e6}) {
-    camera = OrbitCamera(Stage{.size = size});
+    camera = OrbitCamera(Ground{.size = size});
     camera.set_orthographic(GetParam());
     std::vector<Eigen::Vector3d> points(20, Eigen::Vector3d(50 * size, 0, 0));
     for (Eigen::Vector3d& point : points) point += size * test::random_direction(random);
@@ -107,23 +107,41 @@ TEST(PlaceCamera, PutsTheSelectedNodeInTheMiddleAndKeepsTheRigInView) {
   }
 }
 
-TEST(Leash, TakesTheCameraAlongWithAClipButNotWithASwayOrADrag) {
+TEST(CameraFollower, TakesTheCameraAlongWithAClipButNotWithASwayOrADrag) {
   Rig rig;
   rig.graph.nodes = {{.name = "hips", .joint = Joint{.kind = JointKind::kFree}},
                      node_at("foot", "hips", {0, 0, -1})};
   const Skeleton skeleton = compile(rig);
   OrbitCamera camera;
-  Leash leash;
+  CameraFollower follower;
   const auto camera_x_with_hips_at = [&](double x, bool played) {
     Pose pose = skeleton.rest_pose;
     pose[channel_slice(skeleton.joints[0], Channel::kTranslation).offset] = x;
-    leash.follow(skeleton, pose, played, camera);
+    follower.follow(skeleton, pose, played, true, camera);
     return camera.target().x();
   };
   EXPECT_EQ(camera_x_with_hips_at(3, false), 0);
   EXPECT_EQ(camera_x_with_hips_at(3.05, true), 0);
   EXPECT_NEAR(camera_x_with_hips_at(23, true), 20, 0.2);
   EXPECT_NEAR(camera_x_with_hips_at(3, true), 0, 0.2);
+}
+
+TEST(CameraFollower, UnaskedItMovesOnlyForABodyThatWouldLeaveTheView) {
+  Rig rig;
+  rig.graph.nodes = {{.name = "hips", .joint = Joint{.kind = JointKind::kFree}},
+                     node_at("foot", "hips", {0, 0, -1})};
+  const Skeleton skeleton = compile(rig);
+  OrbitCamera camera;
+  camera.look_at({0, -10, 0}, {0, 0, 0});
+  CameraFollower follower;
+  Pose pose = skeleton.rest_pose;
+  for (int step = 0; step < 300; ++step) {
+    const double x = step / 10.0;
+    pose[channel_slice(skeleton.joints[0], Channel::kTranslation).offset] = x;
+    follower.follow(skeleton, pose, true, false, camera);
+    ASSERT_LT(camera.ndc_from_world({x, 0, 0}).cwiseAbs().maxCoeff(), 1);
+    ASSERT_TRUE(x > 1.5 || camera.target().isZero());
+  }
 }
 
 TEST(PlaceCamera, HonoursEyeTargetAndUp) {

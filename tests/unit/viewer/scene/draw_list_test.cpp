@@ -1,4 +1,4 @@
-#include "scene/draw_list.h"
+#include "viewer/scene/draw_list.h"
 
 #include <gmock/gmock.h>
 
@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "kinematics/skinning.h"
-#include "scene/camera.h"
-#include "scene/palette.h"
-#include "scenes.h"
-#include "support/random_rig.h"
-#include "surfaces/tessellate.h"
+#include "common/kinematics/skinning.h"
+#include "common/surfaces/tessellate.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/viewer/scene/scenes.h"
+#include "viewer/scene/camera/camera.h"
+#include "viewer/scene/palette.h"
 
 namespace rigcast::viewer {
 namespace {
@@ -94,7 +94,7 @@ TEST(Culling, DropsWhatIsOutOfViewAndKeepsWhatReachesIntoIt) {
                      node_at("across", "", {0, 30, 0}, {{Box{{1, 100, 1}}}}),
                      node_at("floor", "", {0, 500, -1}, {{Plane{}}})};
   const PosedScene scene = at_rest(rig);
-  OrbitCamera camera(scene.stage);
+  OrbitCamera camera(scene.ground);
   camera.look_at({10, 0, 0}, {0, 0, 0});
   std::vector<std::string> kept;
   for (const Batch& batch : scene.draws.batches()) {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "scene/posed_scene.h"
+#include "viewer/scene/posed_scene.h"
 
 namespace rigcast::viewer {
 

@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "scene/surface_library.h"
-#include "support/random_rig.h"
-#include "surfaces/normals.h"
-#include "surfaces/tessellate.h"
+#include "common/surfaces/normals.h"
+#include "common/surfaces/tessellate.h"
+#include "tests/support/random_rig.h"
+#include "viewer/scene/surface_library.h"
 
 namespace rigcast::viewer {
 namespace {

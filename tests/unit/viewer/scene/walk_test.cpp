@@ -1,12 +1,12 @@
-#include "scene/walk.h"
+#include "viewer/scene/walk.h"
 
 #include <gmock/gmock.h>
 
 #include <map>
 #include <string>
 
-#include "scenes.h"
-#include "support/random_rig.h"
+#include "tests/support/random_rig.h"
+#include "tests/unit/viewer/scene/scenes.h"
 
 namespace rigcast::viewer {
 namespace {

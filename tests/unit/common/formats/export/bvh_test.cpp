@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <numbers>
 
-#include "animation/sampling.h"
-#include "exporters/euler.h"
-#include "round_trip.h"
-#include "support/paths.h"
+#include "common/animation/sampling.h"
+#include "common/formats/bvh/euler.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/export/round_trip.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
-Exported to_bvh(const PosedRig& rig, Options options = {}) {
-  options.format = Format::kBvh;
+Exported to_bvh(const PosedRig& rig, ExportOptions options = {}) {
+  options.extension = ".bvh";
   return export_rig(rig.skeleton, rig.pose, options);
 }
 
@@ -131,4 +131,4 @@ TEST(ExportBvh, ALongChainStaysSmall) {
 }
 
 }  // namespace
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -2,21 +2,23 @@
 
 #include <numbers>
 
-#include "animation/sampling.h"
-#include "formats/further_clip.h"
-#include "round_trip.h"
-#include "support/errors.h"
+#include "common/animation/sampling.h"
+#include "common/formats/import_clip.h"
+#include "tests/support/errors.h"
+#include "tests/unit/common/formats/export/round_trip.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 formats::Imported import_csv(const Skeleton& skeleton, const std::string& text) {
-  return formats::import_clip({.contents = {{"take.CSV", text}}}, "take.CSV", skeleton);
+  return import_clip({.contents = {{"take.CSV", text}}}, "take.CSV", skeleton);
 }
 
 Skeleton with_csv_clip(const Skeleton& skeleton, const std::string& text) {
   Rig rig = *skeleton.rig;
-  rig.graph.clips = {formats::further_clip(import_csv(skeleton, text).rig, skeleton, "take")};
+  rig.graph.clips = {{"take",
+                      {.data = std::make_shared<const Motion>(
+                           fit_clip(import_csv(skeleton, text).rig, "", skeleton).motion)}}};
   return compile(rig);
 }
 
@@ -37,8 +39,8 @@ TEST(ExportCsv, LinearClipsOfEveryKindOfJointComeBackExactly) {
     test::Random random(seed);
     const Skeleton skeleton =
         compile(with_random_clip(test::random_rig(random), random, Interpolation::kLinear));
-    const Exported exported = export_rig(skeleton, skeleton.rest_pose,
-                                         {.format = Format::kCsv, .degrees = seed % 2 == 1});
+    const Exported exported =
+        export_rig(skeleton, skeleton.rest_pose, {.extension = ".csv", .degrees = seed % 2 == 1});
     EXPECT_THAT(exported.warnings, testing::IsEmpty());
     const Skeleton copy = with_csv_clip(skeleton, exported.files.back().bytes);
     EXPECT_LE(clip_error(skeleton, copy, "random", "take", Moments::kBetweenKeys), 1e-12) << seed;
@@ -49,7 +51,7 @@ TEST(ExportCsv, CurvesAreSampledWithAWarning) {
   test::Random random(1);
   const Skeleton skeleton =
       compile(with_random_clip(test::random_rig(random), random, Interpolation::kSmooth));
-  const Exported exported = export_rig(skeleton, skeleton.rest_pose, {.format = Format::kCsv});
+  const Exported exported = export_rig(skeleton, skeleton.rest_pose, {.extension = ".csv"});
   EXPECT_THAT(exported.warnings, testing::ElementsAre(testing::HasSubstr("sampled")));
   const Skeleton copy = with_csv_clip(skeleton, exported.files.back().bytes);
   EXPECT_LE(clip_error(skeleton, copy, "random", "take", Moments::kKeys), 1e-12);
@@ -63,8 +65,7 @@ TEST(ExportCsv, NamesStayTextInASpreadsheetAndComeBack) {
     nodes { name: "'7" joint { prismatic {} } }
     nodes { name: "time" joint { prismatic {} } }
     nodes { name: "a, \"b\"" joint { prismatic {} } })rig"));
-  const std::string text =
-      export_rig(rig.skeleton, rig.pose, {.format = Format::kCsv}).files[0].bytes;
+  const std::string text = export_rig(rig.skeleton, rig.pose, {.extension = ".csv"}).files[0].bytes;
   EXPECT_THAT(text, testing::StartsWith("time,'=SUM(A1),'7,''7,'time,\"a, \"\"b\"\"\"\n0,"));
   const Skeleton copy = with_csv_clip(rig.skeleton, text);
   Pose pose = copy.rest_pose;
@@ -109,8 +110,8 @@ TEST_F(CsvClip, BadTablesAreRefusedByName) {
   EXPECT_REFUSED(tracks("time,elbow\nnan,0\n"), "line 2, column 'time'");
   EXPECT_REFUSED(tracks("time,elbow\n0,1\n1,\n"), "line 3, column 'elbow': the number is missing");
   EXPECT_REFUSED(tracks("time,body.qx,body.qy,body.qz,body.qw\n0,0,0,0,0\n"), "zero quaternion");
-  EXPECT_REFUSED(formats::import_rig({.contents = {{"a.csv", "time"}}}, "a.csv"), "clip add");
+  EXPECT_REFUSED(import_rig({.contents = {{"a.csv", "time"}}}, "a.csv"), "clip add");
 }
 
 }  // namespace
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -2,18 +2,18 @@
 
 #include <array>
 
-#include "animation/sampling.h"
-#include "round_trip.h"
-#include "support/paths.h"
+#include "common/animation/sampling.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/export/round_trip.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 using testing::Contains;
 using testing::HasSubstr;
 
-Exported to_glb(const PosedRig& rig, Options options = {}) {
-  options.format = Format::kGlb;
+Exported to_glb(const PosedRig& rig, ExportOptions options = {}) {
+  options.extension = ".glb";
   return export_rig(rig.skeleton, rig.pose, options);
 }
 
@@ -94,8 +94,9 @@ PosedRig skinned_and_morphed_triangle() {
     clips { name: "smile" tracks { joint: "body" channel: CHANNEL_WEIGHTS times: [-1, 1]
                                    values: [0, 0, 1, 0] } })")
                  .skeleton.rig;
-  rig.materials[0].texture.data = std::make_shared<const Image>(Image{"\x89PNG\r\n\x1A\npixels"});
-  rig.materials[0].wrap_v = Wrap::kMirror;
+  rig.materials[0].texture.image.data =
+      std::make_shared<const Image>(Image{"\x89PNG\r\n\x1A\npixels"});
+  rig.materials[0].texture.sampler.wrap_v = Wrap::kMirror;
   const Mesh mesh{{{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0},
                     .indices = {0, 1, 2},
                     .influences = 2,
@@ -126,8 +127,9 @@ TEST(ExportGlb, SkinsMorphsAndTexturesSurvive) {
   expect_same_triangle();
 
   const Material& painted = material_of(copy.skeleton, "body");
-  EXPECT_EQ(painted.texture.data->bytes, rig.skeleton.rig->materials[0].texture.data->bytes);
-  EXPECT_EQ(painted.wrap_v, Wrap::kMirror);
+  EXPECT_EQ(painted.texture.image.data->bytes,
+            rig.skeleton.rig->materials[0].texture.image.data->bytes);
+  EXPECT_EQ(painted.texture.sampler.wrap_v, Wrap::kMirror);
 }
 
 TEST(ExportGlb, VertexColoursAreNotDarkenedByAMaterial) {
@@ -160,4 +162,4 @@ TEST(ExportGlb, TakesTheChosenClipsAtTheChosenRate) {
 }
 
 }  // namespace
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

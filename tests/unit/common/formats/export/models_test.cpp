@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <set>
 
-#include "files/locate.h"
-#include "round_trip.h"
-#include "support/paths.h"
-#include "wire/assets.h"
+#include "common/files/locate.h"
+#include "common/wire/assets.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/export/round_trip.h"
 
 // Round trips of whole files: the examples, and real models where they are at hand.
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 namespace fs = std::filesystem;
@@ -32,7 +32,7 @@ std::string content_of(Rig rig) {
 }
 
 void expect_rig_survives(const PosedRig& model) {
-  const PosedRig copy = load_back(export_rig(model.skeleton, model.pose, {.format = Format::kRig}));
+  const PosedRig copy = load_back(export_rig(model.skeleton, model.pose, {.extension = ".rig"}));
   EXPECT_TRUE(content_of(*model.skeleton.rig) == content_of(*copy.skeleton.rig));
   EXPECT_THAT(copy.pose, testing::Pointwise(testing::DoubleNear(1e-14), model.pose));
 }
@@ -64,7 +64,7 @@ void expect_same_vertices(const PosedRig& model, const PosedRig& copy, const Lik
 }
 
 void expect_glb_survives(const PosedRig& model) {
-  const PosedRig copy = load_back(export_rig(model.skeleton, model.pose, {.format = Format::kGlb}));
+  const PosedRig copy = load_back(export_rig(model.skeleton, model.pose, {.extension = ".glb"}));
   const Likeness likeness = y_up_metres(model.skeleton);
   EXPECT_LE(pose_error(model, copy, likeness), 1e-9);
   if (has_only_meshes(model.skeleton)) expect_same_vertices(model, copy, likeness);
@@ -114,7 +114,7 @@ TEST(ExportModels, BvhsSurviveBvh) {
   for (const fs::path& path : models_in(test::data_dir() / "bvh", {".bvh"})) {
     SCOPED_TRACE(path.string());
     const PosedRig model = load_posed(path);
-    const Exported exported = export_rig(model.skeleton, model.pose, {.format = Format::kBvh});
+    const Exported exported = export_rig(model.skeleton, model.pose, {.extension = ".bvh"});
     EXPECT_THAT(exported.warnings, testing::IsEmpty());
     const PosedRig copy = load_back(exported);
     EXPECT_LE(pose_error(model, copy), 1e-6);
@@ -129,4 +129,4 @@ TEST(ExportModels, BvhsSurviveBvh) {
 }
 
 }  // namespace
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

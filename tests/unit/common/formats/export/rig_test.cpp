@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "round_trip.h"
-#include "support/errors.h"
-#include "support/paths.h"
+#include "tests/support/errors.h"
+#include "tests/support/paths.h"
+#include "tests/unit/common/formats/export/round_trip.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
 using testing::ElementsAre;
@@ -39,8 +39,8 @@ TEST(ExportRigText, APoseIsCheckedAndMovedWithinLimits) {
 TEST(ExportRigText, AssetsGetSafeNamesAndAreWrittenOnce) {
   Rig rig;
   rig.materials.push_back({.name = "skin",
-                           .texture = {.file = "../../.ssh/my key.TGA",
-                                       .data = std::make_shared<const Image>(Image{"pixels"})}});
+                           .texture = {{.file = "../../.ssh/my key.TGA",
+                                        .data = std::make_shared<const Image>(Image{"pixels"})}}});
   const Mesh triangle{{{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0}, .indices = {0, 1, 2}}}};
   for (const char* name : {"a", "b"}) {
     const MeshShape shape{
@@ -56,7 +56,7 @@ TEST(ExportRigText, AssetsGetSafeNamesAndAreWrittenOnce) {
 
   const PosedRig copy = load_back(exported);
   EXPECT_EQ(mesh_vertices(copy).size(), 6);
-  EXPECT_EQ(copy.skeleton.rig->materials.at(0).texture.data->bytes, "pixels");
+  EXPECT_EQ(copy.skeleton.rig->materials.at(0).texture.image.data->bytes, "pixels");
   const Exported again = export_rig(copy.skeleton, {}, {.file_stem = "../up"});
   EXPECT_EQ(again.files.back().bytes, exported.files.back().bytes);
 }
@@ -71,21 +71,24 @@ TEST(ExportRigText, AMissingMeshKeepsItsNameWithAWarning) {
 
 TEST(ExportOptions, BadOnesAreRefusedByName) {
   const PosedRig rig = load_posed(test::source_dir() / "examples/humanoid.rig");
-  const auto run = [&](const Options& options) { export_rig(rig.skeleton, rig.pose, options); };
-  using enum Format;
-  EXPECT_REFUSED(run({.format = kGlb, .clips = {"walj"}}), "did you mean 'walk'");
-  EXPECT_REFUSED(run({.format = kBvh}), "choose among 'walk', 'wave'");
-  EXPECT_REFUSED(run({.format = kRig, .frame_rate_hz = 30}), "does not apply to a .rig");
-  EXPECT_REFUSED(run({.format = kGlb, .frame_rate_hz = 0}), "the frame rate is 0");
-  EXPECT_REFUSED(run({.format = kGlb, .frame_rate_hz = std::nan("")}), "the frame rate is nan");
-  EXPECT_REFUSED(run({.format = kBvh, .no_clips = true, .rotation_order = "XXY"}), "'XXY'");
-  EXPECT_REFUSED(run({.format = kCsv, .clips = {"walk"}, .no_clips = true}), "not both");
+  const auto run = [&](const ExportOptions& options) {
+    export_rig(rig.skeleton, rig.pose, options);
+  };
+  EXPECT_REFUSED(run({.extension = ".glb", .clips = {"walj"}}), "did you mean 'walk'");
+  EXPECT_REFUSED(run({.extension = ".bvh"}), "choose among 'walk', 'wave'");
+  EXPECT_REFUSED(run({.extension = ".rig", .frame_rate_hz = 30}), "does not apply to a .rig");
+  EXPECT_REFUSED(run({.extension = ".glb", .frame_rate_hz = 0}), "the frame rate is 0");
+  EXPECT_REFUSED(run({.extension = ".glb", .frame_rate_hz = std::nan("")}),
+                 "the frame rate is nan");
+  EXPECT_REFUSED(run({.extension = ".bvh", .no_clips = true, .rotation_order = "XXY"}), "'XXY'");
+  EXPECT_REFUSED(run({.extension = ".csv", .clips = {"walk"}, .no_clips = true}), "not both");
 }
 
 TEST(ExportOptions, EveryFormatCanBeCancelled) {
   const PosedRig rig = load_posed(test::source_dir() / "examples/arm.rig");
-  for (const Format format : {Format::kRig, Format::kGlb, Format::kBvh, Format::kCsv}) {
-    const Options options{.format = format, .no_clips = true, .cancelled = [] { return true; }};
+  for (const char* extension : {".rig", ".glb", ".bvh", ".csv"}) {
+    const ExportOptions options{
+        .extension = extension, .no_clips = true, .cancelled = [] { return true; }};
     EXPECT_REFUSED(export_rig(rig.skeleton, rig.pose, options), "cancelled");
   }
 }
@@ -94,11 +97,11 @@ TEST(ExportOptions, AClipTooLongToSampleIsRefusedAtOnce) {
   const PosedRig rig = posed_from_text(R"(
     nodes { name: "a" joint { continuous {} } }
     clips { name: "ages" tracks { joint: "a" times: [0, 1e9] values: [0, 1] } })");
-  for (const Format format : {Format::kGlb, Format::kBvh, Format::kCsv}) {
-    const Options options{.format = format, .frame_rate_hz = 30};
+  for (const char* extension : {".glb", ".bvh", ".csv"}) {
+    const ExportOptions options{.extension = extension, .frame_rate_hz = 30};
     EXPECT_REFUSED(export_rig(rig.skeleton, rig.pose, options), "lower frame rate");
   }
 }
 
 }  // namespace
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

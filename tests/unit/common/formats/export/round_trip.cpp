@@ -1,4 +1,4 @@
-#include "round_trip.h"
+#include "tests/unit/common/formats/export/round_trip.h"
 
 #include <gmock/gmock.h>
 
@@ -6,22 +6,22 @@
 #include <cmath>
 #include <set>
 
-#include "animation/sampling.h"
-#include "formats/load_file.h"
-#include "kinematics/fk.h"
-#include "kinematics/joint_motion.h"
-#include "kinematics/pose.h"
-#include "kinematics/skinning.h"
-#include "support/paths.h"
-#include "wire/rig_text.h"
-#include "wire/start_pose.h"
+#include "common/animation/sampling.h"
+#include "common/formats/load_file.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/kinematics/pose.h"
+#include "common/kinematics/skinning.h"
+#include "common/wire/rig_text.h"
+#include "common/wire/start_pose.h"
+#include "tests/support/paths.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 namespace {
 
-PosedRig pose_at_start(Rig rig, const std::string& start_pose) {
+PosedRig pose_at_start(Rig rig, const wire::StartPose& start_pose) {
   PosedRig posed{compile(std::move(rig))};
-  posed.pose = wire::decode_start_pose(posed.skeleton, start_pose);
+  posed.pose = wire::read_start_pose(posed.skeleton, start_pose);
   return posed;
 }
 
@@ -49,20 +49,20 @@ double frames_error(const Skeleton& original, const Pose& pose, const Skeleton& 
 }  // namespace
 
 PosedRig load_posed(const std::filesystem::path& path) {
-  formats::Imported imported = formats::load_file(path);
+  Imported imported = load_file(path);
   return pose_at_start(std::move(imported.rig), imported.start_pose);
 }
 
 PosedRig posed_from_text(std::string_view rig_text) {
-  std::string start_pose;
+  wire::StartPose start_pose;
   Rig rig = wire::parse_rig_text(rig_text, start_pose);
   return pose_at_start(std::move(rig), start_pose);
 }
 
 PosedRig load_back(const Exported& exported) {
   const test::TempDir folder;
-  for (const File& file : exported.files) folder.write(file.name, file.bytes);
-  formats::Imported imported = formats::load_file(folder.path() / exported.files.back().name);
+  for (const ExportedFile& file : exported.files) folder.write(file.name, file.bytes);
+  Imported imported = load_file(folder.path() / exported.files.back().name);
   if (exported.warnings.empty()) {
     EXPECT_THAT(imported.warnings, testing::IsEmpty());
   }
@@ -167,4 +167,4 @@ std::vector<Eigen::Vector3d> mesh_vertices(const PosedRig& rig) {
   return all;
 }
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "exporters/export.h"
-#include "support/random_rig.h"
+#include "common/formats/export.h"
+#include "tests/support/random_rig.h"
 
-namespace rigcast::exporters {
+namespace rigcast::formats {
 
 struct PosedRig {
   Skeleton skeleton;
@@ -46,4 +46,4 @@ double clip_error(const Skeleton& original, const Skeleton& copy, const std::str
 // The vertices of all the visible meshes, in the world.
 std::vector<Eigen::Vector3d> mesh_vertices(const PosedRig& rig);
 
-}  // namespace rigcast::exporters
+}  // namespace rigcast::formats

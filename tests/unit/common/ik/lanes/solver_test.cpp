@@ -1,4 +1,4 @@
-#include "arm/solver.h"
+#include "common/ik/lanes/solver.h"
 
 #include <gtest/gtest.h>
 
@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "each_instruction_set.h"
-#include "kinematics/fk.h"
-#include "kinematics/pose.h"
-#include "model/rotation.h"
-#include "support/errors.h"
-#include "support/random_rig.h"
+#include "common/kinematics/fk.h"
+#include "common/kinematics/pose.h"
+#include "common/model/rotation.h"
+#include "tests/support/each_instruction_set.h"
+#include "tests/support/errors.h"
+#include "tests/support/random_rig.h"
 
 namespace rigcast::test {
 namespace {
@@ -213,9 +213,9 @@ TEST_P(ArmTest, SettlesStretchedTowardAGoalOutOfReach) {
     Pose pose = {-1, 2, 1};
     EXPECT_FALSE(arm.solve(far, {.search = search}, pose));
     EXPECT_NEAR(arm.miss(pose, far), 6, 1e-6);
-    const Pose settled = pose;
+    const Pose converged = pose;
     for (int again = 0; again < 5; ++again) arm.solve(far, {.search = search}, pose);
-    for (int i = 0; i < 3; ++i) EXPECT_NEAR(pose[i], settled[i], 1e-3);
+    for (int i = 0; i < 3; ++i) EXPECT_NEAR(pose[i], converged[i], 1e-3);
   }
 }
 

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <functional>
 
-#include "ik/style_term.h"
-#include "model/rotation.h"
-#include "motions.h"
-#include "style/algebra.h"
-#include "style/learning.h"
-#include "style/minimise.h"
-#include "style/prior.h"
+#include "common/ik/core/style_term.h"
+#include "common/ik/style/algebra.h"
+#include "common/ik/style/learning.h"
+#include "common/ik/style/minimise.h"
+#include "common/ik/style/prior.h"
+#include "common/model/rotation.h"
+#include "tests/unit/common/ik/style/motions.h"
 
 namespace rigcast::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "motions.h"
+#include "tests/unit/common/ik/style/motions.h"
 
 #include <cmath>
 #include <vector>
 
-#include "kinematics/joint_motion.h"
-#include "kinematics/pose.h"
-#include "model/rotation.h"
+#include "common/kinematics/joint_motion.h"
+#include "common/kinematics/pose.h"
+#include "common/model/rotation.h"
 
 namespace rigcast::test {
 

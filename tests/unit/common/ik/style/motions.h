@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "../ik/fixtures.h"
-#include "style/style.h"
+#include "common/ik/style/style.h"
+#include "tests/unit/common/ik/fixtures.h"
 
 namespace rigcast::test {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "motions.h"
-#include "style/latent_map.h"
-#include "support/errors.h"
+#include "common/ik/style/latent_map.h"
+#include "tests/support/errors.h"
+#include "tests/unit/common/ik/style/motions.h"
 
 namespace rigcast::test {
 namespace {

@@ -5,11 +5,11 @@
 #include <limits>
 #include <numbers>
 
-#include "model/rotation.h"
-#include "motions.h"
-#include "style/latent_map.h"
-#include "style/prior.h"
-#include "support/errors.h"
+#include "common/ik/style/latent_map.h"
+#include "common/ik/style/prior.h"
+#include "common/model/rotation.h"
+#include "tests/support/errors.h"
+#include "tests/unit/common/ik/style/motions.h"
 
 namespace rigcast::test {
 namespace {

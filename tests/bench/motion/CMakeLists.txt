@@ -1,0 +1,1 @@
+rigcast_program(bench-motion rigcast::bench rigcast::ik)

@@ -1,2 +1,0 @@
-rigcast_test(durability rigcast::harness)
-add_dependencies(test-durability rigcast rigcast-server)

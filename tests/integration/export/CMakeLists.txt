@@ -1,1 +1,0 @@
-rigcast_test(export rigcast::harness)

@@ -1,2 +1,0 @@
-rigcast_test(ik-service rigcast::harness)
-add_dependencies(test-ik-service rigcast-server)

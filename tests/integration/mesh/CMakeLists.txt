@@ -1,1 +1,0 @@
-rigcast_test(mesh rigcast::harness rigcast::mesh_trials rigcast::mirror)

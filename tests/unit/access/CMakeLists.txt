@@ -1,1 +1,0 @@
-rigcast_test(access rigcast::access rigcast::logs)

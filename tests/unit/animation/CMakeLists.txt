@@ -1,1 +1,0 @@
-rigcast_test(animation rigcast::animation)

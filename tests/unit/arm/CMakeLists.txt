@@ -1,1 +1,0 @@
-rigcast_test(arm rigcast::arm rigcast::batch_fk rigcast::simd)

@@ -1,1 +1,0 @@
-rigcast_test(exporters rigcast::exporters rigcast::formats rigcast::animation rigcast::wire)

@@ -1,1 +1,0 @@
-rigcast_test(ik rigcast::ik rigcast::formats)

@@ -1,1 +1,0 @@
-rigcast_test(kinematics rigcast::kinematics rigcast::wire)

@@ -1,1 +1,0 @@
-rigcast_test(mesh_ik rigcast::mesh_trials)

@@ -1,3 +1,0 @@
-if(RIGCAST_VIEWER)
-  rigcast_test(render rigcast::render)
-endif()

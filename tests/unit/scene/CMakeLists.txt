@@ -1,3 +1,0 @@
-if(RIGCAST_VIEWER)
-  rigcast_test(scene rigcast::scene)
-endif()

@@ -1,1 +1,0 @@
-rigcast_test(state rigcast::state rigcast::store)

@@ -1,1 +1,0 @@
-rigcast_test(wire rigcast::wire)
