@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erigcast/v1/asset_service.proto\x12\nrigcast.v1\"\"\n\x12UploadAssetRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"#\n\x13UploadAssetResponse\x12\x0c\n\x04hash\x18\x01 \x01(\t\"$\n\x14\x44ownloadAssetRequest\x12\x0c\n\x04hash\x18\x01 \x01(\t\"9\n\x15\x44ownloadAssetResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\ntotal_size\x18\x02 \x01(\x04\"\x94\x01\n\nSourceFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04hash\x18\x02 \x01(\tH\x00\x12\x11\n\x07\x63ontent\x18\x03 \x01(\x0cH\x00\x12\x31\n\x07missing\x18\x04 \x01(\x0b\x32\x1e.rigcast.v1.SourceFile.MissingH\x00\x1a\x18\n\x07Missing\x12\r\n\x05tried\x18\x01 \x03(\tB\x08\n\x06source2\xb8\x01\n\x0c\x41ssetService\x12P\n\x0bUploadAsset\x12\x1e.rigcast.v1.UploadAssetRequest\x1a\x1f.rigcast.v1.UploadAssetResponse(\x01\x12V\n\rDownloadAsset\x12 .rigcast.v1.DownloadAssetRequest\x1a!.rigcast.v1.DownloadAssetResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erigcast/v1/asset_service.proto\x12\nrigcast.v1\"\"\n\x12UploadAssetRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"#\n\x13UploadAssetResponse\x12\x0c\n\x04hash\x18\x01 \x01(\t\"$\n\x14\x44ownloadAssetRequest\x12\x0c\n\x04hash\x18\x01 \x01(\t\"9\n\x15\x44ownloadAssetResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\ntotal_size\x18\x02 \x01(\x04\"\x94\x01\n\nSourceFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04hash\x18\x02 \x01(\tH\x00\x12\x11\n\x07\x63ontent\x18\x03 \x01(\x0cH\x00\x12\x31\n\x07missing\x18\x04 \x01(\x0b\x32\x1e.rigcast.v1.SourceFile.MissingH\x00\x1a\x18\n\x07Missing\x12\r\n\x05tried\x18\x01 \x03(\tB\x08\n\x06source\">\n\rImportOptions\x12\x15\n\rsafety_limits\x18\x01 \x01(\x08\x12\x16\n\x0ekeep_gltf_axes\x18\x02 \x01(\x08\x32\xb8\x01\n\x0c\x41ssetService\x12P\n\x0bUploadAsset\x12\x1e.rigcast.v1.UploadAssetRequest\x1a\x1f.rigcast.v1.UploadAssetResponse(\x01\x12V\n\rDownloadAsset\x12 .rigcast.v1.DownloadAssetRequest\x1a!.rigcast.v1.DownloadAssetResponse0\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.asset_service_pb2', globals())
@@ -32,6 +32,8 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _SOURCEFILE._serialized_end=365
   _SOURCEFILE_MISSING._serialized_start=331
   _SOURCEFILE_MISSING._serialized_end=355
-  _ASSETSERVICE._serialized_start=368
-  _ASSETSERVICE._serialized_end=552
+  _IMPORTOPTIONS._serialized_start=367
+  _IMPORTOPTIONS._serialized_end=429
+  _ASSETSERVICE._serialized_start=432
+  _ASSETSERVICE._serialized_end=616
 # @@protoc_insertion_point(module_scope)

@@ -19,6 +19,14 @@ class DownloadAssetResponse(_message.Message):
     total_size: int
     def __init__(self, data: _Optional[bytes] = ..., total_size: _Optional[int] = ...) -> None: ...
 
+class ImportOptions(_message.Message):
+    __slots__ = ["keep_gltf_axes", "safety_limits"]
+    KEEP_GLTF_AXES_FIELD_NUMBER: _ClassVar[int]
+    SAFETY_LIMITS_FIELD_NUMBER: _ClassVar[int]
+    keep_gltf_axes: bool
+    safety_limits: bool
+    def __init__(self, safety_limits: bool = ..., keep_gltf_axes: bool = ...) -> None: ...
+
 class SourceFile(_message.Message):
     __slots__ = ["content", "hash", "missing", "name"]
     class Missing(_message.Message):

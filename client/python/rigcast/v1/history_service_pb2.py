@@ -14,15 +14,15 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n rigcast/v1/history_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa2\x01\n\x06\x43hange\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0c\n\x04user\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x04kind\x18\x04 \x01(\x0e\x32\x16.rigcast.v1.ChangeKind\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12\x17\n\x0ftarget_revision\x18\x06 \x01(\x04\"H\n\x12ListHistoryRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"S\n\x13ListHistoryResponse\x12#\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x12.rigcast.v1.Change\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"d\n\x0bUndoRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x14\n\x12_expected_revision\"2\n\x0cUndoResponse\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x12.rigcast.v1.Change\"d\n\x0bRedoRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x14\n\x12_expected_revision\"2\n\x0cRedoResponse\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x12.rigcast.v1.Change\"\x81\x01\n\x16RestoreRevisionRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x14\n\x12_expected_revision\"=\n\x17RestoreRevisionResponse\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x12.rigcast.v1.Change*\xe7\x02\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x43HANGE_KIND_LOAD\x10\x01\x12\x14\n\x10\x43HANGE_KIND_EDIT\x10\x02\x12\x16\n\x12\x43HANGE_KIND_DELETE\x10\x03\x12\x14\n\x10\x43HANGE_KIND_POSE\x10\x04\x12\x12\n\x0e\x43HANGE_KIND_IK\x10\x05\x12\x14\n\x10\x43HANGE_KIND_DRAG\x10\x06\x12\x14\n\x10\x43HANGE_KIND_PINS\x10\x07\x12\x1a\n\x16\x43HANGE_KIND_NAMED_POSE\x10\x08\x12\x14\n\x10\x43HANGE_KIND_CLIP\x10\t\x12\x14\n\x10\x43HANGE_KIND_UNDO\x10\n\x12\x14\n\x10\x43HANGE_KIND_REDO\x10\x0b\x12\x17\n\x13\x43HANGE_KIND_RESTORE\x10\x0c\x12\x15\n\x11\x43HANGE_KIND_STYLE\x10\r\x12\x14\n\x10\x43HANGE_KIND_MESH\x10\x0e\x32\xb2\x02\n\x0eHistoryService\x12N\n\x0bListHistory\x12\x1e.rigcast.v1.ListHistoryRequest\x1a\x1f.rigcast.v1.ListHistoryResponse\x12\x39\n\x04Undo\x12\x17.rigcast.v1.UndoRequest\x1a\x18.rigcast.v1.UndoResponse\x12\x39\n\x04Redo\x12\x17.rigcast.v1.RedoRequest\x1a\x18.rigcast.v1.RedoResponse\x12Z\n\x0fRestoreRevision\x12\".rigcast.v1.RestoreRevisionRequest\x1a#.rigcast.v1.RestoreRevisionResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n rigcast/v1/history_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa2\x01\n\x06\x43hange\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0c\n\x04user\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x04kind\x18\x04 \x01(\x0e\x32\x16.rigcast.v1.ChangeKind\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12\x17\n\x0ftarget_revision\x18\x06 \x01(\x04\"H\n\x12ListHistoryRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"S\n\x13ListHistoryResponse\x12#\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x12.rigcast.v1.Change\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"d\n\x0bUndoRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x14\n\x12_expected_revision\"2\n\x0cUndoResponse\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x12.rigcast.v1.Change\"d\n\x0bRedoRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x14\n\x12_expected_revision\"2\n\x0cRedoResponse\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x12.rigcast.v1.Change\"\x95\x01\n\x16RestoreRevisionRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x1e\n\x11\x65xpected_revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x12\n\nlast_sound\x18\x05 \x01(\x08\x42\x14\n\x12_expected_revision\"=\n\x17RestoreRevisionResponse\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x12.rigcast.v1.Change*\xe7\x02\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x43HANGE_KIND_LOAD\x10\x01\x12\x14\n\x10\x43HANGE_KIND_EDIT\x10\x02\x12\x16\n\x12\x43HANGE_KIND_DELETE\x10\x03\x12\x14\n\x10\x43HANGE_KIND_POSE\x10\x04\x12\x12\n\x0e\x43HANGE_KIND_IK\x10\x05\x12\x14\n\x10\x43HANGE_KIND_DRAG\x10\x06\x12\x14\n\x10\x43HANGE_KIND_PINS\x10\x07\x12\x1a\n\x16\x43HANGE_KIND_NAMED_POSE\x10\x08\x12\x14\n\x10\x43HANGE_KIND_CLIP\x10\t\x12\x14\n\x10\x43HANGE_KIND_UNDO\x10\n\x12\x14\n\x10\x43HANGE_KIND_REDO\x10\x0b\x12\x17\n\x13\x43HANGE_KIND_RESTORE\x10\x0c\x12\x15\n\x11\x43HANGE_KIND_STYLE\x10\r\x12\x14\n\x10\x43HANGE_KIND_MESH\x10\x0e\x32\xb2\x02\n\x0eHistoryService\x12N\n\x0bListHistory\x12\x1e.rigcast.v1.ListHistoryRequest\x1a\x1f.rigcast.v1.ListHistoryResponse\x12\x39\n\x04Undo\x12\x17.rigcast.v1.UndoRequest\x1a\x18.rigcast.v1.UndoResponse\x12\x39\n\x04Redo\x12\x17.rigcast.v1.RedoRequest\x1a\x18.rigcast.v1.RedoResponse\x12Z\n\x0fRestoreRevision\x12\".rigcast.v1.RestoreRevisionRequest\x1a#.rigcast.v1.RestoreRevisionResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.history_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _CHANGEKIND._serialized_start=909
-  _CHANGEKIND._serialized_end=1268
+  _CHANGEKIND._serialized_start=929
+  _CHANGEKIND._serialized_end=1288
   _CHANGE._serialized_start=82
   _CHANGE._serialized_end=244
   _LISTHISTORYREQUEST._serialized_start=246
@@ -38,9 +38,9 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _REDORESPONSE._serialized_start=661
   _REDORESPONSE._serialized_end=711
   _RESTOREREVISIONREQUEST._serialized_start=714
-  _RESTOREREVISIONREQUEST._serialized_end=843
-  _RESTOREREVISIONRESPONSE._serialized_start=845
-  _RESTOREREVISIONRESPONSE._serialized_end=906
-  _HISTORYSERVICE._serialized_start=1271
-  _HISTORYSERVICE._serialized_end=1577
+  _RESTOREREVISIONREQUEST._serialized_end=863
+  _RESTOREREVISIONRESPONSE._serialized_start=865
+  _RESTOREREVISIONRESPONSE._serialized_end=926
+  _HISTORYSERVICE._serialized_start=1291
+  _HISTORYSERVICE._serialized_end=1597
 # @@protoc_insertion_point(module_scope)

@@ -73,16 +73,18 @@ class RedoResponse(_message.Message):
     def __init__(self, change: _Optional[_Union[Change, _Mapping]] = ...) -> None: ...
 
 class RestoreRevisionRequest(_message.Message):
-    __slots__ = ["expected_revision", "request_id", "revision", "rig"]
+    __slots__ = ["expected_revision", "last_sound", "request_id", "revision", "rig"]
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
+    LAST_SOUND_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     expected_revision: int
+    last_sound: bool
     request_id: str
     revision: int
     rig: str
-    def __init__(self, rig: _Optional[str] = ..., revision: _Optional[int] = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., revision: _Optional[int] = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., last_sound: bool = ...) -> None: ...
 
 class RestoreRevisionResponse(_message.Message):
     __slots__ = ["change"]

@@ -20,7 +20,7 @@ from rigcast.v1 import pose_pb2 as rigcast_dot_v1_dot_pose__pb2
 from rigcast.v1 import rig_pb2 as rigcast_dot_v1_dot_rig__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1crigcast/v1/rig_service.proto\x12\nrigcast.v1\x1a\x1erigcast/v1/asset_service.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x15rigcast/v1/edit.proto\x1a\x19rigcast/v1/geometry.proto\x1a\x16rigcast/v1/joint.proto\x1a\x15rigcast/v1/pose.proto\x1a\x14rigcast/v1/rig.proto\"\xf9\x01\n\x07RigInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x04\x12\x10\n\x08sequence\x18\x04 \x01(\x04\x12\x16\n\x0estructure_hash\x18\x05 \x01(\t\x12#\n\x07up_axis\x18\x06 \x01(\x0e\x32\x12.rigcast.v1.UpAxis\x12\x0c\n\x04size\x18\x07 \x01(\x01\x12\x12\n\nnode_count\x18\x08 \x01(\r\x12\x13\n\x0bjoint_count\x18\t \x01(\r\x12\x11\n\tdof_count\x18\n \x01(\r\x12\x11\n\tpose_size\x18\x0b \x01(\r\x12\x12\n\nclip_count\x18\x0c \x01(\r\"\xd8\x02\n\x0eLoadRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0e\n\x04\x66ile\x18\x02 \x01(\tH\x00\x12&\n\x0b\x64\x65scription\x18\x03 \x01(\x0b\x32\x0f.rigcast.v1.RigH\x00\x12%\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x10\n\x08\x66loating\x18\x05 \x01(\x08\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x08 \x01(\t\x12*\n\x08\x65xamples\x18\t \x01(\x0b\x32\x18.rigcast.v1.MeshExamples\x12$\n\x04srdf\x18\n \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x11\n\tkeep_work\x18\x0b \x01(\x08\x42\x08\n\x06sourceB\x14\n\x12_expected_revision\"[\n\x0fLoadRigResponse\x12\x14\n\x0cneeded_files\x18\x01 \x03(\t\x12 \n\x03rig\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x10\n\x08warnings\x18\x03 \x03(\t\"8\n\x0fListRigsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"N\n\x10ListRigsResponse\x12!\n\x04rigs\x18\x01 \x03(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"H\n\x12\x44\x65scribeRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"\xf8\x01\n\x08NodeInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06parent\x18\x02 \x01(\t\x12(\n\ttransform\x18\x03 \x01(\x0b\x32\x15.rigcast.v1.Transform\x12 \n\x05joint\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Joint\x12\'\n\x06layout\x18\x05 \x01(\x0b\x32\x17.rigcast.v1.JointLayout\x12\x0c\n\x04part\x18\x06 \x01(\t\x12\x10\n\x08material\x18\x07 \x01(\t\x12\x13\n\x0bshape_count\x18\x08 \x01(\r\x12\x0c\n\x04mass\x18\t \x01(\x01\x12\x16\n\x0ekeep_materials\x18\n \x01(\x08\"\x96\x01\n\x13\x44\x65scribeRigResponse\x12 \n\x03rig\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12#\n\x05nodes\x18\x02 \x03(\x0b\x32\x14.rigcast.v1.NodeInfo\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x1f\n\x05loops\x18\x04 \x03(\x0b\x32\x10.rigcast.v1.Loop\"\xaf\x01\n\x0e\x45\x64itRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1f\n\x05\x65\x64its\x18\x02 \x03(\x0b\x32\x10.rigcast.v1.Edit\x12%\n\x05\x66iles\x18\x03 \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x14\n\x12_expected_revision\"[\n\x0f\x45\x64itRigResponse\x12\x14\n\x0cneeded_files\x18\x01 \x03(\t\x12 \n\x03rig\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x10\n\x08warnings\x18\x03 \x03(\t\"i\n\x10\x44\x65leteRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x14\n\x12_expected_revision\"%\n\x11\x44\x65leteRigResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x32\xf5\x02\n\nRigService\x12\x42\n\x07LoadRig\x12\x1a.rigcast.v1.LoadRigRequest\x1a\x1b.rigcast.v1.LoadRigResponse\x12\x45\n\x08ListRigs\x12\x1b.rigcast.v1.ListRigsRequest\x1a\x1c.rigcast.v1.ListRigsResponse\x12N\n\x0b\x44\x65scribeRig\x12\x1e.rigcast.v1.DescribeRigRequest\x1a\x1f.rigcast.v1.DescribeRigResponse\x12\x42\n\x07\x45\x64itRig\x12\x1a.rigcast.v1.EditRigRequest\x1a\x1b.rigcast.v1.EditRigResponse\x12H\n\tDeleteRig\x12\x1c.rigcast.v1.DeleteRigRequest\x1a\x1d.rigcast.v1.DeleteRigResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1crigcast/v1/rig_service.proto\x12\nrigcast.v1\x1a\x1erigcast/v1/asset_service.proto\x1a\x1crigcast/v1/deformation.proto\x1a\x15rigcast/v1/edit.proto\x1a\x19rigcast/v1/geometry.proto\x1a\x16rigcast/v1/joint.proto\x1a\x15rigcast/v1/pose.proto\x1a\x14rigcast/v1/rig.proto\"\x89\x02\n\x07RigInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06rig_id\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x04\x12\x10\n\x08sequence\x18\x04 \x01(\x04\x12\x16\n\x0estructure_hash\x18\x05 \x01(\t\x12#\n\x07up_axis\x18\x06 \x01(\x0e\x32\x12.rigcast.v1.UpAxis\x12\x0c\n\x04size\x18\x07 \x01(\x01\x12\x12\n\nnode_count\x18\x08 \x01(\r\x12\x13\n\x0bjoint_count\x18\t \x01(\r\x12\x11\n\tdof_count\x18\n \x01(\r\x12\x11\n\tpose_size\x18\x0b \x01(\r\x12\x12\n\nclip_count\x18\x0c \x01(\r\x12\x0e\n\x06\x64\x61mage\x18\r \x01(\t\"\x84\x03\n\x0eLoadRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x0e\n\x04\x66ile\x18\x02 \x01(\tH\x00\x12&\n\x0b\x64\x65scription\x18\x03 \x01(\x0b\x32\x0f.rigcast.v1.RigH\x00\x12%\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x10\n\x08\x66loating\x18\x05 \x01(\x08\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x08 \x01(\t\x12*\n\x08\x65xamples\x18\t \x01(\x0b\x32\x18.rigcast.v1.MeshExamples\x12$\n\x04srdf\x18\n \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x11\n\tkeep_work\x18\x0b \x01(\x08\x12*\n\x07options\x18\x0c \x01(\x0b\x32\x19.rigcast.v1.ImportOptionsB\x08\n\x06sourceB\x14\n\x12_expected_revision\"[\n\x0fLoadRigResponse\x12\x14\n\x0cneeded_files\x18\x01 \x03(\t\x12 \n\x03rig\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x10\n\x08warnings\x18\x03 \x03(\t\"8\n\x0fListRigsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"N\n\x10ListRigsResponse\x12!\n\x04rigs\x18\x01 \x03(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"H\n\x12\x44\x65scribeRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"\xf8\x01\n\x08NodeInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06parent\x18\x02 \x01(\t\x12(\n\ttransform\x18\x03 \x01(\x0b\x32\x15.rigcast.v1.Transform\x12 \n\x05joint\x18\x04 \x01(\x0b\x32\x11.rigcast.v1.Joint\x12\'\n\x06layout\x18\x05 \x01(\x0b\x32\x17.rigcast.v1.JointLayout\x12\x0c\n\x04part\x18\x06 \x01(\t\x12\x10\n\x08material\x18\x07 \x01(\t\x12\x13\n\x0bshape_count\x18\x08 \x01(\r\x12\x0c\n\x04mass\x18\t \x01(\x01\x12\x16\n\x0ekeep_materials\x18\n \x01(\x08\"\x96\x01\n\x13\x44\x65scribeRigResponse\x12 \n\x03rig\x18\x01 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12#\n\x05nodes\x18\x02 \x03(\x0b\x32\x14.rigcast.v1.NodeInfo\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x1f\n\x05loops\x18\x04 \x03(\x0b\x32\x10.rigcast.v1.Loop\"\xdb\x01\n\x0e\x45\x64itRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1f\n\x05\x65\x64its\x18\x02 \x03(\x0b\x32\x10.rigcast.v1.Edit\x12%\n\x05\x66iles\x18\x03 \x03(\x0b\x32\x16.rigcast.v1.SourceFile\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12*\n\x07options\x18\x06 \x01(\x0b\x32\x19.rigcast.v1.ImportOptionsB\x14\n\x12_expected_revision\"[\n\x0f\x45\x64itRigResponse\x12\x14\n\x0cneeded_files\x18\x01 \x03(\t\x12 \n\x03rig\x18\x02 \x01(\x0b\x32\x13.rigcast.v1.RigInfo\x12\x10\n\x08warnings\x18\x03 \x03(\t\"i\n\x10\x44\x65leteRigRequest\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x14\n\x12_expected_revision\"%\n\x11\x44\x65leteRigResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x32\xf5\x02\n\nRigService\x12\x42\n\x07LoadRig\x12\x1a.rigcast.v1.LoadRigRequest\x1a\x1b.rigcast.v1.LoadRigResponse\x12\x45\n\x08ListRigs\x12\x1b.rigcast.v1.ListRigsRequest\x1a\x1c.rigcast.v1.ListRigsResponse\x12N\n\x0b\x44\x65scribeRig\x12\x1e.rigcast.v1.DescribeRigRequest\x1a\x1f.rigcast.v1.DescribeRigResponse\x12\x42\n\x07\x45\x64itRig\x12\x1a.rigcast.v1.EditRigRequest\x1a\x1b.rigcast.v1.EditRigResponse\x12H\n\tDeleteRig\x12\x1c.rigcast.v1.DeleteRigRequest\x1a\x1d.rigcast.v1.DeleteRigResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.rig_service_pb2', globals())
@@ -28,29 +28,29 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   _RIGINFO._serialized_start=226
-  _RIGINFO._serialized_end=475
-  _LOADRIGREQUEST._serialized_start=478
-  _LOADRIGREQUEST._serialized_end=822
-  _LOADRIGRESPONSE._serialized_start=824
-  _LOADRIGRESPONSE._serialized_end=915
-  _LISTRIGSREQUEST._serialized_start=917
-  _LISTRIGSREQUEST._serialized_end=973
-  _LISTRIGSRESPONSE._serialized_start=975
-  _LISTRIGSRESPONSE._serialized_end=1053
-  _DESCRIBERIGREQUEST._serialized_start=1055
-  _DESCRIBERIGREQUEST._serialized_end=1127
-  _NODEINFO._serialized_start=1130
-  _NODEINFO._serialized_end=1378
-  _DESCRIBERIGRESPONSE._serialized_start=1381
-  _DESCRIBERIGRESPONSE._serialized_end=1531
-  _EDITRIGREQUEST._serialized_start=1534
-  _EDITRIGREQUEST._serialized_end=1709
-  _EDITRIGRESPONSE._serialized_start=1711
-  _EDITRIGRESPONSE._serialized_end=1802
-  _DELETERIGREQUEST._serialized_start=1804
-  _DELETERIGREQUEST._serialized_end=1909
-  _DELETERIGRESPONSE._serialized_start=1911
-  _DELETERIGRESPONSE._serialized_end=1948
-  _RIGSERVICE._serialized_start=1951
-  _RIGSERVICE._serialized_end=2324
+  _RIGINFO._serialized_end=491
+  _LOADRIGREQUEST._serialized_start=494
+  _LOADRIGREQUEST._serialized_end=882
+  _LOADRIGRESPONSE._serialized_start=884
+  _LOADRIGRESPONSE._serialized_end=975
+  _LISTRIGSREQUEST._serialized_start=977
+  _LISTRIGSREQUEST._serialized_end=1033
+  _LISTRIGSRESPONSE._serialized_start=1035
+  _LISTRIGSRESPONSE._serialized_end=1113
+  _DESCRIBERIGREQUEST._serialized_start=1115
+  _DESCRIBERIGREQUEST._serialized_end=1187
+  _NODEINFO._serialized_start=1190
+  _NODEINFO._serialized_end=1438
+  _DESCRIBERIGRESPONSE._serialized_start=1441
+  _DESCRIBERIGRESPONSE._serialized_end=1591
+  _EDITRIGREQUEST._serialized_start=1594
+  _EDITRIGREQUEST._serialized_end=1813
+  _EDITRIGRESPONSE._serialized_start=1815
+  _EDITRIGRESPONSE._serialized_end=1906
+  _DELETERIGREQUEST._serialized_start=1908
+  _DELETERIGREQUEST._serialized_end=2013
+  _DELETERIGRESPONSE._serialized_start=2015
+  _DELETERIGRESPONSE._serialized_end=2052
+  _RIGSERVICE._serialized_start=2055
+  _RIGSERVICE._serialized_end=2428
 # @@protoc_insertion_point(module_scope)

@@ -51,18 +51,20 @@ class DescribeRigResponse(_message.Message):
     def __init__(self, rig: _Optional[_Union[RigInfo, _Mapping]] = ..., nodes: _Optional[_Iterable[_Union[NodeInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., loops: _Optional[_Iterable[_Union[_rig_pb2.Loop, _Mapping]]] = ...) -> None: ...
 
 class EditRigRequest(_message.Message):
-    __slots__ = ["edits", "expected_revision", "files", "request_id", "rig"]
+    __slots__ = ["edits", "expected_revision", "files", "options", "request_id", "rig"]
     EDITS_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     edits: _containers.RepeatedCompositeFieldContainer[_edit_pb2.Edit]
     expected_revision: int
     files: _containers.RepeatedCompositeFieldContainer[_asset_service_pb2.SourceFile]
+    options: _asset_service_pb2.ImportOptions
     request_id: str
     rig: str
-    def __init__(self, rig: _Optional[str] = ..., edits: _Optional[_Iterable[_Union[_edit_pb2.Edit, _Mapping]]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., edits: _Optional[_Iterable[_Union[_edit_pb2.Edit, _Mapping]]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., options: _Optional[_Union[_asset_service_pb2.ImportOptions, _Mapping]] = ...) -> None: ...
 
 class EditRigResponse(_message.Message):
     __slots__ = ["needed_files", "rig", "warnings"]
@@ -91,7 +93,7 @@ class ListRigsResponse(_message.Message):
     def __init__(self, rigs: _Optional[_Iterable[_Union[RigInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class LoadRigRequest(_message.Message):
-    __slots__ = ["description", "examples", "expected_revision", "file", "files", "floating", "keep_work", "replace", "request_id", "rig", "srdf"]
+    __slots__ = ["description", "examples", "expected_revision", "file", "files", "floating", "keep_work", "options", "replace", "request_id", "rig", "srdf"]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -99,6 +101,7 @@ class LoadRigRequest(_message.Message):
     FILE_FIELD_NUMBER: _ClassVar[int]
     FLOATING_FIELD_NUMBER: _ClassVar[int]
     KEEP_WORK_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
@@ -110,11 +113,12 @@ class LoadRigRequest(_message.Message):
     files: _containers.RepeatedCompositeFieldContainer[_asset_service_pb2.SourceFile]
     floating: bool
     keep_work: bool
+    options: _asset_service_pb2.ImportOptions
     replace: bool
     request_id: str
     rig: str
     srdf: _containers.RepeatedCompositeFieldContainer[_asset_service_pb2.SourceFile]
-    def __init__(self, rig: _Optional[str] = ..., file: _Optional[str] = ..., description: _Optional[_Union[_rig_pb2.Rig, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., floating: bool = ..., replace: bool = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., examples: _Optional[_Union[_deformation_pb2.MeshExamples, _Mapping]] = ..., srdf: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., keep_work: bool = ...) -> None: ...
+    def __init__(self, rig: _Optional[str] = ..., file: _Optional[str] = ..., description: _Optional[_Union[_rig_pb2.Rig, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., floating: bool = ..., replace: bool = ..., expected_revision: _Optional[int] = ..., request_id: _Optional[str] = ..., examples: _Optional[_Union[_deformation_pb2.MeshExamples, _Mapping]] = ..., srdf: _Optional[_Iterable[_Union[_asset_service_pb2.SourceFile, _Mapping]]] = ..., keep_work: bool = ..., options: _Optional[_Union[_asset_service_pb2.ImportOptions, _Mapping]] = ...) -> None: ...
 
 class LoadRigResponse(_message.Message):
     __slots__ = ["needed_files", "rig", "warnings"]
@@ -151,8 +155,9 @@ class NodeInfo(_message.Message):
     def __init__(self, name: _Optional[str] = ..., parent: _Optional[str] = ..., transform: _Optional[_Union[_geometry_pb2.Transform, _Mapping]] = ..., joint: _Optional[_Union[_joint_pb2.Joint, _Mapping]] = ..., layout: _Optional[_Union[_pose_pb2.JointLayout, _Mapping]] = ..., part: _Optional[str] = ..., material: _Optional[str] = ..., shape_count: _Optional[int] = ..., mass: _Optional[float] = ..., keep_materials: bool = ...) -> None: ...
 
 class RigInfo(_message.Message):
-    __slots__ = ["clip_count", "dof_count", "joint_count", "name", "node_count", "pose_size", "revision", "rig_id", "sequence", "size", "structure_hash", "up_axis"]
+    __slots__ = ["clip_count", "damage", "dof_count", "joint_count", "name", "node_count", "pose_size", "revision", "rig_id", "sequence", "size", "structure_hash", "up_axis"]
     CLIP_COUNT_FIELD_NUMBER: _ClassVar[int]
+    DAMAGE_FIELD_NUMBER: _ClassVar[int]
     DOF_COUNT_FIELD_NUMBER: _ClassVar[int]
     JOINT_COUNT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -165,6 +170,7 @@ class RigInfo(_message.Message):
     STRUCTURE_HASH_FIELD_NUMBER: _ClassVar[int]
     UP_AXIS_FIELD_NUMBER: _ClassVar[int]
     clip_count: int
+    damage: str
     dof_count: int
     joint_count: int
     name: str
@@ -176,4 +182,4 @@ class RigInfo(_message.Message):
     size: float
     structure_hash: str
     up_axis: _rig_pb2.UpAxis
-    def __init__(self, name: _Optional[str] = ..., rig_id: _Optional[str] = ..., revision: _Optional[int] = ..., sequence: _Optional[int] = ..., structure_hash: _Optional[str] = ..., up_axis: _Optional[_Union[_rig_pb2.UpAxis, str]] = ..., size: _Optional[float] = ..., node_count: _Optional[int] = ..., joint_count: _Optional[int] = ..., dof_count: _Optional[int] = ..., pose_size: _Optional[int] = ..., clip_count: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rig_id: _Optional[str] = ..., revision: _Optional[int] = ..., sequence: _Optional[int] = ..., structure_hash: _Optional[str] = ..., up_axis: _Optional[_Union[_rig_pb2.UpAxis, str]] = ..., size: _Optional[float] = ..., node_count: _Optional[int] = ..., joint_count: _Optional[int] = ..., dof_count: _Optional[int] = ..., pose_size: _Optional[int] = ..., clip_count: _Optional[int] = ..., damage: _Optional[str] = ...) -> None: ...
