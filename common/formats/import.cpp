@@ -56,7 +56,8 @@ void refuse_file_cycles(const FileLinks& links, const std::string& start) {
 // Joins a description and the files that it names, directly or not, into one rig.
 class Linker {
  public:
-  Linker(const files::Upload& upload, const TakenNames& taken) : sources_(upload) {
+  Linker(const files::Upload& upload, const TakenNames& taken, const ImportOptions& options)
+      : sources_(upload, options) {
     for (const std::string& name : taken.materials) material_names_.reserve(name);
     for (const std::string& name : taken.parts) part_names_.reserve(name);
   }
@@ -91,7 +92,8 @@ class Linker {
                             assets_.materials().end());
       add_copyright(assets_.copyright(), rig_.copyright);
     }
-    return {std::move(rig_), sources_.warnings(), sources_.needed(), start_poses_[name]};
+    return {std::move(rig_), sources_.warnings(), sources_.needed(), start_poses_[name],
+            named_states_[name]};
   }
 
  private:
@@ -101,6 +103,7 @@ class Linker {
       std::optional<ModelFile> model = format.read_model(name, bytes, sources_);
       if (!model) return std::nullopt;
       start_poses_[name] = std::move(model->start_pose);
+      named_states_[name] = std::move(model->named_states);
       return std::move(model->rig);
     }
     if (format.read_mesh != nullptr)
@@ -196,6 +199,7 @@ class Linker {
   AssetLibrary assets_{sources_, material_names_};
   std::map<std::string, Graph> part_files_;
   std::map<std::string, wire::StartPose> start_poses_;
+  std::map<std::string, std::vector<NamedState>> named_states_;
   FileLinks links_;
   Rig rig_;
 };
@@ -203,14 +207,16 @@ class Linker {
 }  // namespace
 
 Imported import_rig(const files::Upload& upload, const std::string& main_name,
-                    const std::optional<ExampleSources>& examples) {
-  Linker linker(upload, {});
+                    const std::optional<ExampleSources>& examples, const ImportOptions& options) {
+  Linker linker(upload, {}, options);
   return linker.link(examples ? linker.read(main_name, *examples) : linker.read(main_name),
                      main_name);
 }
 
-Imported import_fragment(const files::Upload& upload, Rig fragment, const TakenNames& taken) {
-  Imported imported = Linker(upload, taken).link(with_resolved_names(std::move(fragment), ""), "");
+Imported import_fragment(const files::Upload& upload, Rig fragment, const TakenNames& taken,
+                         const ImportOptions& options) {
+  Imported imported =
+      Linker(upload, taken, options).link(with_resolved_names(std::move(fragment), ""), "");
   if (!imported.rig.copyright.empty()) {
     imported.warnings.push_back(
         fmt::format("an edit does not add its files' copyright to the rig's, so {} is left out",

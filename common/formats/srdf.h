@@ -2,21 +2,15 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "common/formats/named_state.h"
 #include "common/kinematics/skeleton.h"
 
 // SRDF, the file in which MoveIt keeps what a URDF does not say.
 namespace rigcast::formats {
 
 inline constexpr std::size_t kMaxSrdfBytes = std::size_t{2} << 20;
-
-// Values for some joints. They are within the joints' limits.
-struct NamedState {
-  std::string name;
-  std::vector<std::pair<std::string, std::vector<double>>> joints;  // By full name.
-};
 
 // Adds the excluded pairs to the robot that the file is for: the rig itself or one of its parts,
 // whichever has most of its names. Returns the group states, once for each instance of that robot.

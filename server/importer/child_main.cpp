@@ -86,20 +86,32 @@ formats::Imported receive_and_import(ServerSocket& server) {
     return formats::import_clip(upload, job.main_name(),
                                 compile(wire::decode_structure(job.clip_host())));
   }
+  const formats::ImportOptions options{.safety_limits = job.options().safety_limits(),
+                                       .keep_gltf_axes = job.options().keep_gltf_axes()};
   if (job.has_examples()) {
-    return formats::import_rig(upload, job.main_name(), wire::read(job.examples()));
+    return formats::import_rig(upload, job.main_name(), wire::read(job.examples()), options);
   }
-  if (!job.has_fragment()) return formats::import_rig(upload, job.main_name());
+  if (!job.has_fragment()) return formats::import_rig(upload, job.main_name(), {}, options);
   return formats::import_fragment(
       upload, wire::decode_structure(job.fragment()),
       {.materials = {job.taken_materials().begin(), job.taken_materials().end()},
-       .parts = {job.taken_parts().begin(), job.taken_parts().end()}});
+       .parts = {job.taken_parts().begin(), job.taken_parts().end()}},
+      options);
 }
 
 void write_start_pose(const wire::StartPose& start, internal::ImportReport& report) {
   wire::require_utf8_names(start);
   *report.mutable_start_joints() = start.joints;
   report.mutable_start_deformations()->Assign(start.deformations.begin(), start.deformations.end());
+}
+
+void write_named_state(const formats::NamedState& state, internal::ImportedPose& out) {
+  out.set_name(state.name);
+  for (const auto& [name, numbers] : state.joints) {
+    internal::ImportedPose::Joint& joint = *out.add_joints();
+    joint.set_name(name);
+    joint.mutable_numbers()->Assign(numbers.begin(), numbers.end());
+  }
 }
 
 void serve_job() {
@@ -119,6 +131,9 @@ void serve_job() {
       report.set_structure(wire::encode_structure(imported.rig));
       report.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
       write_start_pose(imported.start_pose, report);
+      for (const formats::NamedState& state : imported.named_states) {
+        write_named_state(state, *report.add_named_poses());
+      }
       report.set_blob_count(blobs.size());
     }
   } catch (const Error& error) {

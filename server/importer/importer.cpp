@@ -1,5 +1,8 @@
 #include "server/importer/importer.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "common/files/locate.h"
 #include "common/wire/rig.h"
 #include "rigcast/internal/import.pb.h"
@@ -27,7 +30,19 @@ void send_job(ChildProcess& child, internal::ImportJob& job, const files::Upload
   }
 }
 
+formats::NamedState named_state_of(const internal::ImportedPose& pose) {
+  formats::NamedState state{.name = pose.name()};
+  state.joints.reserve(pose.joints_size());
+  for (const internal::ImportedPose::Joint& joint : pose.joints()) {
+    state.joints.emplace_back(joint.name(),
+                              std::vector(joint.numbers().begin(), joint.numbers().end()));
+  }
+  return state;
+}
+
 Result run_job(internal::ImportJob& job, const files::Upload& upload, const Options& options) {
+  job.mutable_options()->set_safety_limits(options.reading.safety_limits);
+  job.mutable_options()->set_keep_gltf_axes(options.reading.keep_gltf_axes);
   ChildProcess child(options);
   send_job(child, job, upload);
   const auto report = receive_message<internal::ImportReport>(child);
@@ -39,6 +54,8 @@ Result run_job(internal::ImportJob& job, const files::Upload& upload, const Opti
   result.rig = wire::decode_structure(report.structure());
   result.start_pose = {report.start_joints(),
                        {report.start_deformations().begin(), report.start_deformations().end()}};
+  std::ranges::transform(report.named_poses(), std::back_inserter(result.named_states),
+                         named_state_of);
   result.warnings.assign(report.warnings().begin(), report.warnings().end());
   for (std::uint64_t i = 0; i < report.blob_count(); ++i) {
     auto blob = receive_message<internal::ImportFile>(child);

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "common/files/upload.h"
+#include "common/formats/import_options.h"
+#include "common/formats/named_state.h"
 #include "common/model/rig.h"
 #include "common/wire/assets.h"
 #include "common/wire/start_pose.h"
@@ -19,6 +21,7 @@ namespace rigcast::importer {
 struct Options {
   std::size_t memory_bytes = std::size_t{4} << 30;
   std::chrono::milliseconds time = std::chrono::minutes(2);
+  formats::ImportOptions reading;
   // Asked many times a second on the calling thread. True ends the child and throws kCancelled.
   std::function<bool()> cancelled;
   // A program whose main() begins with run_if_child().
@@ -32,6 +35,7 @@ struct Result {
   wire::Blobs blobs;
   std::vector<std::string> warnings;
   wire::StartPose start_pose;
+  std::vector<formats::NamedState> named_states;
 };
 
 // These throw the importer's own Error for a bad file, kInvalidArgument if the child crashed, and

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <vector>
+
+#include "common/formats/named_state.h"
 #include "common/model/rig.h"
 #include "common/wire/start_pose.h"
 
@@ -9,6 +12,7 @@ namespace rigcast::formats {
 struct ModelFile {
   Rig rig;  // The files that it names are yet to be read, and have resolved names.
   wire::StartPose start_pose;
+  std::vector<NamedState> named_states;
 };
 
 }  // namespace rigcast::formats

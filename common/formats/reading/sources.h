@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/files/upload.h"
+#include "common/formats/import_options.h"
 
 namespace rigcast::formats {
 
@@ -18,7 +19,10 @@ std::string resolve_name(std::string_view referrer, std::string_view reference);
 // The files of one import, with what it has found lacking and what it has to warn of.
 class Sources {
  public:
-  explicit Sources(const files::Upload& upload) : upload_(upload) {}
+  explicit Sources(const files::Upload& upload, const ImportOptions& options = {})
+      : upload_(upload), options_(options) {}
+
+  [[nodiscard]] const ImportOptions& options() const { return options_; }
 
   // Each returns null for a file that is yet to be asked for, and notes it as needed. For one that
   // the client could not send, require() throws, and want() warns and returns null.
@@ -33,6 +37,7 @@ class Sources {
 
  private:
   const files::Upload& upload_;
+  ImportOptions options_;
   std::set<std::string> needed_;
   std::vector<std::string> warnings_;
   std::size_t warnings_left_out_ = 0;
