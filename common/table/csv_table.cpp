@@ -123,7 +123,13 @@ void CsvTable::check_widths() {
 }
 
 std::optional<std::size_t> CsvTable::find_column(std::string_view heading) const {
-  const bool exact = std::ranges::find(header_, heading) != header_.end();
+  const auto has = [&](std::string_view text) {
+    return std::ranges::find(header_, text) != header_.end();
+  };
+  // What rigcast writes marks a name that looks like a formula as text.
+  const std::string marked = "'" + std::string(heading);
+  if (!has(heading) && has(marked)) heading = marked;
+  const bool exact = has(heading);
   std::optional<std::size_t> found;
   for (std::size_t column = 0; column < header_.size(); ++column) {
     if (exact ? header_[column] != heading : !equal_ignoring_case(header_[column], heading))

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "client/mirror/mirror.h"
+#include "common/base/controls.h"
 #include "common/base/error.h"
 #include "common/wire/pose.h"
 #include "rigcast/v1/rig_service.pb.h"
@@ -109,7 +110,7 @@ void print_warnings(Film& film, Renderer& renderer) {
   for (const std::vector<std::string>& warnings :
        {film.warnings(), renderer.cache().take_warnings()}) {
     for (const std::string& warning : warnings)
-      fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
+      fmt::print(stderr, "rigcast-viewer: warning: {}\n", escape_controls(warning));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <exception>
 #include <variant>
 
+#include "common/base/controls.h"
 #include "viewer/app/headless.h"
 #include "viewer/app/options.h"
 #include "viewer/app/viewer_window.h"
@@ -30,7 +31,8 @@ int main(int argc, char** argv) {
     }
     return 0;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "rigcast-viewer: {}\n", error.what());
+    fmt::print(stderr, "rigcast-viewer: {}\n",
+               rigcast::escape_controls(error.what(), /*keep_lines=*/true));
     return 1;
   }
 }

@@ -11,6 +11,7 @@
 #include <utility>
 #include <variant>
 
+#include "common/base/controls.h"
 #include "common/base/error.h"
 #include "viewer/app/frame_pacer.h"
 #include "viewer/app/poser.h"
@@ -229,7 +230,7 @@ class ViewerWindow {
     route_in_order();
     catch_up();
     for (const std::string& warning : renderer_.cache().take_warnings()) {
-      fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
+      fmt::print(stderr, "rigcast-viewer: warning: {}\n", escape_controls(warning));
     }
   }
 

@@ -9,6 +9,7 @@
 
 #include "client/transfer.h"
 #include "common/base/address.h"
+#include "common/base/controls.h"
 #include "common/files/examples.h"
 #include "common/files/locate.h"
 #include "viewer/launch/rig_names.h"
@@ -51,7 +52,7 @@ std::vector<std::string> load_model(const client::Client& client, const std::fil
   request.set_keep_work(true);
   const v1::LoadRigResponse reply = client::load_rig(client, file, request);
   for (const std::string& warning : reply.warnings()) {
-    fmt::print(stderr, "rigcast-viewer: warning: {}\n", warning);
+    fmt::print(stderr, "rigcast-viewer: warning: {}\n", escape_controls(warning));
   }
   return {reply.warnings().begin(), reply.warnings().end()};
 }

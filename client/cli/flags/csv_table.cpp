@@ -5,6 +5,8 @@
 #include "client/cli/flags/input.h"
 #include "client/cli/output/output.h"
 #include "common/base/error.h"
+#include "common/base/number.h"
+#include "common/base/text.h"
 
 namespace rigcast::cli {
 
@@ -32,7 +34,15 @@ std::vector<double> CsvTable::take_numbers(const std::vector<std::size_t>& colum
   return taken;
 }
 
-void print_csv_row(const std::vector<std::string>& cells) { print_line(table::csv_line(cells)); }
+void print_csv_row(const std::vector<std::string>& cells) {
+  std::vector<std::string> safe = cells;
+  for (std::string& cell : safe) {
+    // A leading apostrophe keeps a spreadsheet from taking a name for a formula.
+    const bool is_number = to_number(cell) || cell == "-inf" || cell == "-nan";
+    if (!is_number && trim(cell).find_first_of("=+-@") == 0) cell.insert(0, 1, '\'');
+  }
+  print_line(table::csv_line(safe));
+}
 
 void print_csv_numbers(std::span<const double> numbers, std::size_t width) {
   for (; !numbers.empty(); numbers = numbers.subspan(width)) {

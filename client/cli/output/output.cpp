@@ -17,22 +17,11 @@
 #include <cstring>
 #include <memory>
 
+#include "common/base/controls.h"
 #include "common/base/error.h"
 
 namespace rigcast::cli {
 namespace {
-
-std::string escaped(std::string_view text, bool keep_lines = false) {
-  std::string safe;
-  for (const unsigned char c : text) {
-    if ((c < ' ' || c == 0x7f) && !(keep_lines && c == '\n')) {
-      safe += fmt::format("\\x{:02x}", c);
-    } else {
-      safe += static_cast<char>(c);
-    }
-  }
-  return safe;
-}
 
 std::size_t character_count(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](unsigned char c) { return (c & 0xC0) != 0x80; });
@@ -50,11 +39,11 @@ std::string serialize_in_order(const google::protobuf::Message& message) {
 
 }  // namespace
 
-void print_line(std::string_view text) { fmt::print("{}\n", escaped(text)); }
+void print_line(std::string_view text) { fmt::print("{}\n", escape_controls(text)); }
 
 void print_note(std::string_view text) {
   std::fflush(stdout);
-  fmt::print(stderr, "rigcast: {}\n", escaped(text, true));
+  fmt::print(stderr, "rigcast: {}\n", escape_controls(text, true));
 }
 
 void print_warnings(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
@@ -71,7 +60,7 @@ void print_json(const google::protobuf::Message& message) {
   const auto status = util::BinaryToJsonString(types.get(), "types/" + message.GetTypeName(),
                                                serialize_in_order(message), &json, options);
   if (!status.ok()) fail(ErrorCode::kInternal, "cannot write JSON: {}", status.ToString());
-  fmt::print("{}\n", json);
+  print_line(json);
 }
 
 int report_change(const Invocation& invocation, const google::protobuf::Message& reply,
@@ -145,7 +134,7 @@ std::string plural(std::uint64_t count, std::string_view noun) {
 }
 
 void Table::add(Row row) {
-  for (std::string& cell : row) cell = escaped(cell);
+  for (std::string& cell : row) cell = escape_controls(cell);
   rows_.push_back(std::move(row));
 }
 
