@@ -13,6 +13,7 @@
 #include "rigcast/internal/import.pb.h"
 #include "server/importer/child_process.h"
 #include "server/importer/framing.h"
+#include "server/importer/landlock.h"
 
 // Null unless a sanitizer's run-time library is linked in.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -64,8 +65,10 @@ void confine(std::size_t memory_bytes) {
   if (__sanitizer_set_death_callback == nullptr) {
     const rlimit memory{memory_bytes, memory_bytes};
     setrlimit(RLIMIT_DATA, &memory);
+    forbid_files();
     return;
   }
+  forbid_files("/proc");  // A sanitizer reads its own memory use and threads there.
   __sanitizer_set_death_callback([] {
     if (is_past_sanitizers_cap()) _exit(kExitOutOfMemory);
   });

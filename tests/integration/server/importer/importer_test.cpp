@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include <fstream>
 #include <future>
 
 #include "common/kinematics/skeleton.h"
+#include "server/importer/landlock.h"
 #include "tests/support/errors.h"
 #include "tests/support/paths.h"
 
@@ -37,6 +39,20 @@ Error failure_of(const files::Upload& upload, const std::string& name, const Opt
     return error;
   }
   return {ErrorCode::kInternal, "the import succeeded"};
+}
+
+TEST(Importer, ItsConfinementLeavesAThreadNoFileToOpen) {
+  const test::TempDir dir;
+  const auto file = dir.write("secret", "text");
+  // It binds one thread, so the rest of this program keeps its files.
+  const auto reaches_files =
+      std::async(std::launch::async, [&]() -> std::optional<bool> {
+        if (!forbid_files()) return std::nullopt;
+        return std::ifstream(file).is_open() || std::ofstream(dir.path() / "new").is_open();
+      }).get();
+  if (!reaches_files) GTEST_SKIP() << "this kernel has no Landlock";
+  EXPECT_FALSE(*reaches_files);
+  EXPECT_TRUE(std::ifstream(file).is_open());
 }
 
 TEST(Importer, NamesWhatItNeedsThenHandsBackASealedRig) {
