@@ -4,6 +4,7 @@
 SERVER_PACKAGES=(
   g++ cmake ninja-build ccache mold pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc libssl-dev
+  libxxhash-dev libzstd-dev
   libeigen3-dev libhwy-dev libfmt-dev libspdlog-dev libcli11-dev libutfcpp-dev
   nlohmann-json3-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
   libsqlite3-dev prometheus-cpp-dev libcsv-dev libqhull-dev

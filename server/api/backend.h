@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include "server/access/gate.h"
 #include "server/live/registry.h"
 #include "server/metrics/metrics.h"
@@ -13,6 +15,7 @@ struct Backend {
   access::Gate& gate;
   journal::BackupSource& backups;
   metrics::Metrics* metrics = nullptr;  // Null if they are off.
+  std::size_t import_memory_bytes = 0;  // For each importer. 0 leaves its default.
 };
 
 }  // namespace rigcast::api

@@ -20,20 +20,22 @@ class OncePerSecond {
   std::atomic<std::time_t> last_ = 0;
 };
 
-logs::Level call_level(StatusCode code) {
+logs::Level call_level(const Status& status) {
+  const StatusCode code = status.code;
   static OncePerSecond refusals;
   if (code == StatusCode::kUnauthenticated || code == StatusCode::kPermissionDenied) {
     return refusals.lower_repeats(logs::Level::kWarning);
   }
-  return code == StatusCode::kInternal || code == StatusCode::kDataLoss ? logs::Level::kError
-                                                                        : logs::Level::kDebug;
+  return code == StatusCode::kInternal || code == StatusCode::kDataLoss || status.is_fault
+             ? logs::Level::kError
+             : logs::Level::kDebug;
 }
 
 }  // namespace
 
 void log_call(const CallContext& context, std::string_view method, std::string_view user,
               const Status& status, double time_s) {
-  const logs::Level level = call_level(status.code);
+  const logs::Level level = call_level(status);
   if (!logs::enabled(level)) return;
   logs::write(level, "call ended",
               {{"method", method},

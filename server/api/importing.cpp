@@ -48,8 +48,13 @@ Semaphore& imports_and_exports() {
 }
 
 importer::Result run_import(const journal::AssetStore& assets, const Call& call,
-                            const SourceFiles& files, const Import& import) {
+                            const SourceFiles& files, const v1::ImportOptions& choices,
+                            const Import& import) {
   importer::Options options;
+  if (call.backend().import_memory_bytes > 0)
+    options.memory_bytes = call.backend().import_memory_bytes;
+  options.reading = {.safety_limits = choices.safety_limits(),
+                     .keep_gltf_axes = choices.keep_gltf_axes()};
   options.cancelled = call.cancelled();
   const Semaphore::Permit permit(imports_and_exports(), options.cancelled);
   return import(gather_upload(assets, files), options);
@@ -58,23 +63,17 @@ importer::Result run_import(const journal::AssetStore& assets, const Call& call,
 state::NamedPoses apply_srdf_files(const journal::AssetStore& assets, const SourceFiles& files,
                                    importer::Result& imported) {
   constexpr int kMaxSrdfFiles = 16;
-  if (files.empty()) return {};
+  state::NamedPoses poses;
+  state::add_named_states(imported.named_states, poses);
+  if (files.empty()) return poses;
   if (files.size() > kMaxSrdfFiles)
     refuse("a load may have {} SRDF files, not {}", kMaxSrdfFiles, files.size());
   const Skeleton skeleton = compile(imported.rig);
-  state::NamedPoses poses;
   for (const v1::SourceFile& file : files) {
     const std::string name = printable(file.name());
     const std::string bytes = in_context("SRDF", name, [&] { return source_bytes(assets, file); });
-    for (const formats::NamedState& state :
-         formats::apply_srdf(name, bytes, skeleton, imported.rig, imported.warnings)) {
-      // States of one name, for two robots of a scene, make one pose.
-      for (const auto& [joint, values] : state.joints) {
-        internal::JointNumbers& numbers = *poses[state.name].add_joints();
-        numbers.set_joint(joint);
-        numbers.mutable_numbers()->Assign(values.begin(), values.end());
-      }
-    }
+    state::add_named_states(
+        formats::apply_srdf(name, bytes, skeleton, imported.rig, imported.warnings), poses);
   }
   return poses;
 }

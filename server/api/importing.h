@@ -21,10 +21,11 @@ Semaphore& imports_and_exports();
 
 // Waits for a permit to import, gathers the request's files, and runs `import` on them.
 importer::Result run_import(const journal::AssetStore& assets, const Call& call,
-                            const SourceFiles& files, const Import& import);
+                            const SourceFiles& files, const v1::ImportOptions& choices,
+                            const Import& import);
 
-// Adds what SRDF files exclude to the imported rig, with any warnings, and returns their named
-// states.
+// Adds what SRDF files exclude to the imported rig, with any warnings. Returns the poses that
+// they and the model name.
 state::NamedPoses apply_srdf_files(const journal::AssetStore& assets, const SourceFiles& files,
                                    importer::Result& imported);
 

@@ -16,8 +16,9 @@ std::span<const Method> methods() {
   using enum access::Role;
   static const std::vector<Method> table = {
       {"AdminService.WhoAmI", kView, who_am_i},
-      // It changes nothing, but costs as much disk as the whole store.
+      // These two change nothing, but read the whole store.
       {"AdminService.Backup", kEdit, backup},
+      {"AdminService.VerifyStorage", kEdit, verify_storage},
       {"AssetService.UploadAsset", kEdit, upload_asset},
       {"AssetService.DownloadAsset", kView, download_asset},
       {"AuthoringService.CreateClip", kEdit, create_clip},

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "common/base/error.h"
+#include "rigcast/v1/status.pb.h"
 #include "server/api/text.h"
 
 namespace rigcast::api {
@@ -65,9 +66,19 @@ std::string_view status_name(StatusCode code) {
   return kNames.at(static_cast<std::size_t>(code));
 }
 
+std::string status_details(const Status& status) {
+  if (!status.is_fault) return {};
+  v1::StatusDetails details;
+  details.set_code(static_cast<int>(status.code));
+  details.set_message(status.message);
+  details.add_details()->PackFrom(v1::ServerFault());
+  return details.SerializeAsString();
+}
+
 Status status_of(const std::exception& error, std::string_view method) {
   if (const auto* ours = dynamic_cast<const Error*>(&error)) {
-    return {status_code(ours->code()), shortened(error.what(), kMaxStatusBytes)};
+    return {status_code(ours->code()), shortened(error.what(), kMaxStatusBytes),
+            ours->code() == ErrorCode::kUnavailable};
   }
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     return {StatusCode::kResourceExhausted, "the server is out of memory"};

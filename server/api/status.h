@@ -27,12 +27,17 @@ enum class StatusCode {
 struct Status {
   StatusCode code = StatusCode::kOk;
   std::string message{};
+  // For kUnavailable: the server goes on, but its storage or its machine has failed this call.
+  bool is_fault = false;
 
   [[nodiscard]] bool ok() const { return code == StatusCode::kOk; }
 };
 
 // Such as "NOT_FOUND".
 std::string_view status_name(StatusCode code);
+
+// A serialised v1::StatusDetails, or nothing if the code and the message say all.
+std::string status_details(const Status& status);
 
 // The one place where an exception becomes a status. `method` is named if the fault is the
 // server's.

@@ -28,7 +28,7 @@ class GrpcContext final : public api::CallContext {
 };
 
 inline grpc::Status to_grpc(const api::Status& status) {
-  return {static_cast<grpc::StatusCode>(status.code), status.message};
+  return {static_cast<grpc::StatusCode>(status.code), status.message, api::status_details(status)};
 }
 
 }  // namespace rigcast::rpc

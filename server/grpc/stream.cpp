@@ -4,6 +4,11 @@
 #include <variant>
 
 namespace rigcast::rpc {
+namespace {
+
+api::Status stopping_status() { return {api::StatusCode::kUnavailable, "the server is stopping"}; }
+
+}  // namespace
 
 Stream::Stream(StreamLoop& loop, const api::Backend& backend, const api::Method& method,
                RequestCall request_call)
@@ -45,7 +50,7 @@ void Stream::on_woken() {
 
 void Stream::on_server_stopping() {
   if (!counted_) return;
-  handle([this] { close({api::StatusCode::kUnavailable, "the server is stopping"}); });
+  handle([this] { close(stopping_status()); });
 }
 
 bool Stream::over() const { return operations_ == 0 && !(session_ && session_->busy()); }
@@ -59,6 +64,7 @@ void Stream::on_accepted(bool ok) {
   loop_.add(std::make_unique<Stream>(loop_, call_.backend(), method_, request_call_));
   handle([this] {
     call_.admit();
+    if (!loop_.serving()) return close(stopping_status());
     loop_.count_in();
     counted_ = true;
     const auto wake = [loop = &loop_, id = accepted_.stream] { loop->wake(id); };

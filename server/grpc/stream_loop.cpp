@@ -37,7 +37,6 @@ void StreamLoop::wake(Id id) {
 void StreamLoop::end_streams() { enter(Phase::kEnding); }
 
 void StreamLoop::count_in() {
-  if (known_phase_ != Phase::kServing) fail(ErrorCode::kUnavailable, "the server is stopping");
   if (open_streams_ >= max_streams_) {
     fail(ErrorCode::kResourceExhausted, "the server has its limit of {} open watches and drags",
          max_streams_);

@@ -42,7 +42,9 @@ class StreamLoop {
   void wake(Id id);
   void end_streams();
 
-  // Counts a stream in, or throws if there are too many or the server is stopping.
+  [[nodiscard]] bool serving() const { return known_phase_ == Phase::kServing; }
+
+  // Counts a stream in, or throws if there are too many.
   void count_in();
   void count_out() { --open_streams_; }
 

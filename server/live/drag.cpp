@@ -9,7 +9,7 @@ namespace rigcast::state {
 
 Drag::Drag(Registry& registry, std::string rig, const std::string& user)
     : name_(std::move(rig)),
-      rig_(registry.obtain(registry.snapshot(name_)->name)),
+      rig_(registry.obtain(name_)),
       id_(in_context("rig", name_, [&] { return rig_->begin_drag(user); })) {}
 
 v1::DragResponse Drag::step(v1::DragRequest request, const ik::Cancelled& cancelled) {

@@ -9,7 +9,7 @@
 #include "common/kinematics/pose.h"
 #include "common/wire/ik/ik.h"
 #include "server/live/drag_problem.h"
-#include "server/rigs/delta.h"
+#include "server/rigs/history/delta.h"
 #include "server/rigs/limits.h"
 #include "server/rigs/pins.h"
 #include "server/rigs/problems.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -12,8 +13,9 @@ namespace rigcast::state {
 
 class LiveRig;
 
-// One thread that moves rigs on, frame by frame, for as long as they are playing to someone. With
-// no such rig it sleeps. Thread-safe.
+// Moves rigs on, frame by frame, for as long as they are playing to someone. One thread serves all
+// whose frames are quick, and sleeps if there are none. A rig with slow frames gets a thread of its
+// own, so that it holds up no other. Thread-safe.
 class FrameTimer {
  public:
   explicit FrameTimer(const Clock& clock);
@@ -27,14 +29,25 @@ class FrameTimer {
  private:
   using Rigs = std::set<std::weak_ptr<LiveRig>, std::owner_less<>>;
 
-  void run();
+  struct OwnThread {
+    bool done = false;
+    std::jthread thread;
+  };
+
+  void wait_for_next_frame() const;
+  void run_shared();
+  // False if the rig has to stay on the shared thread.
+  bool move_to_own_thread(const std::weak_ptr<LiveRig>& rig);
+  void run_alone(const std::weak_ptr<LiveRig>& held, const std::stop_token& stop) const;
 
   const Clock& clock_;
   std::mutex mutex_;
   std::condition_variable wake_;
   Rigs rigs_;
+  Rigs alone_;
   bool stopping_ = false;
-  std::thread thread_;  // Last, so that it starts after the rest.
+  std::list<OwnThread> own_threads_;
+  std::jthread shared_thread_;  // Last, so that it starts after the rest and stops before.
 };
 
 }  // namespace rigcast::state

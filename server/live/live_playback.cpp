@@ -1,5 +1,6 @@
 // The part of LiveRig that plays and records.
 
+#include <chrono>
 #include <utility>
 
 #include "common/base/error.h"
@@ -12,18 +13,23 @@ namespace rigcast::state {
 std::shared_ptr<const Snapshot> LiveRig::present() {
   auto latest = feed_.latest();
   if (!latest->playing() || frame_at(latest->time) == frame_at(clock_())) return latest;
-  const std::lock_guard lock(writer_);
-  catch_up();
+  // Long enough for a frame that is being made. A long change leaves the reader the last one.
+  constexpr std::chrono::milliseconds kPatience{20};
+  if (const std::unique_lock lock(writer_, std::chrono::system_clock::now() + kPatience); lock) {
+    catch_up();
+  }
   return feed_.latest();
 }
 
 bool LiveRig::tick() {
   // A writer catches up by itself, and one slow rig must not hold up the frames of all others.
-  if (const std::unique_lock lock(writer_, std::try_to_lock); lock) {
-    const auto now = catch_up();
-    return now->playing() && (now->recording || feed_.watched());
-  }
-  return true;
+  if (const std::unique_lock lock(writer_, std::try_to_lock); lock) catch_up();
+  return needs_frames();
+}
+
+bool LiveRig::needs_frames() const {
+  const auto latest = feed_.latest();
+  return latest->playing() && (latest->recording || feed_.watched());
 }
 
 std::shared_ptr<const Snapshot> LiveRig::control(const Control& change) {
@@ -83,6 +89,7 @@ Snapshot LiveRig::with_frame_shapes(Snapshot snapshot) const {
 }
 
 std::shared_ptr<const Snapshot> LiveRig::show_frame(const Snapshot& now, const Version& next) {
+  const auto start = std::chrono::steady_clock::now();
   const Snapshot before = with_frame_stored(now);
   Contents under_drags = next.stored;
   frame_ = nullptr;
@@ -101,7 +108,12 @@ std::shared_ptr<const Snapshot> LiveRig::show_frame(const Snapshot& now, const V
     frame_items_ = player_.sample_shapes(next.stored);
     if (frame_items_) under_drags.items = frame_items_;
   }
-  return show(next, drags_.follow(before, under_drags));
+  auto shown = show(next, drags_.follow(before, under_drags));
+  // A solve that was quick in one frame can be slow in the next, as when a pin goes out of reach.
+  const bool solves = !shown->pins->pins().empty() || !shown->drags->drags().empty() ||
+                      (next.exists() && !next.skeleton().loops.empty());
+  slow_frames_ = solves || std::chrono::steady_clock::now() - start > std::chrono::milliseconds(1);
+  return shown;
 }
 
 }  // namespace rigcast::state

@@ -18,9 +18,10 @@ std::string new_rig_id() {
   return fmt::format("{:08x}{:08x}", random(), random());
 }
 
-Snapshot first_snapshot(Version version, const MarkerSet& markers, Time time) {
+Snapshot first_snapshot(Version version, std::uint64_t sequence, const MarkerSet& markers,
+                        Time time) {
   Snapshot snapshot;
-  snapshot.sequence = version.revision;
+  snapshot.sequence = std::max(sequence, version.revision);
   snapshot.time = time;
   snapshot.pose = version.stored.pose;
   snapshot.pins = std::make_shared<const v1::PinList>(pin_list(*version.stored.items));
@@ -63,6 +64,7 @@ bool looks_differ(const Contents& a, const Contents& b) {
 Version next_version(const Version& before, v1::ChangeKind kind, Contents contents) {
   Version after = before;
   ++after.revision;
+  after.unread = false;
   after.stored = std::move(contents);
   if (!after.exists()) return after;
 
@@ -89,12 +91,12 @@ v1::DragResponse last_reply(const Snapshot& snapshot, std::uint64_t id, bool com
 
 }  // namespace
 
-LiveRig::LiveRig(Version version, const Archive& archive, deform::SolverCache& solvers,
-                 MarkerQuota& marker_quota, const Clock& clock)
+LiveRig::LiveRig(Version version, std::uint64_t sequence, const Archive& archive,
+                 deform::SolverCache& solvers, MarkerQuota& marker_quota, const Clock& clock)
     : archive_(archive),
       clock_(clock),
       markers_(marker_quota),
-      feed_(first_snapshot(std::move(version), markers_, clock()), clock),
+      feed_(first_snapshot(std::move(version), sequence, markers_, clock()), clock),
       drags_(solvers, stored_pins_) {}
 
 Receipt LiveRig::change(const Command& command, v1::ChangeKind kind, const Compute& compute) {
@@ -111,7 +113,7 @@ Receipt LiveRig::change_locked(const Command& command, v1::ChangeKind kind,
   if (std::optional<Receipt> earlier = archive_.recall(command, kind)) return std::move(*earlier);
 
   const auto now = catch_up();
-  if (kind != v1::CHANGE_KIND_LOAD) require_present(*now);
+  if (kind != v1::CHANGE_KIND_LOAD && !now->unread) require_present(*now);
   if (command.expected_revision && *command.expected_revision != now->revision) {
     fail(ErrorCode::kAborted, "it is at revision {}, not the expected {}; read it and try again",
          now->revision, *command.expected_revision);
@@ -189,6 +191,10 @@ Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeK
   static_cast<Version&>(next) =
       next_version(now, kind, with_closed_loops(now.stored, std::move(draft.contents)));
   if (!draft.loaded_hash.empty()) next.loaded_hash = draft.loaded_hash;
+  if (draft.mends_from) {
+    next.rig_id = draft.mends_from->rig_id;
+    next.first_revision = draft.mends_from->first_revision;
+  }
   next.sequence = now.sequence + 1;
 
   Receipt receipt;
@@ -203,7 +209,7 @@ Receipt LiveRig::commit(const Snapshot& now, const Command& command, v1::ChangeK
   change.set_target_revision(draft.target_revision);
 
   // Nothing in memory changes before this succeeds, and nothing after it refuses.
-  archive_.append(now, next, command, receipt);
+  next.backlog = archive_.append(now, next, command, receipt, draft.mends_from.has_value());
   if (ended_drag) drags_.end_stored(*ended_drag, now.skeleton());
   follow_change(now, next, change);
   show_frame(now, next);

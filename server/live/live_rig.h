@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,21 +16,22 @@
 #include "server/live/recorder.h"
 #include "server/live/streams/stream_set.h"
 #include "server/live/watched_lists.h"
-#include "server/rigs/archive.h"
+#include "server/rigs/history/archive.h"
 #include "server/rigs/pins.h"
 
 namespace rigcast::state {
 
 // The state under one name: a rig, or its absence before it is loaded or after it is deleted. It
 // has one writer at a time. Readers go to the feed, and wait for the writer only when a playing
-// clip is due a new frame.
+// clip is due a new frame, and then briefly.
 //
 // What it shows is built in layers: the stored pose, a clip's frame, the pins, the drags, then
 // the streams of joint states. No layer sees the streams, so none can carry them into storage.
 class LiveRig {
  public:
-  LiveRig(Version version, const Archive& archive, deform::SolverCache& solvers,
-          MarkerQuota& marker_quota, const Clock& clock);
+  // `sequence` is where it stood when it was last in memory, if it has been.
+  LiveRig(Version version, std::uint64_t sequence, const Archive& archive,
+          deform::SolverCache& solvers, MarkerQuota& marker_quota, const Clock& clock);
 
   [[nodiscard]] Feed& feed() { return feed_; }
 
@@ -52,8 +54,14 @@ class LiveRig {
   // The latest state, moved on to the present if a clip is playing.
   std::shared_ptr<const Snapshot> present();
 
-  // The same without waiting. Returns whether anyone needs the frames that follow.
+  // The same without waiting. Returns needs_frames().
   bool tick();
+
+  // Whether a clip plays to a watcher or a recording.
+  [[nodiscard]] bool needs_frames() const;
+
+  // Whether a frame may take long enough to hold up others on the same thread.
+  [[nodiscard]] bool has_slow_frames() const { return slow_frames_; }
 
   // Registry::with_rig() is the way to call these.
   using Control = std::function<void(Player& player, const Snapshot& now)>;
@@ -87,7 +95,8 @@ class LiveRig {
   const Clock& clock_;
   MarkerSet markers_;
   Feed feed_;
-  std::mutex writer_;
+  std::timed_mutex writer_;
+  std::atomic<bool> slow_frames_ = false;
   PinCache stored_pins_;
   DragSet drags_;
   WatchedLists lists_;

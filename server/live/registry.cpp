@@ -1,115 +1,148 @@
 #include "server/live/registry.h"
 
+#include <optional>
 #include <utility>
 
 #include "common/base/error.h"
 #include "common/model/name_index.h"
-#include "common/model/validate.h"
 #include "server/live/live_rig.h"
 
 namespace rigcast::state {
+
+// Keeps two loads from both taking the last free place, without making either wait for the other.
+class Registry::Place {
+ public:
+  explicit Place(Registry& registry) : registry_(registry) {
+    const std::lock_guard lock(registry_.places_mutex_);
+    if (registry_.count() + registry_.places_taken_ >= registry_.options_.max_rigs) {
+      fail(ErrorCode::kResourceExhausted, "the server holds its limit of {} rigs; delete one first",
+           registry_.options_.max_rigs);
+    }
+    ++registry_.places_taken_;
+  }
+
+  ~Place() {
+    const std::lock_guard lock(registry_.places_mutex_);
+    --registry_.places_taken_;
+  }
+
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+
+ private:
+  Registry& registry_;
+};
 
 Registry::Registry(journal::Journal& journal, journal::AssetStore& assets, RegistryOptions options)
     : journal_(journal),
       assets_(assets),
       options_(std::move(options)),
-      structures_(assets),
-      archive_(journal, structures_, options_.max_history) {
-  for (const std::string& name : journal.rigs()) {
-    Version version =
-        in_context("stored rig", name, [&] { return archive_.read(name, journal.revision(name)); });
-    rigs_.emplace(name, std::make_shared<LiveRig>(std::move(version), archive_, solvers_,
-                                                  marker_quota_, options_.clock));
-  }
-}
+      memory_(options_.max_memory_bytes, [this] { return loaded_.drop_idle(); }),
+      structures_(assets, memory_),
+      archive_(journal, assets, structures_, options_.max_history),
+      loaded_(journal, archive_, memory_, [this](Version version, std::uint64_t sequence) {
+        return std::make_shared<LiveRig>(std::move(version), sequence, archive_, solvers_,
+                                         marker_quota_, options_.clock);
+      }) {}
 
-std::shared_ptr<const Snapshot> Registry::snapshot(const std::string& rig) const {
-  if (auto found = find(rig)) return found;
+void Registry::fail_for_unknown(const std::string& rig) const {
   if (rig.empty()) refuse("the request names no rig");
-
-  const std::vector<std::shared_ptr<const Snapshot>> all = list();
+  const std::vector<std::string> all = journal_.rigs();
   if (all.empty()) fail(ErrorCode::kNotFound, "no rig '{}'; none is loaded yet", rig);
   NameIndex names("rig");
-  for (std::size_t i = 0; i < all.size(); ++i) names.add(all[i]->name, static_cast<int>(i));
-  return all[names.at(rig)];
+  for (const std::string& name : all) names.add(name, 0);
+  (void)names.at(rig);
+  fail(ErrorCode::kNotFound, "no rig '{}'; it is still being loaded", rig);
+}
+
+std::shared_ptr<const Snapshot> Registry::find(const std::string& rig) {
+  std::shared_ptr<LiveRig> live = loaded_.peek(rig);
+  if (!live && !exists(rig)) return nullptr;
+  auto latest = (live ? live : loaded_.open(rig))->feed().latest();
+  return latest->exists() ? latest : nullptr;
+}
+
+std::shared_ptr<const Snapshot> Registry::snapshot(const std::string& rig) {
+  if (auto found = find(rig)) return found;
+  fail_for_unknown(rig);
+}
+
+std::shared_ptr<LiveRig> Registry::obtain(const std::string& rig) {
+  if (!exists(rig)) fail_for_unknown(rig);
+  return loaded_.open(rig);
 }
 
 std::shared_ptr<const Snapshot> Registry::present(const std::string& rig) {
   auto latest = snapshot(rig);
   if (!latest->playing()) return latest;
-  auto moved = obtain(rig)->present();
+  auto moved = loaded_.open(rig)->present();
   return moved->exists() ? moved : latest;
 }
 
 void Registry::with_rig(const std::string& rig, const std::function<void(LiveRig&)>& work) {
-  (void)snapshot(rig);
   const std::shared_ptr<LiveRig> live = obtain(rig);
   in_context("rig", rig, [&] { work(*live); });
   frame_timer_.add(live);
 }
 
-std::shared_ptr<const Snapshot> Registry::find(const std::string& rig) const {
-  const std::shared_lock lock(mutex_);
-  const auto found = rigs_.find(rig);
-  if (found == rigs_.end()) return nullptr;
-  auto latest = found->second->feed().latest();
-  return latest->exists() ? latest : nullptr;
-}
-
-std::vector<std::shared_ptr<const Snapshot>> Registry::list() const {
-  std::vector<std::shared_ptr<const Snapshot>> all;
-  const std::shared_lock lock(mutex_);
-  for (const auto& [name, rig] : rigs_) {
-    if (auto latest = rig->feed().latest(); latest->exists()) all.push_back(std::move(latest));
+std::vector<v1::RigInfo> Registry::list() {
+  // Each list looks over some more of the rigs that nobody has used, so that damage shows early.
+  std::size_t budget_bytes = std::size_t{32} << 20;
+  std::vector<v1::RigInfo> all;
+  for (const std::string& name : journal_.rigs()) {
+    v1::RigInfo info = loaded_.describe(name, budget_bytes);
+    // It may have been deleted since, or not be published yet.
+    if (info.structure_hash().empty() && loaded_.peek(name)) continue;
+    all.push_back(std::move(info));
   }
   return all;
 }
 
 Receipt Registry::change(const Command& command, v1::ChangeKind kind, const Compute& compute) {
-  std::unique_lock loading(loading_, std::defer_lock);
-  if (kind == v1::CHANGE_KIND_LOAD) loading.lock();
-
-  if (!find(command.rig)) {
+  if (kind != v1::CHANGE_KIND_LOAD && !exists(command.rig)) {
     if (std::optional<Receipt> earlier = archive_.recall(command, kind)) return std::move(*earlier);
-    if (kind != v1::CHANGE_KIND_LOAD) {
-      (void)snapshot(command.rig);
-    } else if (list().size() >= options_.max_rigs) {
-      fail(ErrorCode::kResourceExhausted, "the server holds its limit of {} rigs; delete one first",
-           options_.max_rigs);
-    }
+    fail_for_unknown(command.rig);
   }
-  const std::shared_ptr<LiveRig> rig = obtain(command.rig);
-  return in_context("rig", command.rig, [&] { return rig->change(command, kind, compute); });
+  Receipt receipt;
+  const auto make_change = [&](LiveRig& rig) {
+    std::optional<Place> place;
+    receipt = in_context("rig", command.rig, [&] {
+      return rig.change(command, kind, [&](const Snapshot& now) {
+        if (!now.exists() && !now.unread) place.emplace(*this);
+        return compute(now);
+      });
+    });
+  };
+  if (kind == v1::CHANGE_KIND_DELETE && loaded_.change_unread(command.rig, make_change))
+    return receipt;
+
+  std::shared_ptr<LiveRig> rig;
+  try {
+    rig = loaded_.open(command.rig);
+  } catch (const Error& error) {
+    const bool mends = kind == v1::CHANGE_KIND_LOAD || kind == v1::CHANGE_KIND_RESTORE;
+    if (error.code() != ErrorCode::kDataLoss || !mends ||
+        !loaded_.change_unread(command.rig, make_change))
+      throw;
+  }
+  if (rig) make_change(*rig);
+  loaded_.count_memory(command.rig);
+  return receipt;
+}
+
+bool Registry::is_slow_to_watch(const std::string& rig) const {
+  const std::shared_ptr<LiveRig> live = loaded_.peek(rig);
+  return live ? live->feed().latest()->playing() && live->has_slow_frames() : exists(rig);
 }
 
 std::unique_ptr<Watch> Registry::watch(const std::string& rig, std::string user,
                                        std::function<void()> wake) {
-  const std::shared_ptr<LiveRig> live = obtain(rig);
+  const std::shared_ptr<LiveRig> live = loaded_.open(rig);
   auto watch = std::make_unique<Watch>(std::shared_ptr<Feed>(live, &live->feed()), std::move(user),
                                        std::move(wake));
   // A clip that has played to nobody is behind, and the watch must open on the present.
   if (live->feed().latest()->playing() && live->tick()) frame_timer_.add(live);
   return watch;
-}
-
-std::shared_ptr<LiveRig> Registry::obtain(const std::string& rig) {
-  {
-    const std::shared_lock lock(mutex_);
-    if (const auto found = rigs_.find(rig); found != rigs_.end()) return found->second;
-  }
-  require_name(rig, "rig");
-  const std::lock_guard lock(mutex_);
-  if (const auto found = rigs_.find(rig); found != rigs_.end()) return found->second;
-
-  // A name without a rig is kept only while it is in use. New users need the lock held here.
-  std::erase_if(rigs_, [](const auto& entry) {
-    return entry.second.use_count() == 1 && !entry.second->feed().latest()->exists();
-  });
-  Version absent;
-  absent.name = rig;
-  absent.revision = journal_.revision(rig);
-  return rigs_[rig] = std::make_shared<LiveRig>(std::move(absent), archive_, solvers_,
-                                                marker_quota_, options_.clock);
 }
 
 }  // namespace rigcast::state

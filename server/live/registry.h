@@ -3,19 +3,18 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <shared_mutex>
 #include <string>
 #include <vector>
 
 #include "common/mesh/solver_cache.h"
 #include "server/live/feed.h"
 #include "server/live/frame_timer.h"
+#include "server/live/loaded_rigs.h"
 #include "server/live/marker_set.h"
-#include "server/rigs/archive.h"
 #include "server/rigs/change.h"
+#include "server/rigs/history/archive.h"
 #include "server/rigs/limits.h"
 #include "server/store/asset_store.h"
 #include "server/store/journal.h"
@@ -27,60 +26,75 @@ struct RegistryOptions {
   std::size_t max_history = kMaxHistory;
   Clock clock = std::chrono::system_clock::now;
   std::size_t max_marker_bytes = kMaxServerMarkerBytes;
+  std::size_t max_memory_bytes = kMaxRigMemoryBytes;
 };
 
-// Every rig, by name. Thread-safe. It must outlive its watches, drags and streams.
+// Every rig, by name. Whatever uses a rig may have to read it first, and then fails with kDataLoss
+// if it is damaged. Thread-safe. It must outlive its watches, drags and streams.
 class Registry {
  public:
-  // Recovers the rigs that the journal holds.
   Registry(journal::Journal& journal, journal::AssetStore& assets, RegistryOptions options = {});
 
   // Throws kNotFound, suggesting a near name.
-  [[nodiscard]] std::shared_ptr<const Snapshot> snapshot(const std::string& rig) const;
+  [[nodiscard]] std::shared_ptr<const Snapshot> snapshot(const std::string& rig);
 
-  // The same, moved on to the present if a clip is playing, for which it may wait for the writer.
+  // The same, moved on to the present if a clip is playing.
   [[nodiscard]] std::shared_ptr<const Snapshot> present(const std::string& rig);
 
   // Runs `work` on a rig that exists, to play, record or mark it. Errors name the rig.
   void with_rig(const std::string& rig, const std::function<void(LiveRig&)>& work);
 
   // Null if there is no such rig.
-  [[nodiscard]] std::shared_ptr<const Snapshot> find(const std::string& rig) const;
+  [[nodiscard]] std::shared_ptr<const Snapshot> find(const std::string& rig);
 
-  // By name.
-  [[nodiscard]] std::vector<std::shared_ptr<const Snapshot>> list() const;
+  // These two read no rig.
+  [[nodiscard]] bool exists(const std::string& rig) const { return journal_.head(rig).exists; }
+  [[nodiscard]] std::size_t count() const { return journal_.rig_count(); }
+
+  // By name, the damaged ones too.
+  [[nodiscard]] std::vector<v1::RigInfo> list();
 
   // Makes a durable change, or repeats the receipt of the one that had this request id. Only a load
-  // may name a rig that does not exist. If it throws, nothing has changed; errors name the rig.
+  // may name a rig that does not exist, and only a load, restore or deletion one that is damaged.
+  // If it throws, nothing has changed; errors name the rig.
   Receipt change(const Command& command, v1::ChangeKind kind, const Compute& compute);
 
   // The rig need not exist: a watch follows the name.
   std::unique_ptr<Watch> watch(const std::string& rig, std::string user,
                                std::function<void()> wake);
 
+  // Whether watch() would have to read the rig, or make a frame of it.
+  [[nodiscard]] bool is_slow_to_watch(const std::string& rig) const;
+
   [[nodiscard]] Structures& structures() { return structures_; }
   [[nodiscard]] journal::AssetStore& assets() { return assets_; }
   [[nodiscard]] deform::SolverCache& solvers() { return solvers_; }
   [[nodiscard]] const Archive& archive() const { return archive_; }
+  [[nodiscard]] const LoadedRigs& loaded() const { return loaded_; }
+  [[nodiscard]] const MemoryBudget& memory() const { return memory_; }
   [[nodiscard]] Time now() const { return options_.clock(); }
 
  private:
   friend class Drag;
   friend class JointStream;
+  class Place;
 
+  // A rig that exists.
   std::shared_ptr<LiveRig> obtain(const std::string& rig);
+  [[noreturn]] void fail_for_unknown(const std::string& rig) const;
 
   journal::Journal& journal_;
   journal::AssetStore& assets_;
   RegistryOptions options_;
+  MemoryBudget memory_;
   Structures structures_;
   Archive archive_;
   deform::SolverCache solvers_;
   MarkerQuota marker_quota_{options_.max_marker_bytes};
 
-  std::mutex loading_;  // Keeps two loads from both taking the last free place.
-  mutable std::shared_mutex mutex_;
-  std::map<std::string, std::shared_ptr<LiveRig>> rigs_;
+  std::mutex places_mutex_;
+  std::size_t places_taken_ = 0;  // By new rigs that are being stored.
+  LoadedRigs loaded_;
   FrameTimer frame_timer_{options_.clock};  // Last, so that it stops first.
 };
 

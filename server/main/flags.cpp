@@ -17,6 +17,11 @@ CLI::Option* add_file(CLI::App& app, const char* name, std::filesystem::path& fi
   return app.add_option(name, file, help)->type_name("FILE")->check(refuse_empty);
 }
 
+void add_data_flag(CLI::App& app, Flags& flags) {
+  app.add_option("--data", flags.data, "Where rigs are kept. Default: $XDG_DATA_HOME/rigcast.")
+      ->type_name("DIR");
+}
+
 void add_access_flags(CLI::App& app, Flags& flags) {
   add_file(app, "--tokens", flags.tokens, "Admits only the holders of the tokens in this file.");
   CLI::Option* certificate = add_file(app, "--tls-cert", flags.tls_certificate,
@@ -28,11 +33,34 @@ void add_access_flags(CLI::App& app, Flags& flags) {
                "Allows addresses other than loopback without TLS and tokens.");
 }
 
-void add_operating_flags(CLI::App& app, Flags& flags) {
-  app.add_option("--max-storage", flags.max_storage_bytes,
-                 "The most that it stores, in bytes or with a unit. Default: 16GiB.")
+template <class Bytes>
+CLI::Option* add_size(CLI::App& app, const char* name, Bytes& bytes, const char* help) {
+  return app.add_option(name, bytes, help)
       ->type_name("SIZE")
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""));
+}
+
+void add_size_flags(CLI::App& app, Flags& flags) {
+  const auto at_least = [](std::uint64_t mebibytes) {
+    return [mebibytes](const std::string& bytes) {
+      return std::stoull(bytes) >= mebibytes << 20
+                 ? ""
+                 : fmt::format("it must be at least {}MiB", mebibytes);
+    };
+  };
+  add_size(app, "--max-storage", flags.max_storage_bytes,
+           "The most that it stores, in bytes or with a unit. Default: 16GiB.");
+  add_size(app, "--max-history", flags.max_history_bytes,
+           "The most that one rig's history takes. Default: a sixteenth of --max-storage.");
+  add_size(app, "--max-memory", flags.max_memory_bytes,
+           "The most memory that loaded rigs take. Default: 4GiB.")
+      ->check(at_least(1));
+  add_size(app, "--import-memory", flags.import_memory_bytes,
+           "The most memory that each import takes; four run at once. Default: 4GiB.")
+      ->check(at_least(32));
+}
+
+void add_operating_flags(CLI::App& app, Flags& flags) {
   app.add_option("--metrics", flags.metrics, "Serves Prometheus metrics at /metrics. Default: off.")
       ->type_name("HOST:PORT");
   app.add_option("--health", flags.health,
@@ -90,8 +118,7 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
   app.add_option("--listen", flags.listen, "Port 0 picks a free one.")
       ->type_name("HOST:PORT")
       ->capture_default_str();
-  app.add_option("--data", flags.data, "Where rigs are kept. Default: $XDG_DATA_HOME/rigcast.")
-      ->type_name("DIR");
+  add_data_flag(app, flags);
   app.add_option("--max-rigs", flags.max_rigs, "The most rigs that it holds.")
       ->type_name("N")
       ->check(CLI::Range(1, 1'000'000).description(""))
@@ -105,9 +132,13 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 86'400).description(""))
       ->capture_default_str();
+  add_size_flags(app, flags);
   add_operating_flags(app, flags);
   add_access_flags(app, flags);
   add_token_commands(app, flags);
+  CLI::App& verify =
+      *app.add_subcommand("verify", "Reads a whole data folder, and lists any damage.");
+  add_data_flag(*verify.callback([&] { flags.verify = true; }), flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -25,6 +25,9 @@ struct Flags {
   std::size_t max_streams = 0;
   int peer_timeout_s = 0;
   std::uint64_t max_storage_bytes = 0;
+  std::uint64_t max_history_bytes = 0;
+  std::size_t max_memory_bytes = 0;
+  std::size_t import_memory_bytes = 0;
 
   // Each is empty if not given.
   std::filesystem::path tokens;
@@ -36,6 +39,7 @@ struct Flags {
   bool insecure = false;
   logs::Level log_level = logs::Level::kInfo;
   TokenCommand token_command;
+  bool verify = false;  // Whether to verify the data folder, and not to serve it.
 };
 
 // Overwrites the defaults in `flags`. Returns an exit status if there is nothing more to do, as

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <pthread.h>
 #include <sys/resource.h>
 
 #include <chrono>
@@ -10,6 +9,7 @@
 #include <memory>
 #include <optional>
 
+#include "common/base/controls.h"
 #include "server/access/exposure.h"
 #include "server/access/gate.h"
 #include "server/grpc/library_logs.h"
@@ -20,21 +20,12 @@
 #include "server/main/flags.h"
 #include "server/main/preload.h"
 #include "server/main/readings.h"
+#include "server/main/stop_signals.h"
 #include "server/main/token_command.h"
 #include "server/store/sqlite/store.h"
 
 namespace rigcast::server {
 namespace {
-
-// Threads inherit the mask, so this must come before any starts.
-sigset_t block_stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
 
 // Each client takes a descriptor, and the usual soft limit is 1,024.
 void raise_open_file_limit() {
@@ -53,11 +44,27 @@ Flags default_flags() {
   flags.max_streams = options.max_streams;
   flags.peer_timeout_s = static_cast<int>(options.peer_timeout.count());
   flags.max_storage_bytes = store::Options().max_bytes;
+  flags.max_memory_bytes = state::kMaxRigMemoryBytes;
+  flags.import_memory_bytes = importer::Options().memory_bytes;
   return flags;
 }
 
+std::filesystem::path data_folder(const Flags& flags) {
+  return flags.data.empty() ? default_data_folder() : flags.data;
+}
+
+int verify(const Flags& flags) {
+  const journal::Verdict verdict = store::verify_folder(data_folder(flags));
+  for (const journal::Damage& damage : verdict.damage)
+    fmt::print("{}\n", escape_controls(describe(damage)));
+  fmt::print("{} (rigs: {}, revisions: {}, assets: {})\n",
+             verdict.damage.empty() ? "sound" : "damaged", verdict.rigs, verdict.revisions,
+             verdict.assets);
+  return verdict.damage.empty() ? 0 : 1;
+}
+
 void serve(const Flags& flags) {
-  const sigset_t stop_signals = block_stop_signals();
+  StopSignals stop_signals;
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   raise_open_file_limit();
@@ -74,19 +81,18 @@ void serve(const Flags& flags) {
       tls ? rpc::tls_credentials(flags.tls_certificate, flags.tls_key) : nullptr;
   access::Gate gate(flags.tokens);
 
-  const std::filesystem::path data = flags.data.empty() ? default_data_folder() : flags.data;
-  const std::unique_ptr<store::Store> store =
-      store::open(data, {.max_bytes = flags.max_storage_bytes});
-
-  // While rigs load there is no call to end gracefully, so a signal ends the process at once.
-  pthread_sigmask(SIG_UNBLOCK, &stop_signals, nullptr);
-  state::Registry registry(*store, *store, {.max_rigs = flags.max_rigs});
-  preload(registry, flags.files);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  const std::filesystem::path data = data_folder(flags);
+  const std::unique_ptr<store::Store> store = store::open(
+      data, {.max_bytes = flags.max_storage_bytes, .max_history_bytes = flags.max_history_bytes});
+  state::Registry registry(
+      *store, *store, {.max_rigs = flags.max_rigs, .max_memory_bytes = flags.max_memory_bytes});
+  preload(registry, flags.files, {.memory_bytes = flags.import_memory_bytes});
+  stop_signals.begin_serving();
 
   std::optional<metrics::Metrics> metrics;
   if (!flags.metrics.empty()) metrics.emplace(flags.metrics, readings(registry, *store));
-  const api::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr};
+  const api::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr,
+                             flags.import_memory_bytes};
   const rpc::Server server(backend, {.address = flags.listen,
                                      .credentials = credentials,
                                      .health_address = flags.health,
@@ -97,13 +103,11 @@ void serve(const Flags& flags) {
                          {"data", data.string()},
                          {"tls", tls},
                          {"tokens", gate.uses_tokens()},
-                         {"rigs", registry.list().size()}});
+                         {"rigs", registry.count()}});
   fmt::print("listening on {}\n", server.address());
   std::fflush(stdout);
 
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
-  logs::info("stopping", {{"signal", signal}});
+  logs::info("stopping", {{"signal", stop_signals.wait()}});
 }
 
 }  // namespace
@@ -114,6 +118,7 @@ int main(int argc, char** argv) {
   try {
     rigcast::server::Flags flags = rigcast::server::default_flags();
     if (const auto status = rigcast::server::parse_flags(argc, argv, flags)) return *status;
+    if (flags.verify) return rigcast::server::verify(flags);
     if (flags.token_command.action.empty()) {
       rigcast::server::serve(flags);
     } else {
@@ -121,7 +126,7 @@ int main(int argc, char** argv) {
     }
     return 0;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "rigcast-server: {}\n", error.what());
+    fmt::print(stderr, "rigcast-server: {}\n", rigcast::escape_controls(error.what()));
     return 1;
   }
 }

@@ -13,37 +13,42 @@
 namespace rigcast::server {
 namespace {
 
-void load_new(state::Registry& registry, const std::string& name,
-              const std::filesystem::path& file) {
-  importer::Result imported = importer::import_file(file);
+void load_new(state::Registry& registry, const std::string& name, const std::filesystem::path& file,
+              const importer::Options& options) {
+  importer::Result imported = importer::import_file(file, options);
   for (const std::string& warning : imported.warnings) {
     logs::warning("import warning", {{"rig", name}, {"warning", warning}});
   }
   const auto structure = in_context("file", file.string(), [&] {
     return registry.structures().add(std::move(imported.rig), std::move(imported.blobs));
   });
+  state::NamedPoses poses;
+  state::add_named_states(imported.named_states, poses);
   state::load_rig(registry, {name, "server"}, structure, /*replace=*/false, /*reply=*/{},
-                  imported.start_pose);
+                  imported.start_pose, poses);
   logs::info("rig loaded", {{"rig", name}, {"file", file.string()}});
 }
 
-void compare_with_stored(const state::Snapshot& stored, const std::filesystem::path& file) {
+void compare_with_stored(state::Registry& registry, const std::string& name,
+                         const std::filesystem::path& file, const importer::Options& options) {
   try {
-    const importer::Result imported = importer::import_file(file);
-    if (wire::content_hash(wire::encode_structure(imported.rig)) == stored.loaded_hash) return;
+    const auto stored = registry.snapshot(name);
+    const importer::Result imported = importer::import_file(file, options);
+    if (wire::content_hash(wire::encode_structure(imported.rig)) == stored->loaded_hash) return;
     logs::warning("the file has changed; keeping the stored rig",
-                  {{"rig", stored.name},
+                  {{"rig", name},
                    {"file", file.string()},
                    {"hint", "to use the file, run: rigcast load --replace FILE"}});
   } catch (const Error& error) {
-    logs::warning("the file cannot be read; keeping the stored rig",
-                  {{"rig", stored.name}, {"file", file.string()}, {"error", error.what()}});
+    logs::warning("the file cannot be compared; keeping the stored rig",
+                  {{"rig", name}, {"file", file.string()}, {"error", error.what()}});
   }
 }
 
 }  // namespace
 
-void preload(state::Registry& registry, std::span<const std::filesystem::path> files) {
+void preload(state::Registry& registry, std::span<const std::filesystem::path> files,
+             const importer::Options& options) {
   std::map<std::string, std::filesystem::path> by_name;
   for (const std::filesystem::path& file : files) {
     if (const auto [first, fresh] = by_name.emplace(file.stem(), files::or_installed_example(file));
@@ -53,10 +58,10 @@ void preload(state::Registry& registry, std::span<const std::filesystem::path> f
     }
   }
   for (const auto& [name, file] : by_name) {
-    if (const auto stored = registry.find(name)) {
-      compare_with_stored(*stored, file);
+    if (registry.exists(name)) {
+      compare_with_stored(registry, name, file, options);
     } else {
-      load_new(registry, name, file);
+      load_new(registry, name, file, options);
     }
   }
 }

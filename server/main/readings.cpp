@@ -19,7 +19,17 @@ double resident_bytes() {
 
 std::vector<metrics::Reading> readings(const state::Registry& registry, const store::Store& store) {
   return {
-      {"rigcast_rigs", "Rigs loaded.", [&] { return registry.list().size(); }},
+      {"rigcast_rigs", "Rigs stored.", [&] { return registry.count(); }},
+      {"rigcast_rigs_in_memory", "Rigs that are in memory.",
+       [&] { return registry.loaded().loaded_count(); }},
+      {"rigcast_rigs_damaged", "Rigs that have been found unreadable.",
+       [&] { return registry.loaded().damaged_count(); }},
+      {"rigcast_rig_memory_bytes", "What counts against --max-memory.",
+       [&] { return registry.memory().used_bytes(); }},
+      {"rigcast_storage_damage_total", "Times that damaged data was met.",
+       [&] { return store.usage().damage; }},
+      {"rigcast_storage_faults_total", "Reads and writes that the disk failed.",
+       [&] { return store.usage().faults; }},
       {"rigcast_storage_bytes", "What counts against --max-storage.",
        [&] { return store.usage().bytes; }},
       {"rigcast_storage_commits_total", "Transactions committed.",

@@ -1,5 +1,7 @@
 #include "server/operations/history.h"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
@@ -8,7 +10,9 @@
 
 #include "common/base/error.h"
 #include "common/kinematics/pose.h"
-#include "server/rigs/delta.h"
+#include "server/rigs/history/delta.h"
+#include "server/rigs/meshes.h"
+#include "server/rigs/pins.h"
 
 // No undo stack is kept. Each undo or redo names the change that it reverted, so a user's stack can
 // be read off their records, and survives a restart with them.
@@ -61,24 +65,83 @@ std::string summary_of_reverting(const v1::Change& change, std::string_view verb
   return fmt::format("{}: {}", verb, summary);
 }
 
+// What is wrong with the joints of `reverted`, if anything. The undo sets only those of `backward`.
+std::optional<std::string> harm_to_joints(const Contents& now, const Contents& reverted,
+                                          const internal::Delta& backward) {
+  const Skeleton& skeleton = reverted.skeleton();
+  std::set<std::string_view> set_back;
+  for (const internal::JointNumbers& numbers : backward.joints()) {
+    set_back.insert(numbers.joint());
+    if (!within_limits(*joint_for(skeleton, numbers), *reverted.pose)) {
+      return fmt::format("joint '{}' would pass a limit that has been set since", numbers.joint());
+    }
+  }
+  if (now.structure == reverted.structure) return std::nullopt;
+  for (const SkeletonJoint& joint : skeleton.joints) {
+    const int index = now.skeleton().joint_index.find(joint.name);
+    if (joint.width == 0 || index < 0 || set_back.contains(joint.name)) continue;
+    if (!std::ranges::equal(numbers_of(joint, *reverted.pose),
+                            numbers_of(now.skeleton().joints[index], *now.pose))) {
+      return fmt::format("joint '{}' has since been moved past the limits that would return",
+                         joint.name);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> harm_to_items(const Contents& reverted) {
+  const Contents kept = without_dangling_deformations(without_dangling_pins(reverted));
+  for (const auto& [key, item] : *reverted.items) {
+    if (!kept.items->contains(key)) {
+      return fmt::format("{} '{}' would be lost with its node", noun(key.first), key.second);
+    }
+  }
+  constexpr std::array<std::pair<ItemKind, std::size_t>, 4> kLimits{
+      {{internal::Item::kPin, kMaxPins},
+       {internal::Item::kNamedPose, kMaxNamedPoses},
+       {internal::Item::kStyle, kMaxStoredStyles},
+       {internal::Item::kDeformation, kMaxDeformedMeshes}}};
+  for (const auto& [kind, limit] : kLimits) {
+    if (items_of(*reverted.items, kind).size() > limit) {
+      return fmt::format("it would bring back a {} past the limit of {}", noun(kind), limit);
+    }
+  }
+  if (deformations_of(*reverted.items).ByteSizeLong() > kMaxDeformationBytes) {
+    return "the handles of the rig's meshes would pass their limit";
+  }
+  return std::nullopt;
+}
+
 Draft revert(Registry& registry, const Snapshot& now, const std::optional<internal::Record>& record,
              std::string_view verb, const std::string& user) {
   if (!record) fail(ErrorCode::kFailedPrecondition, "{} has nothing to {}", user, verb);
   const v1::Change& change = record->change();
-  if (const std::optional<std::string> thing = first_departure(now.stored, record->forward())) {
+  const auto abort_for = [&](const std::string& reason) {
     fail(ErrorCode::kAborted,
-         "cannot {} revision {} ({}): someone else has since changed {}; the history lists "
-         "revisions to return to",
-         verb, change.revision(), change.summary(), *thing);
+         "cannot {} revision {} ({}): {}; the history lists revisions to return to", verb,
+         change.revision(), change.summary(), reason);
+  };
+  if (const std::optional<std::string> thing = first_departure(now.stored, record->forward())) {
+    abort_for("someone else has since changed " + *thing);
   }
   Contents contents = apply(now.stored, record->backward(), registry.structures());
-  // Someone may have narrowed a limit since.
-  Pose pose = *contents.pose;
-  for (const internal::JointNumbers& numbers : record->backward().joints()) {
-    clamp_to_limits(*joint_for(contents.skeleton(), numbers), pose);
+  if (const auto harm = harm_to_joints(now.stored, contents, record->backward())) abort_for(*harm);
+  if (const auto harm = harm_to_items(contents)) abort_for(*harm);
+  return {std::move(contents), summary_of_reverting(change, verb), change.revision()};
+}
+
+Draft draft_return(const Archive& archive, const Snapshot& now, std::uint64_t revision,
+                   bool mends) {
+  const std::uint64_t oldest = archive.oldest_revision(now);
+  if (revision < oldest || revision > now.revision) {
+    fail(ErrorCode::kNotFound, "no revision {}; the history runs from {} to {}", revision, oldest,
+         now.revision);
   }
-  return {with_pose(std::move(contents), std::move(pose)), summary_of_reverting(change, verb),
-          change.revision()};
+  Version then = archive.read(now.name, revision);
+  Draft draft{then.stored, fmt::format("return to revision {}", revision), revision};
+  if (now.unread) draft.loaded_hash = then.loaded_hash;
+  if (mends) draft.mends_from = std::move(then);
+  return draft;
 }
 
 }  // namespace
@@ -99,13 +162,14 @@ Receipt redo(Registry& registry, const Command& command) {
 
 Receipt restore_revision(Registry& registry, const Command& command, std::uint64_t revision) {
   return registry.change(command, v1::CHANGE_KIND_RESTORE, [&](const Snapshot& now) {
-    const std::uint64_t oldest = registry.archive().oldest_revision(now);
-    if (revision < oldest || revision > now.revision) {
-      fail(ErrorCode::kNotFound, "no revision {}; the history runs from {} to {}", revision, oldest,
-           now.revision);
-    }
-    return Draft{registry.archive().read(now.name, revision).stored,
-                 fmt::format("return to revision {}", revision), revision};
+    return draft_return(registry.archive(), now, revision, /*mends=*/now.unread);
+  });
+}
+
+Receipt restore_last_sound(Registry& registry, const Command& command) {
+  return registry.change(command, v1::CHANGE_KIND_RESTORE, [&](const Snapshot& now) {
+    const Archive& archive = registry.archive();
+    return draft_return(archive, now, archive.last_sound_revision(now), /*mends=*/true);
   });
 }
 

@@ -11,4 +11,7 @@ Receipt undo(Registry& registry, const Command& command);
 Receipt redo(Registry& registry, const Command& command);
 Receipt restore_revision(Registry& registry, const Command& command, std::uint64_t revision);
 
+// Returns to the newest revision that can be read whole, and gives up what is damaged.
+Receipt restore_last_sound(Registry& registry, const Command& command);
+
 }  // namespace rigcast::state

@@ -41,7 +41,7 @@ internal::PartialPose saved_pose(const journal::AssetStore& assets, const Conten
                                  const std::string& name) {
   const internal::Item& item = item_at(*stored.items, kNamedPoseKind, name);
   internal::PartialPose saved;
-  if (item.assets().empty() || !saved.ParseFromString(assets.asset(item.assets(0)))) {
+  if (item.assets().empty() || !saved.ParseFromString(assets.kept_asset(item.assets(0)))) {
     fail(ErrorCode::kDataLoss, "the stored pose '{}' is damaged", name);
   }
   return saved;

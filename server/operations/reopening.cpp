@@ -80,7 +80,7 @@ std::shared_ptr<const Structure> with_clips_kept(Structures& structures, const S
     }
     clips.push_back(std::move(kept));
   }
-  return has_kept ? structures.add(std::move(rig)) : loaded;
+  return has_kept ? structures.add(std::move(rig), {}, now.stored.structure.get()) : loaded;
 }
 
 }  // namespace
@@ -92,7 +92,7 @@ Receipt reopen_rig(Registry& registry, const Command& command,
         if (!now.exists()) fail(ErrorCode::kAborted, "it was deleted meanwhile; load it again");
         if (now.loaded_hash == loaded->hash) return std::nullopt;
         std::vector<std::string> warnings;
-        Contents contents = with_structure(
+        Contents contents = with_replaced_structure(
             now.stored, with_clips_kept(registry.structures(), now, loaded, warnings));
         reply.mutable_warnings()->Add(warnings.begin(), warnings.end());
         return Draft{with_shapes_of_new_meshes(std::move(contents), now.skeleton(), {}),

@@ -60,6 +60,7 @@ Contents with_named_poses(Registry& registry, Contents contents, const NamedPose
   if (poses.empty()) return contents;
   Items items = *contents.items;
   for (const auto& [name, saved] : poses) {
+    require_name(name, "pose");
     if (items_of(items, internal::Item::kNamedPose).size() >= kMaxNamedPoses &&
         !items.contains({internal::Item::kNamedPose, name})) {
       fail(ErrorCode::kResourceExhausted, "a rig may have {} named poses", kMaxNamedPoses);
@@ -89,7 +90,7 @@ std::vector<Edit> with_overlaps_found(const Contents& stored, std::span<const Ed
 std::optional<Receipt> check_load(const Registry& registry, const Command& command, bool replace) {
   require_name(command.rig, "rig");
   // In this order, a first try that lands between the two is still taken for what it is.
-  const bool taken = registry.find(command.rig) != nullptr;
+  const bool taken = registry.exists(command.rig);
   std::optional<Receipt> earlier = registry.archive().recall(command, v1::CHANGE_KIND_LOAD);
   if (!earlier && taken && !replace) {
     fail(ErrorCode::kAlreadyExists, "rig '{}': {}", command.rig, kNameIsTaken);
@@ -101,15 +102,16 @@ Receipt load_rig(Registry& registry, const Command& command,
                  const std::shared_ptr<const Structure>& structure, bool replace,
                  const std::string& reply, const wire::StartPose& start_pose,
                  const NamedPoses& named_poses) {
-  // Solved beforehand, for loads wait for each other.
+  // Solved beforehand, so that the rig stays free meanwhile.
   const Items deformations = in_context("rig", command.rig, [&] {
     require_sound_corrections(structure->skeleton);
     return start_deformations(registry.solvers(), structure->skeleton, start_pose.deformations);
   });
   return registry.change(command, v1::CHANGE_KIND_LOAD, [&](const Snapshot& now) {
-    if (now.exists() && !replace) fail(ErrorCode::kAlreadyExists, "{}", kNameIsTaken);
+    if ((now.exists() || now.unread) && !replace)
+      fail(ErrorCode::kAlreadyExists, "{}", kNameIsTaken);
     Pose pose = wire::read_start_pose(structure->skeleton, start_pose);
-    Contents contents = with_structure(now.stored, structure);
+    Contents contents = with_replaced_structure(now.stored, structure);
     if (now.exists()) {
       contents = with_shapes_of_new_meshes(std::move(contents), now.skeleton(), deformations);
     } else {
@@ -142,7 +144,8 @@ Receipt edit_rig(Registry& registry, const Command& command, std::span<const Edi
 
 Draft draft_structure(Registry& registry, const Snapshot& now, Rig rig, wire::Blobs blobs,
                       std::string summary) {
-  return {with_structure(now.stored, registry.structures().add(std::move(rig), std::move(blobs))),
+  return {with_structure(now.stored, registry.structures().add(std::move(rig), std::move(blobs),
+                                                               now.stored.structure.get())),
           std::move(summary)};
 }
 

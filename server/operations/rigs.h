@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "common/model/edit.h"
 #include "common/wire/start_pose.h"
@@ -15,6 +16,18 @@
 namespace rigcast::state {
 
 using NamedPoses = std::map<std::string, internal::PartialPose>;
+
+// States of one name, as for two robots of a scene, make one pose. Each has a `name` and `joints`.
+template <class NamedState>
+void add_named_states(const std::vector<NamedState>& states, NamedPoses& poses) {
+  for (const NamedState& state : states) {
+    for (const auto& [joint, values] : state.joints) {
+      internal::JointNumbers& numbers = *poses[state.name].add_joints();
+      numbers.set_joint(joint);
+      numbers.mutable_numbers()->Assign(values.begin(), values.end());
+    }
+  }
+}
 
 // What is worth knowing before files are sent and imported: the receipt, if this is a retry.
 // Otherwise throws if the load is bound to fail for its name.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "rigcast/v1/history_service.pb.h"
+#include "server/rigs/history/fingerprint.h"
 #include "server/rigs/snapshot.h"
 
 namespace rigcast::state {
@@ -17,6 +18,7 @@ struct Command {
   std::string user{};
   std::string request_id{};
   std::optional<std::uint64_t> expected_revision{};
+  internal::Fingerprint fingerprint{};  // Of a request that has an id.
 };
 
 // A change that has been worked out and is still to be stored.
@@ -26,6 +28,8 @@ struct Draft {
   std::uint64_t target_revision = 0;
   std::string reply{};        // Kept for a retry; see Receipt.
   std::string loaded_hash{};  // For a load: of the model alone, if the contents hold more.
+  // For a restore that gives up what is damaged: the version that the rig goes on from.
+  std::optional<Version> mends_from{};
 };
 
 // Works a change out from the latest state, while no one else can write. It throws to refuse, and
@@ -39,6 +43,7 @@ template <class Request>
 Command command_of(const Request& request, std::string rig, std::string user) {
   Command command{std::move(rig), std::move(user), request.request_id()};
   if (request.has_expected_revision()) command.expected_revision = request.expected_revision();
+  if (!command.request_id.empty()) command.fingerprint = fingerprint_of(request);
   return command;
 }
 

@@ -8,6 +8,19 @@
 #include "common/model/name_index.h"
 
 namespace rigcast::state {
+namespace {
+
+// Posing a bone can leave rounding in a channel that it did not move.
+bool is_at_rest(const Contents& contents, const SkeletonJoint& joint, Slice channel) {
+  constexpr double kRounding = 1e-12;
+  const auto numbers = [&](const Pose& pose) {
+    return Eigen::Map<const Eigen::VectorXd>(pose.data() + joint.offset + channel.offset,
+                                             channel.width);
+  };
+  return numbers(*contents.pose).isApprox(numbers(contents.skeleton().rest_pose), kRounding);
+}
+
+}  // namespace
 
 Contents with_pose(Contents contents, Pose pose) {
   contents.pose = std::make_shared<const Pose>(std::move(pose));
@@ -25,6 +38,28 @@ Contents with_structure(Contents contents, std::shared_ptr<const Structure> stru
                   : structure->skeleton.rest_pose;
   contents.structure = std::move(structure);
   return with_pose(std::move(contents), std::move(pose));
+}
+
+Contents with_replaced_structure(const Contents& contents,
+                                 std::shared_ptr<const Structure> structure) {
+  Contents replaced = with_structure(contents, std::move(structure));
+  if (!contents.structure) return replaced;
+  const Skeleton& skeleton = replaced.skeleton();
+  Pose pose = *replaced.pose;
+  for (const SkeletonJoint& joint : skeleton.joints) {
+    const int index = contents.skeleton().joint_index.find(joint.name);
+    if (joint.width == 0 || index < 0 || contents.skeleton().joints[index].width == 0) continue;
+    const SkeletonJoint& before = contents.skeleton().joints[index];
+    for (const Channel channel : {Channel::kValues, Channel::kTranslation, Channel::kRotation,
+                                  Channel::kScale, Channel::kWeights}) {
+      const Slice from = channel_slice(before, channel);
+      const Slice to = channel_slice(joint, channel);
+      if (from.width == 0 || to.width == 0 || !is_at_rest(contents, before, from)) continue;
+      const int start = joint.offset + to.offset;
+      std::copy_n(skeleton.rest_pose.begin() + start, to.width, pose.begin() + start);
+    }
+  }
+  return with_pose(std::move(replaced), std::move(pose));
 }
 
 void put(Items& items, internal::Item item) {

@@ -33,6 +33,11 @@ Contents with_items(Contents contents, Items items);
 // Joints that survive keep their values, and others start at rest.
 Contents with_structure(Contents contents, std::shared_ptr<const Structure> structure);
 
+// The same for a model that is loaded over another. What was at its old rest takes the new rest, so
+// that a character does not keep its old bone lengths.
+Contents with_replaced_structure(const Contents& contents,
+                                 std::shared_ptr<const Structure> structure);
+
 void put(Items& items, internal::Item item);
 
 // By name.

@@ -6,6 +6,7 @@
 namespace rigcast::state {
 
 inline constexpr std::size_t kMaxRigs = 10'000;
+inline constexpr std::size_t kMaxRigMemoryBytes = std::size_t{4} << 30;  // Of all that are loaded.
 inline constexpr std::size_t kMaxHistory = 10'000;  // This and the next three are for each rig.
 inline constexpr std::size_t kMaxPins = 32;
 inline constexpr std::size_t kMaxNamedPoses = 1'000;

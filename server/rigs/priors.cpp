@@ -15,7 +15,7 @@ std::shared_ptr<const style::Prior> Priors::open(const std::string& hash) {
   std::unique_lock lock(mutex_);
   if (auto prior = reuse(hash)) return prior;
   lock.unlock();
-  auto made = style::make_prior(skeleton_, wire::decode_style(assets_.asset(hash)));
+  auto made = style::make_prior(skeleton_, wire::decode_style(assets_.kept_asset(hash)));
 
   lock.lock();
   if (auto prior = reuse(hash)) return prior;  // Another thread was quicker.

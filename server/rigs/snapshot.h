@@ -14,6 +14,13 @@ namespace rigcast::state {
 
 using Time = std::chrono::system_clock::time_point;
 
+// What has to be replayed to read a revision.
+struct Backlog {
+  std::size_t checkpoint_bytes = 0;
+  std::size_t records = 0;  // Those after the checkpoint.
+  std::size_t record_bytes = 0;
+};
+
 // A rig as the journal has it at one revision.
 struct Version {
   std::string name;
@@ -22,6 +29,10 @@ struct Version {
   std::uint64_t first_revision = 0;  // The one that created this rig.
   std::string loaded_hash;           // Its structure as last loaded, before any edits.
   Contents stored;
+  Backlog backlog;
+  // The journal holds a rig under the name that has not been read, as when it is damaged. Then this
+  // version does not exist(), and serves only to delete, replace or mend that rig.
+  bool unread = false;
 
   // False for a name that is deleted or not yet loaded. Only `name` and `revision` then hold.
   [[nodiscard]] bool exists() const { return stored.structure != nullptr; }

@@ -1,14 +1,60 @@
 #include "server/rigs/structure.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "common/base/error.h"
 #include "common/model/limits.h"
 
 namespace rigcast::state {
+namespace {
 
-std::shared_ptr<const Structure> Structures::add(Rig rig, wire::Blobs blobs) {
+// A name is kept in its node or joint, and again in an index.
+std::size_t bytes_of_name(const std::string& name) {
+  constexpr std::size_t kIndexEntryBytes = 112;
+  return kIndexEntryBytes + 2 * name.size();
+}
+
+// Without its assets.
+std::size_t estimated_bytes(const Skeleton& skeleton) {
+  std::size_t bytes =
+      skeleton.rest_pose.size() * sizeof(double) + skeleton.exclusions.size() * sizeof(NodePair);
+  for (const SkeletonNode& node : skeleton.nodes) {
+    bytes += sizeof(node) + sizeof(Eigen::Affine3d) + bytes_of_name(node.name);
+  }
+  for (const SkeletonJoint& joint : skeleton.joints) {
+    bytes += sizeof(joint) + joint.rest.size() * sizeof(double) + bytes_of_name(joint.name);
+  }
+  for (const SkeletonSkin& skin : skeleton.skins) bytes += skin.nodes.size() * sizeof(int);
+  for (const SkeletonClip& clip : skeleton.clips) {
+    bytes += sizeof(clip) + clip.targets.size() * sizeof(Slice) + bytes_of_name(clip.name);
+  }
+  for_each_graph(*skeleton.rig, [&](const Graph& graph) {
+    for (const Node& node : graph.nodes) {
+      bytes += sizeof(node) + node.shapes.size() * sizeof(Shape) + node.extras.size();
+    }
+    for (const Skin& skin : graph.skins) bytes += skin.nodes.size() * sizeof(Eigen::Affine3d);
+  });
+  return bytes;
+}
+
+// For each asset of `later` that is a new version of one of `earlier`, the hash of that.
+std::map<std::string, std::string> earlier_versions(const Structure& later,
+                                                    const Structure& earlier) {
+  std::map<std::string, std::string> versions{{later.hash, earlier.hash}};
+  for (const SkeletonClip& clip : later.skeleton.clips) {
+    const int index = earlier.skeleton.clip_index.find(clip.name);
+    if (index >= 0)
+      versions[clip.source->motion.hash] = earlier.skeleton.clips[index].source->motion.hash;
+  }
+  return versions;
+}
+
+}  // namespace
+
+std::shared_ptr<const Structure> Structures::add(Rig rig, wire::Blobs blobs,
+                                                 const Structure* earlier) {
   blobs.merge(wire::seal(rig));
   std::string bytes = wire::encode_structure(rig);
   if (bytes.size() > kMaxFileBytes) {
@@ -20,38 +66,54 @@ std::shared_ptr<const Structure> Structures::add(Rig rig, wire::Blobs blobs) {
 
   // Compiling the stored form gives the very skeleton that viewers and a restarted server get.
   auto structure = obtain(hash, blobs);
+  std::map<std::string, std::string> versions;
+  if (earlier != nullptr) versions = earlier_versions(*structure, *earlier);
   for (const std::string& asset : structure->assets) {
     if (const auto blob = blobs.find(asset); blob != blobs.end()) {
-      assets_.put_asset(asset, blob->second);
+      assets_.put_version(asset, blob->second, versions[asset]);
     }
   }
   return structure;
 }
 
 std::shared_ptr<const Structure> Structures::open(const std::string& hash) {
-  return obtain(hash, {});
+  try {
+    return obtain(hash, {});
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kNotFound) throw;
+    fail(ErrorCode::kDataLoss, "part of it has been lost ({})", error.what());
+  }
+}
+
+MemoryBudget::Hold Structures::memory_for_asset(const std::string& hash, const wire::Blobs& blobs) {
+  if (MemoryBudget::Hold shared = asset_memory_.find(hash)) return shared;
+  const auto blob = blobs.find(hash);
+  const std::size_t stored =
+      blob != blobs.end() ? blob->second.size() : assets_.asset_size(hash).value_or(0);
+  // Integers are packed when stored, so a decoded asset is larger.
+  MemoryBudget::Hold hold = budget_.take(stored + stored / 2);
+  asset_memory_.put(hash, hold);
+  return hold;
 }
 
 std::shared_ptr<const Structure> Structures::obtain(const std::string& hash,
                                                     const wire::Blobs& blobs) {
-  {
-    const std::lock_guard lock(mutex_);
-    if (const auto found = compiled_.find(hash); found != compiled_.end()) {
-      if (auto structure = found->second.lock()) return structure;
-    }
-  }
+  if (auto structure = compiled_.find(hash)) return structure;
   const auto fetch = [&](const std::string& asset) {
     const auto blob = blobs.find(asset);
     return blob != blobs.end() ? blob->second : assets_.asset(asset);
   };
   Rig rig = wire::decode_structure(fetch(hash));
-  decoded_.attach(rig, fetch);
-
   auto structure = std::make_shared<Structure>();
   structure->hash = hash;
   structure->assets = {hash};
-  for (const std::string& asset : wire::asset_hashes(rig)) structure->assets.push_back(asset);
+  for (const std::string& asset : wire::asset_hashes(rig)) {
+    structure->assets.push_back(asset);
+    structure->memory.push_back(memory_for_asset(asset, blobs));
+  }
+  decoded_.attach(rig, fetch);
   structure->skeleton = compile(std::move(rig));
+  structure->memory.push_back(budget_.take(estimated_bytes(structure->skeleton)));
   structure->priors = std::make_unique<Priors>(structure->skeleton, assets_);
   structure->solids = std::make_unique<Solids>(structure->skeleton, assets_);
   structure->humanoid = std::make_unique<HumanoidCache>(structure->skeleton);
@@ -59,9 +121,7 @@ std::shared_ptr<const Structure> Structures::obtain(const std::string& hash,
   structure->joint_count = static_cast<int>(std::ranges::count_if(
       structure->skeleton.joints, [](const SkeletonJoint& joint) { return joint.width > 0; }));
 
-  const std::lock_guard lock(mutex_);
-  std::erase_if(compiled_, [](const auto& entry) { return entry.second.expired(); });
-  compiled_[hash] = structure;
+  compiled_.put(hash, structure);
   return structure;
 }
 

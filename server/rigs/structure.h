@@ -10,6 +10,7 @@
 #include "common/kinematics/skeleton.h"
 #include "common/wire/assets.h"
 #include "server/rigs/humanoid_cache.h"
+#include "server/rigs/memory_budget.h"
 #include "server/rigs/priors.h"
 #include "server/rigs/solids.h"
 #include "server/store/asset_store.h"
@@ -26,25 +27,55 @@ struct Structure {
   std::unique_ptr<Solids> solids;
   std::unique_ptr<HumanoidCache> humanoid;
   std::unique_ptr<PlayedClips> played;
+  std::vector<MemoryBudget::Hold> memory;  // Its own, and its share in that of each asset.
 };
 
 // Compiles each structure once for as long as any rig or reader holds it. Thread-safe.
 class Structures {
  public:
-  explicit Structures(journal::AssetStore& assets) : assets_(assets) {}
+  Structures(journal::AssetStore& assets, MemoryBudget& budget)
+      : assets_(assets), budget_(budget) {}
 
   // Checks the rig and stores it. An asset that it names by hash is in `blobs` or stored already.
-  std::shared_ptr<const Structure> add(Rig rig, wire::Blobs blobs = {});
+  // If it is a changed form of `earlier`, it takes room only for what differs.
+  std::shared_ptr<const Structure> add(Rig rig, wire::Blobs blobs = {},
+                                       const Structure* earlier = nullptr);
 
   std::shared_ptr<const Structure> open(const std::string& hash);
 
  private:
+  // Finds things by hash for as long as someone else holds them.
+  template <class Thing>
+  class WeakIndex {
+   public:
+    std::shared_ptr<const Thing> find(const std::string& hash) const {
+      const std::lock_guard lock(mutex_);
+      const auto found = things_.find(hash);
+      return found == things_.end() ? nullptr : found->second.lock();
+    }
+
+    void put(const std::string& hash, const std::shared_ptr<const Thing>& thing) {
+      const std::lock_guard lock(mutex_);
+      things_[hash] = thing;
+      if (things_.size() < sweep_at_) return;
+      std::erase_if(things_, [](const auto& entry) { return entry.second.expired(); });
+      sweep_at_ = 2 * (things_.size() + 1);
+    }
+
+   private:
+    mutable std::mutex mutex_;
+    std::unordered_map<std::string, std::weak_ptr<const Thing>> things_;
+    std::size_t sweep_at_ = 0;
+  };
+
   std::shared_ptr<const Structure> obtain(const std::string& hash, const wire::Blobs& blobs);
+  MemoryBudget::Hold memory_for_asset(const std::string& hash, const wire::Blobs& blobs);
 
   journal::AssetStore& assets_;
+  MemoryBudget& budget_;
   wire::AssetCache decoded_;
-  std::mutex mutex_;
-  std::unordered_map<std::string, std::weak_ptr<const Structure>> compiled_;
+  WeakIndex<Structure> compiled_;
+  WeakIndex<void> asset_memory_;
 };
 
 }  // namespace rigcast::state

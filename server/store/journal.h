@@ -7,32 +7,41 @@
 #include <string_view>
 #include <vector>
 
-// The durable log of each rig's changes. Records, snapshots and results are opaque bytes.
+// The durable log of each rig's changes. Records, snapshots, summaries and results are opaque
+// bytes.
 namespace rigcast::journal {
 
 // Counts the changes made under a rig's name. It is 0 for a name never used, and never goes back.
 using Revision = std::uint64_t;
 
-// Bytes, and the hashes of the assets that must be kept for as long as the bytes are.
-struct Payload {
-  std::string bytes;
-  std::vector<std::string> assets;
-};
-
 // What one append stores: all of it, or none.
 struct Change {
-  Payload record;
+  std::string record;
   // The whole state after this change, so that a reader need not replay the records before it.
-  std::optional<Payload> snapshot;
+  std::optional<std::string> snapshot;
+  // The hashes of all the assets that the rig needs from now on; unset if they stay as they were.
+  // One that it no longer needs is kept for as long as this change is in its history.
+  std::optional<std::vector<std::string>> assets;
+  // What lists say of the rig, so that it need not be read for them.
+  std::string summary;
   // If not empty, recall() answers with `result` for 24 hours, even once the rig is deleted.
   std::string request_id;
   std::string result;
-  // Earlier revisions are no longer wanted. The newest snapshot at or before this one stays, as
-  // does that snapshot's record and everything later; the rest is dropped.
+  // The history is to begin no earlier than this. The store may begin it later, to bound its size.
   Revision keep_from = 0;
   // Ends the rig: only its revision and its request ids remain, and `record` and `snapshot` are
   // not stored. The next append starts another rig under the name.
   bool deletes = false;
+  // Gives up what is damaged in the rig's history. Such a record is read as empty from then on.
+  bool mends = false;
+};
+
+// Where a name stands.
+struct Head {
+  Revision revision = 0;  // The last under this name, whether or not its rig still exists.
+  bool exists = false;
+  Revision oldest = 0;  // The first of its history.
+  std::string summary;  // Empty for a rig that was last changed in format 1.
 };
 
 // A record or a snapshot, as read back.
@@ -42,8 +51,8 @@ struct Entry {
 };
 
 // Thread-safe. Failures are thrown as Error: kResourceExhausted for a full disk or the storage
-// limit, kUnavailable for any other failure of the device, kDataLoss for damaged data. Reads do
-// not wait for writes, and go on working when writes fail.
+// limit, kUnavailable for any other failure of the device, kDataLoss for damaged data. Whatever is
+// returned has been verified. Reads do not wait for writes, and go on working when writes fail.
 class Journal {
  public:
   virtual ~Journal() = default;
@@ -53,19 +62,25 @@ class Journal {
   // the change names is not stored. After a failure nothing has changed.
   virtual Revision append(std::string_view rig, Revision expected, const Change& change) = 0;
 
-  // The last revision under this name, whether or not its rig still exists.
-  [[nodiscard]] virtual Revision revision(std::string_view rig) const = 0;
-
+  // These three are quick, and never wait for the device.
+  [[nodiscard]] virtual Head head(std::string_view rig) const = 0;
   // The names of the rigs that exist, sorted by their bytes.
   [[nodiscard]] virtual std::vector<std::string> rigs() const = 0;
+  [[nodiscard]] virtual std::size_t rig_count() const = 0;
 
-  // Up to `limit` of the records still kept, oldest first, from revision `from` on.
+  [[nodiscard]] Revision revision(std::string_view rig) const { return head(rig).revision; }
+
+  // Up to `limit` of the records still kept, oldest first, from revision `from` on. Those of the
+  // history are kept, and those back to the snapshot that its first revision is rebuilt from.
   [[nodiscard]] virtual std::vector<Entry> read(std::string_view rig, Revision from,
                                                 std::size_t limit) const = 0;
 
-  // The newest snapshot still kept whose revision is at most `at_most`.
+  // The newest sound snapshot still kept whose revision is at most `at_most`.
   [[nodiscard]] virtual std::optional<Entry> snapshot(std::string_view rig,
                                                       Revision at_most) const = 0;
+
+  // The hashes of the assets that the rig needs now.
+  [[nodiscard]] virtual std::vector<std::string> assets(std::string_view rig) const = 0;
 
   // The result stored with this request id under this name, if it is less than 24 hours old.
   [[nodiscard]] virtual std::optional<std::string> recall(std::string_view rig,

@@ -28,4 +28,19 @@ void backup(const Call& call, const v1::BackupRequest& /*request*/,
   logs::info("backup sent", {{"user", call.user()}, {"bytes", piece.total_size()}});
 }
 
+void verify_storage(const Call& call, const v1::VerifyStorageRequest& /*request*/,
+                    v1::VerifyStorageResponse& response) {
+  const journal::Verdict verdict = call.backend().backups.verify([cancelled = call.cancelled()] {
+    if (cancelled()) fail(ErrorCode::kCancelled, "the verification was cut off");
+  });
+  for (const journal::Damage& damage : verdict.damage) {
+    v1::StorageDamage& out = *response.add_damage();
+    out.set_rig(damage.rig);
+    out.set_description(damage.description);
+  }
+  response.set_rig_count(verdict.rigs);
+  response.set_revision_count(verdict.revisions);
+  response.set_asset_count(verdict.assets);
+}
+
 }  // namespace rigcast::api

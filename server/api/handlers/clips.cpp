@@ -30,7 +30,7 @@ std::optional<Rig> read_source(const Call& call, const v1::AddClipRequest& reque
   }
   journal::AssetStore& assets = call.registry().assets();
   importer::Result imported =
-      run_import(assets, call, request.files(), [&](const auto& upload, const auto& options) {
+      run_import(assets, call, request.files(), {}, [&](const auto& upload, const auto& options) {
         return importer::import_clip(upload, request.file(), *host.rig, options);
       });
   if (!imported.needed.empty()) {

@@ -25,6 +25,7 @@ namespace rigcast::api {
 // admin.cpp
 Unary<v1::WhoAmIRequest, v1::WhoAmIResponse> who_am_i;
 ServerStreaming<v1::BackupRequest, v1::BackupResponse> backup;
+Unary<v1::VerifyStorageRequest, v1::VerifyStorageResponse> verify_storage;
 
 // assets.cpp
 ClientStreaming<v1::UploadAssetRequest, v1::UploadAssetResponse> upload_asset;

@@ -35,8 +35,12 @@ void redo(const Call& call, const v1::RedoRequest& request, v1::RedoResponse& re
 void restore_revision(const Call& call, const v1::RestoreRevisionRequest& request,
                       v1::RestoreRevisionResponse& response) {
   const state::Command command = state::command_of(request, call.user());
-  *response.mutable_change() =
-      state::restore_revision(call.registry(), command, request.revision()).change();
+  if (request.last_sound() && request.revision() != 0)
+    refuse("give a revision or last_sound, not both");
+  const state::Receipt receipt =
+      request.last_sound() ? state::restore_last_sound(call.registry(), command)
+                           : state::restore_revision(call.registry(), command, request.revision());
+  *response.mutable_change() = receipt.change();
 }
 
 }  // namespace rigcast::api

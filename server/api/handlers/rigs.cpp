@@ -37,6 +37,16 @@ std::string name_to_load(const v1::LoadRigRequest& request) {
   return default_name(request.file());
 }
 
+bool is_damaged(state::Registry& registry, const std::string& rig) {
+  try {
+    (void)registry.find(rig);
+    return false;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kDataLoss) throw;
+    return true;
+  }
+}
+
 std::vector<Edit> read_edits(const v1::EditRigRequest& request) {
   if (static_cast<std::size_t>(request.edits_size()) > state::kMaxEdits) {
     refuse("a list may hold {} edits, not {}", state::kMaxEdits, request.edits_size());
@@ -91,7 +101,8 @@ void load_rig(const Call& call, const v1::LoadRigRequest& request, v1::LoadRigRe
     return answer_with_rig(*earlier, response);
   }
   importer::Result imported = run_import(
-      registry.assets(), call, request.files(), [&](const auto& upload, const auto& options) {
+      registry.assets(), call, request.files(), request.options(),
+      [&](const auto& upload, const auto& options) {
         if (request.has_examples()) {
           return importer::import_deformable(upload, request.file(), wire::read(request.examples()),
                                              options);
@@ -113,7 +124,10 @@ void load_rig(const Call& call, const v1::LoadRigRequest& request, v1::LoadRigRe
           in_context("rig", command.rig, [&] { return state::warning_of_overlaps(structure); })) {
     response.add_warnings(*warning);
   }
-  if (request.keep_work() && request.replace() && registry.find(command.rig) != nullptr) {
+  if (request.replace() && is_damaged(registry, command.rig)) {
+    response.add_warnings(
+        "the rig of that name was damaged, so its pose, clips and history are gone");
+  } else if (request.keep_work() && request.replace() && registry.exists(command.rig)) {
     return answer_with_rig(state::reopen_rig(registry, command, structure, response), response);
   }
   answer_with_rig(state::load_rig(registry, command, structure, request.replace(),
@@ -124,9 +138,7 @@ void load_rig(const Call& call, const v1::LoadRigRequest& request, v1::LoadRigRe
 
 void list_rigs(const Call& call, const v1::ListRigsRequest& request,
                v1::ListRigsResponse& response) {
-  std::vector<v1::RigInfo> rigs;
-  for (const auto& snapshot : call.registry().list()) rigs.push_back(state::describe(*snapshot));
-  fill_page_by_name(request, response, rigs, *response.mutable_rigs());
+  fill_page_by_name(request, response, call.registry().list(), *response.mutable_rigs());
 }
 
 void describe_rig(const Call& /*call*/, const state::Snapshot& now,
@@ -156,10 +168,11 @@ void edit_rig(const Call& call, const v1::EditRigRequest& request, v1::EditRigRe
   importer::Result imported;
   if (std::optional<Rig> fragment = formats::files_named_by(edits)) {
     const auto host = registry.snapshot(request.rig());
-    imported = run_import(
-        registry.assets(), call, request.files(), [&](const auto& upload, const auto& options) {
-          return importer::import_fragment(upload, *fragment, *host->skeleton().rig, options);
-        });
+    imported = run_import(registry.assets(), call, request.files(), request.options(),
+                          [&](const auto& upload, const auto& options) {
+                            return importer::import_fragment(upload, *fragment,
+                                                             *host->skeleton().rig, options);
+                          });
     if (!imported.needed.empty()) return write_needed(imported, *response.mutable_needed_files());
     response.mutable_warnings()->Assign(imported.warnings.begin(), imported.warnings.end());
     edits = formats::with_files(std::move(edits), std::move(imported.rig));

@@ -1,8 +1,12 @@
 #include "server/api/sessions/watch_session.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
+#include <exception>
+#include <mutex>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "common/base/error.h"
@@ -45,11 +49,13 @@ class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigRes
   explicit WatchSession(SessionContext context) : context_(std::move(context)) {}
 
   void end_input() override {
-    if (!watch_) refuse("the stream ended before it named a rig");
+    if (!named_) refuse("the stream ended before it named a rig");
     credits_.reset();
   }
 
   Output poll() override {
+    if (opening_) return {};
+    if (error_) std::rethrow_exception(error_);
     if (!watch_ || (credits_ && *credits_ == 0)) return {};
     if (!sending_) sending_ = watch_->next();
     if (!sending_) return {};
@@ -63,26 +69,57 @@ class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigRes
   }
 
   void close() override {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
     watch_.reset();
     sending_.reset();
   }
 
+  [[nodiscard]] bool busy() const override { return opening_; }
+
  private:
   void on_request(v1::WatchRigRequest& request) override {
-    if (!watch_) {
-      if (!request.wait()) (void)context_.registry.snapshot(request.rig());
-      watch_ = context_.registry.watch(request.rig(), context_.user, context_.wake);
+    if (!std::exchange(named_, true)) {
       if (request.credits() > 0) credits_ = 0;
+      context_.registry.is_slow_to_watch(request.rig()) ? open_aside(request) : open(request);
     }
     if (credits_) *credits_ += request.credits();
   }
 
+  void open(const v1::WatchRigRequest& request) {
+    if (!request.wait()) (void)context_.registry.snapshot(request.rig());
+    auto watch = context_.registry.watch(request.rig(), context_.user, context_.wake);
+    const std::lock_guard lock(mutex_);
+    if (!closed_) watch_ = std::move(watch);
+  }
+
+  // The transport's thread serves the streams of every rig, and so must not wait for this one.
+  void open_aside(const v1::WatchRigRequest& request) {
+    opening_ = true;
+    opener_ = std::jthread([this, request] {
+      try {
+        open(request);
+      } catch (const std::exception&) {
+        error_ = std::current_exception();
+      }
+      opening_ = false;
+      context_.wake();
+    });
+  }
+
   const SessionContext context_;
+  bool named_ = false;
+  // While this is set, only close() may touch what the opener writes, and then under the mutex.
+  std::atomic<bool> opening_ = false;
+  std::mutex mutex_;
+  bool closed_ = false;
+  std::exception_ptr error_;
   std::unique_ptr<state::Watch> watch_;
   std::optional<std::uint64_t> credits_;  // Unset if it is not paced.
   // A pose that spans messages is sent to its end before any newer one, so it is never torn.
   std::optional<state::Update> sending_;
   std::size_t offset_ = 0;
+  std::jthread opener_;  // Last, so that it is joined first.
 };
 
 }  // namespace

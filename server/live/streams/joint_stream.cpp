@@ -9,7 +9,7 @@ namespace rigcast::state {
 
 JointStream::JointStream(Registry& registry, std::string rig, const std::string& user)
     : name_(std::move(rig)),
-      rig_(registry.obtain(registry.snapshot(name_)->name)),
+      rig_(registry.obtain(name_)),
       id_(in_context("rig", name_, [&] { return rig_->begin_stream(user); })) {}
 
 JointStream::~JointStream() { rig_->end_stream(id_); }

@@ -18,7 +18,9 @@ std::ifstream open_copy(const std::filesystem::path& folder, const std::function
   const std::filesystem::path scratch = folder / kBackupScratchFile;
   std::error_code ignored;
   try {
-    Connection(folder / kDatabaseFile, Connection::Mode::kRead).copy_to(scratch, check);
+    Connection db(folder / kDatabaseFile, Connection::Mode::kRead);
+    db.poll(check);
+    db.copy_to(scratch);
   } catch (...) {
     std::filesystem::remove(scratch, ignored);
     throw;
@@ -43,7 +45,8 @@ void SqliteStore::backup(const BackupSink& sink, const std::function<void()>& ch
          "and copy its data folder",
          needed);
   }
-  std::ifstream copy = open_copy(folder_.path(), check);
+  const std::vector<journal::Damage> damage = verify(check).damage;
+  std::ifstream copy = database_.watched([&] { return open_copy(folder_.path(), check); });
   const std::streamoff size = copy.tellg();
   copy.seekg(0);
   std::string chunk;
@@ -55,6 +58,13 @@ void SqliteStore::backup(const BackupSink& sink, const std::function<void()>& ch
   }
   if (!copy) {
     fail(ErrorCode::kUnavailable, "the server could not read the copy that it made");
+  }
+  if (!damage.empty()) {
+    fail(ErrorCode::kDataLoss,
+         "the server's data is damaged, and so is its copy: {}{}; 'rigcast verify' lists all that "
+         "is",
+         describe(damage.front()),
+         damage.size() > 1 ? fmt::format(", and {} more", damage.size() - 1) : "");
   }
 }
 

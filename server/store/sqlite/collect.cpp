@@ -1,74 +1,143 @@
 // Frees what nothing needs, in transactions short enough for appends to pass between them.
 
 #include <condition_variable>
+#include <limits>
+#include <utility>
 
 #include "common/base/error.h"
 #include "server/logs/logs.h"
+#include "server/store/sqlite/schema.h"
 #include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {
 
-constexpr std::int64_t kRowsPerStep = 1000;
+// One step ends at whichever of these it reaches first.
+constexpr std::int64_t kRowsPerStep = 256;
+constexpr std::int64_t kBytesPerStep = kChunkBytes;
 
-bool forget_requests(Connection& db, std::int64_t before_s) {
+// Runs `remove` on rows that `rows` gives as a rowid and a size. Returns whether there may be more.
+bool remove_some(Connection& db, Query rows, const char* remove) {
+  std::vector<std::int64_t> ids;
+  std::int64_t bytes = 0;
+  {
+    Query open = std::move(rows);
+    while (std::ssize(ids) < kRowsPerStep && bytes < kBytesPerStep && open.next()) {
+      ids.push_back(open.integer(0));
+      bytes += open.integer(1);
+    }
+  }
+  std::int64_t removed = 0;
+  for (const std::int64_t id : ids) {
+    db.run(remove, id);
+    removed += db.changes();
+  }
+  return removed > 0 && (std::ssize(ids) == kRowsPerStep || bytes >= kBytesPerStep);
+}
+
+bool drop_old_history(Connection& db, const RigRow& rig) {
+  if (remove_some(db,
+                  db.query("SELECT rowid, length(bytes) FROM entries WHERE rig = ? AND kind IN (?, "
+                           "?) AND revision < ?",
+                           rig.id, kRecordKind, kSnapshotKind, rig.first_kept),
+                  "DELETE FROM entries WHERE rowid = ?")) {
+    return true;
+  }
   db.run(
-      "DELETE FROM requests WHERE rowid IN (SELECT rowid FROM requests WHERE made_at < ? LIMIT ?)",
-      before_s, kRowsPerStep);
+      "DELETE FROM uses WHERE rig = ?1 AND (until, asset) IN "
+      "(SELECT until, asset FROM uses WHERE rig = ?1 AND until < ?2 LIMIT ?3)",
+      rig.id, rig.oldest, kRowsPerStep);
   return db.changes() == kRowsPerStep;
 }
 
-// Without its hash an asset is gone at once, however long its chunks take to drop.
-bool unname_unused_assets(Connection& db, std::int64_t before_s) {
-  db.run(
-      "UPDATE assets SET hash = NULL WHERE id IN (SELECT id FROM assets WHERE hash IS NOT NULL "
-      "AND put_at < ? AND NOT EXISTS (SELECT 1 FROM uses WHERE asset = assets.id) LIMIT ?)",
-      before_s, kRowsPerStep);
-  return db.changes() == kRowsPerStep;
+bool forget_requests(Connection& db, std::int64_t before_s) {
+  return remove_some(
+      db, db.query("SELECT rowid, length(result) FROM requests WHERE made_at < ?", before_s),
+      "DELETE FROM requests WHERE rowid = ?");
+}
+
+// Looks at the next assets below the id `end`, which it lowers. Going down meets each patch before
+// its base. Without its hash an asset is gone at once, however long its chunks take to drop.
+bool unname_unused_assets(Connection& db, std::int64_t& end, std::int64_t before_s,
+                          bool short_of_room) {
+  std::vector<std::int64_t> ids;
+  for (Query rows = db.query("SELECT id FROM assets WHERE id < ? ORDER BY id DESC LIMIT ?", end,
+                             kRowsPerStep);
+       rows.next();) {
+    ids.push_back(rows.integer(0));
+  }
+  for (const std::int64_t id : ids) {
+    db.run(
+        "UPDATE assets SET hash = NULL, base = NULL WHERE id = ?1 AND hash IS NOT NULL "
+        "AND (put_at < ?2 OR (?3 AND id NOT IN awaited)) "
+        "AND NOT EXISTS (SELECT 1 FROM uses WHERE asset = ?1) "
+        "AND NOT EXISTS (SELECT 1 FROM assets AS later WHERE later.base = assets.hash)",
+        id, before_s, short_of_room ? 1 : 0);
+  }
+  return std::ssize(ids) == kRowsPerStep && std::exchange(end, ids.back()) > ids.back();
 }
 
 // A megabyte of free pages is left, which the next appends would only have to take back.
 bool shrink_file(Connection& db) {
-  if (db.integer("PRAGMA freelist_count") <= 256) {
-    return false;
-  }
+  const std::int64_t free_pages = db.integer("PRAGMA freelist_count");
+  if (free_pages <= 256) return false;
   db.run("PRAGMA incremental_vacuum(256)");
-  return true;
+  return db.integer("PRAGMA freelist_count") < free_pages;
 }
 
 }  // namespace
 
-bool SqliteStore::drop_chunk(Connection& db) {
-  std::int64_t asset = 0;
+bool SqliteStore::drop_chunks(Connection& db) {
+  std::vector<std::int64_t> ids;
   for (Query rows = db.query("SELECT id FROM assets WHERE hash IS NULL");
-       asset == 0 && rows.next();) {
+       std::ssize(ids) < kRowsPerStep && rows.next();) {
     const std::scoped_lock lock(uploads_mutex_);
-    asset = uploads_.contains(rows.integer(0)) ? 0 : rows.integer(0);
+    if (!uploads_.contains(rows.integer(0))) ids.push_back(rows.integer(0));
   }
-  if (asset == 0) {
-    return false;
+  std::int64_t bytes = 0;
+  std::int64_t dropped = 0;
+  for (const std::int64_t id : ids) {
+    bytes += db.integer("SELECT length(bytes) FROM chunks WHERE asset = ?", id);
+    if (remove_some(db, db.query("SELECT rowid, length(bytes) FROM chunks WHERE asset = ?", id),
+                    "DELETE FROM chunks WHERE rowid = ?")) {
+      return true;
+    }
+    db.run("DELETE FROM awaited WHERE asset = ?", id);
+    db.run("DELETE FROM assets WHERE id = ?", id);
+    dropped += db.changes();
+    if (bytes >= kBytesPerStep) break;
   }
-  db.run("DELETE FROM chunks WHERE rowid = (SELECT rowid FROM chunks WHERE asset = ?)", asset);
-  db.run("DELETE FROM assets WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM chunks WHERE asset = ?1)",
-         asset);
-  return true;
+  return dropped > 0;
 }
 
-void SqliteStore::collect_until(const std::stop_token& stop) {
+void SqliteStore::collect_until(const std::stop_token& stop, Urgency urgency) {
+  const std::scoped_lock lock(collecting_);
+  // Damage in one table must not keep the others from being collected.
   const auto repeat = [&](const std::function<bool(Connection&)>& step) {
-    for (bool more = true; more && !stop.stop_requested();) {
-      database_.write([&](Connection& db) { more = step(db); });
+    try {
+      for (bool more = true; more && !stop.stop_requested();) {
+        database_.watched([&] { database_.write([&](Connection& db) { more = step(db); }); });
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kDataLoss) throw;
     }
   };
+  for (const RigRow& rig : catalog_.rows()) {
+    if (rig.oldest == 1 || swept_[rig.id] == rig.oldest) continue;
+    repeat([&](Connection& db) { return drop_old_history(db, rig); });
+    swept_[rig.id] = rig.oldest;
+  }
   const std::int64_t start_s = now_s();
+  std::int64_t end = std::numeric_limits<std::int64_t>::max();
   repeat([&](Connection& db) {
-    return unname_unused_assets(db, start_s - options_.asset_grace.count());
+    return unname_unused_assets(db, end, start_s - options_.asset_grace.count(),
+                                urgency == Urgency::kShortOfRoom);
   });
-  repeat([&](Connection& db) { return drop_chunk(db); });
+  repeat([&](Connection& db) { return drop_chunks(db); });
   repeat([&](Connection& db) {
     return forget_requests(db, start_s - std::chrono::seconds(kRequestMemory).count());
   });
-  repeat(shrink_file);
+  if (urgency == Urgency::kRoutine) repeat(shrink_file);
 }
 
 void SqliteStore::collect_regularly(const std::stop_token& stop) {
@@ -78,7 +147,7 @@ void SqliteStore::collect_regularly(const std::stop_token& stop) {
   while (
       !never.wait_for(lock, stop, options_.collect_every, [&] { return stop.stop_requested(); })) {
     try {
-      collect_until(stop);
+      collect_until(stop, Urgency::kRoutine);
     } catch (const Error& error) {
       logs::warning("collection failed", {{"error", error.what()}});
     }

@@ -1,6 +1,7 @@
 #include "server/store/sqlite/database.h"
 
 #include <chrono>
+#include <utility>
 
 #include "common/base/error.h"
 #include "server/logs/logs.h"
@@ -31,7 +32,8 @@ Database::Database(const std::filesystem::path& file) : writer_(file, Connection
   reader_.emplace(file, Connection::Mode::kRead);
 }
 
-void Database::write(const std::function<void(Connection&)>& work) {
+void Database::write(const std::function<void(Connection&)>& work,
+                     const std::function<void()>& committed) {
   const std::scoped_lock lock(writer_mutex_);
   try {
     writer_.run("BEGIN IMMEDIATE");
@@ -41,6 +43,18 @@ void Database::write(const std::function<void(Connection&)>& work) {
     writer_.attempt("ROLLBACK");
     throw;
   }
+  if (committed) committed();
+}
+
+void Database::note(const Error& error) const {
+  const bool damage = error.code() == ErrorCode::kDataLoss;
+  if (!damage && error.code() != ErrorCode::kUnavailable) return;
+  {
+    const std::scoped_lock lock(usage_mutex_);
+    ++(damage ? usage_.damage : usage_.faults);
+    if (std::exchange(last_logged_, error.what()) == error.what() && damage) return;
+  }
+  logs::error(damage ? "stored data is damaged" : "storage fault", {{"error", error.what()}});
 }
 
 void Database::commit() {

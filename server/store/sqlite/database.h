@@ -6,7 +6,9 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <string>
 
+#include "common/base/error.h"
 #include "server/store/sqlite/sqlite.h"
 #include "server/store/sqlite/store.h"
 
@@ -35,8 +37,9 @@ class Database {
   explicit Database(const std::filesystem::path& file);
 
   // Runs `work` as one transaction, and returns once that is durable. If it throws, or the commit
-  // fails, nothing has changed.
-  void write(const std::function<void(Connection&)>& work);
+  // fails, nothing has changed. Otherwise `committed` runs before any other write.
+  void write(const std::function<void(Connection&)>& work,
+             const std::function<void()>& committed = {});
 
   // Each statement in `work` sees every write that has returned.
   template <class Work>
@@ -44,6 +47,19 @@ class Database {
     const std::scoped_lock lock(reader_mutex_);
     return work(*reader_);
   }
+
+  // Runs `work`, and logs and counts any damage or fault of the device that it throws.
+  template <class Work>
+  auto watched(const Work& work) const {
+    try {
+      return work();
+    } catch (const Error& error) {
+      note(error);
+      throw;
+    }
+  }
+
+  void note(const Error& error) const;
 
   [[nodiscard]] Usage usage() const;
 
@@ -56,7 +72,8 @@ class Database {
   // Closed first, since only a writer can fold the write-ahead log into the database as it closes.
   mutable std::optional<Connection> reader_;
   mutable std::mutex usage_mutex_;
-  Usage usage_;
+  mutable Usage usage_;
+  mutable std::string last_logged_;  // Each poll of a damaged rig would repeat it.
 };
 
 }  // namespace rigcast::store

@@ -1,11 +1,14 @@
 #include "server/store/sqlite/sqlite.h"
 
 #include <sqlite3.h>
+#include <xxhash.h>
 
 #include <cerrno>
 #include <exception>
+#include <utility>
 
 #include "common/base/error.h"
+#include "common/base/text.h"
 
 namespace rigcast::store {
 namespace {
@@ -17,38 +20,54 @@ bool out_of_space(sqlite3* handle, int code) {
          (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG));
 }
 
+// Carries what a connection's check throws across SQLite's C frames.
+thread_local std::exception_ptr thrown_by_check;
+
+int run_check(void* check) {
+  try {
+    (*static_cast<std::function<void()>*>(check))();
+    return 0;
+  } catch (...) {
+    thrown_by_check = std::current_exception();
+    return 1;
+  }
+}
+
+// Our statements are fixed and respect the constraints, so they fail in these ways only if the
+// tables, or the text that describes them, are not as they were written.
+bool means_damage(int code) {
+  return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
+         code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH;
+}
+
 void require_ok(sqlite3* handle, int code) {
   if (code == SQLITE_OK) {
     return;
+  }
+  if (thrown_by_check) {
+    std::rethrow_exception(std::exchange(thrown_by_check, nullptr));
   }
   if (out_of_space(handle, code)) {
     fail(ErrorCode::kResourceExhausted,
          "the server's disk is full, so nothing was changed; free some space and try again");
   }
-  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    fail(ErrorCode::kDataLoss, "the database is damaged ({}); restore a backup",
-         sqlite3_errmsg(handle));
+  if (means_damage(code)) {
+    fail(ErrorCode::kDataLoss, "the database is damaged ({})", printable(sqlite3_errmsg(handle)));
   }
   fail(code == SQLITE_TOOBIG ? ErrorCode::kResourceExhausted : ErrorCode::kUnavailable,
        "the server's storage failed: {}", sqlite3_errmsg(handle));
 }
 
-// Carries an exception across SQLite's C frames.
-struct Progress {
-  const std::function<void()>& check;
-  std::exception_ptr thrown;
-
-  static int report(void* self) {
-    auto& progress = *static_cast<Progress*>(self);
-    try {
-      progress.check();
-      return 0;
-    } catch (...) {
-      progress.thrown = std::current_exception();
-      return 1;
-    }
+// Stored checksums depend on this, so it may never change. A number is taken as its decimal text.
+void sql_checksum(sqlite3_context* context, int count, sqlite3_value** values) {
+  XXH64_hash_t sum = 0;
+  for (int i = 0; i < count; ++i) {
+    const int type = sqlite3_value_type(values[i]);
+    const void* bytes = sqlite3_value_blob(values[i]);
+    sum = XXH3_64bits_withSeed(bytes, sqlite3_value_bytes(values[i]), sum + type);
   }
-};
+  sqlite3_result_int64(context, static_cast<std::int64_t>(sum));
+}
 
 }  // namespace
 
@@ -99,6 +118,8 @@ Connection::Connection(const std::filesystem::path& file, Mode mode) {
   require_ok(handle, code);
   // Even a reader can meet a lock for a moment, while the write-ahead log is recovered or reset.
   sqlite3_busy_timeout(handle, 10'000);
+  require_ok(handle, sqlite3_create_function(handle, "checksum", -1, SQLITE_UTF8, nullptr,
+                                             sql_checksum, nullptr, nullptr));
 }
 
 void Connection::script(const std::string& sql) {
@@ -109,20 +130,17 @@ bool Connection::attempt(const std::string& sql) noexcept {
   return sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK;
 }
 
-void Connection::copy_to(const std::filesystem::path& file, const std::function<void()>& check) {
+void Connection::poll(std::function<void()> check) {
   constexpr int kInstructionsPerCheck = 200;
-  Progress progress{.check = check};
-  sqlite3_progress_handler(handle_.get(), kInstructionsPerCheck, Progress::report, &progress);
-  try {
-    run("VACUUM INTO CAST(? AS TEXT)", file.native());
-  } catch (const Error&) {
-    progress.thrown = progress.thrown ? progress.thrown : std::current_exception();
-  }
-  sqlite3_progress_handler(handle_.get(), 0, nullptr, nullptr);
-  if (progress.thrown) {
-    std::rethrow_exception(progress.thrown);
-  }
+  check_ = std::make_unique<std::function<void()>>(std::move(check));
+  sqlite3_progress_handler(handle_.get(), kInstructionsPerCheck, run_check, check_.get());
 }
+
+void Connection::copy_to(const std::filesystem::path& file) {
+  run("VACUUM INTO CAST(? AS TEXT)", file.native());
+}
+
+bool Connection::read_only() const { return sqlite3_db_readonly(handle_.get(), "main") == 1; }
 
 std::int64_t Connection::inserted_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
 

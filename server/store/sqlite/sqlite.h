@@ -11,7 +11,8 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-// SQLite with scopes and exceptions. Nothing here is thread-safe.
+// SQLite with scopes and exceptions. Nothing here is thread-safe. SQL has one more function,
+// checksum(...), which gives 64 bits that depend on the type and value of each argument.
 namespace rigcast::store {
 
 // One run of a statement. Text bound to it is not copied, so it must outlive the run.
@@ -72,8 +73,14 @@ class Connection {
   // As script(), but only says whether it worked.
   bool attempt(const std::string& sql) noexcept;
 
-  // Writes a compact copy of the database to a new file. `check` may throw to stop it.
-  void copy_to(const std::filesystem::path& file, const std::function<void()>& check);
+  // While statements run, `check` is called often, and may throw to stop them.
+  void poll(std::function<void()> check);
+
+  // Writes a compact copy of the database to a new file.
+  void copy_to(const std::filesystem::path& file);
+
+  // SQLite falls back to reading a file that it may not write.
+  [[nodiscard]] bool read_only() const;
 
   // The id of the row last inserted.
   [[nodiscard]] std::int64_t inserted_id() const;
@@ -88,6 +95,7 @@ class Connection {
 
   sqlite3_stmt* compile(const char* sql);
 
+  std::unique_ptr<std::function<void()>> check_;
   std::unique_ptr<sqlite3, Release> handle_;
   std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Release>> statements_;
 };

@@ -8,7 +8,21 @@
 namespace rigcast::store {
 
 SqliteStore::SqliteStore(const std::filesystem::path& folder, Options options)
-    : options_(std::move(options)), folder_(folder), database_(folder_.path() / kDatabaseFile) {
+    : options_(std::move(options)),
+      folder_(folder),
+      database_(folder_.path() / kDatabaseFile),
+      catalog_(database_.read([](Connection& db) { return Catalog(db); })),
+      asset_reader_([this](const auto& work) { database_.read(work); }) {
+  folder_.begin_counting(catalog_.changes());
+  if (catalog_.was_damaged()) {
+    database_.note({ErrorCode::kDataLoss, "one list of the rigs is damaged; using the other"});
+    try {
+      database_.write([&](Connection& db) { catalog_.rewrite(db); });
+    } catch (const Error& error) {
+      database_.note(error);
+    }
+  }
+  if (options_.max_history_bytes == 0) options_.max_history_bytes = options_.max_bytes / 16;
   std::error_code ignored;
   std::filesystem::remove(folder_.path() / kBackupScratchFile, ignored);
   if (options_.collect_every.count() > 0) {
@@ -29,9 +43,23 @@ void SqliteStore::require_room(std::uint64_t bytes, std::uint64_t allowed) const
   }
 }
 
+void SqliteStore::write_making_room(const std::function<void()>& write) {
+  try {
+    return database_.watched(write);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kResourceExhausted) throw;
+  }
+  collect_until({}, Urgency::kShortOfRoom);
+  database_.watched(write);
+}
+
 std::unique_ptr<Store> open(const std::filesystem::path& folder, Options options) {
-  return in_context("data folder", folder.native(),
-                    [&] { return std::make_unique<SqliteStore>(folder, std::move(options)); });
+  try {
+    return std::make_unique<SqliteStore>(folder, std::move(options));
+  } catch (const Error& error) {
+    fail(error.code(), "data folder '{}': {}{}", folder.native(), error.what(),
+         error.code() == ErrorCode::kDataLoss ? "; restore a backup" : "");
+  }
 }
 
 }  // namespace rigcast::store

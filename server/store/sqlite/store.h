@@ -22,6 +22,9 @@ struct Options {
   // The most that the database may hold. Assets may fill all but a sixteenth, so that rigs can
   // still be posed when uploads are refused.
   std::uint64_t max_bytes = std::uint64_t{16} << 30;
+  // The most that one rig's history may take beyond the rig itself; 0 is a sixteenth of
+  // `max_bytes`. Its last change is kept whatever its size.
+  std::uint64_t max_history_bytes = 0;
   // How long an asset that nothing names is kept after it was last put.
   std::chrono::seconds asset_grace = std::chrono::hours(1);
   // How often collect() runs by itself; zero for never.
@@ -35,6 +38,8 @@ struct Usage {
   // Since the folder was opened.
   std::uint64_t commits = 0;
   std::uint64_t failed_commits = 0;
+  std::uint64_t faults = 0;  // Reads and writes that the device failed.
+  std::uint64_t damage = 0;  // Times that damaged data was met.
   double commit_time_s = 0;
 };
 
@@ -42,14 +47,19 @@ struct Usage {
 // kDatabaseFile.
 class Store : public journal::Journal, public journal::AssetStore, public journal::BackupSource {
  public:
-  // Drops unused assets and old request ids, and gives free space back to the file system.
+  // Drops old history, unused assets and old request ids, and gives free space back to the file
+  // system.
   virtual void collect() = 0;
 
   [[nodiscard]] virtual Usage usage() const = 0;
 };
 
-// Opens the folder, or creates it. Fails with kFailedPrecondition if another server has it open or
-// a newer version wrote it.
+// Opens the folder, or creates it, or brings it up to this format. Fails with kFailedPrecondition
+// if another server has it open, a newer version wrote it or it cannot be written to, and with
+// kDataLoss if it is damaged as a whole.
 std::unique_ptr<Store> open(const std::filesystem::path& folder, Options options = {});
+
+// Reads all of a folder without changing its data. A server may be using it.
+journal::Verdict verify_folder(const std::filesystem::path& folder);
 
 }  // namespace rigcast::store

@@ -1,7 +1,8 @@
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 ROLE_EDIT: Role
@@ -19,6 +20,30 @@ class BackupResponse(_message.Message):
     data: bytes
     total_size: int
     def __init__(self, data: _Optional[bytes] = ..., total_size: _Optional[int] = ...) -> None: ...
+
+class StorageDamage(_message.Message):
+    __slots__ = ["description", "rig"]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    RIG_FIELD_NUMBER: _ClassVar[int]
+    description: str
+    rig: str
+    def __init__(self, rig: _Optional[str] = ..., description: _Optional[str] = ...) -> None: ...
+
+class VerifyStorageRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class VerifyStorageResponse(_message.Message):
+    __slots__ = ["asset_count", "damage", "revision_count", "rig_count"]
+    ASSET_COUNT_FIELD_NUMBER: _ClassVar[int]
+    DAMAGE_FIELD_NUMBER: _ClassVar[int]
+    REVISION_COUNT_FIELD_NUMBER: _ClassVar[int]
+    RIG_COUNT_FIELD_NUMBER: _ClassVar[int]
+    asset_count: int
+    damage: _containers.RepeatedCompositeFieldContainer[StorageDamage]
+    revision_count: int
+    rig_count: int
+    def __init__(self, damage: _Optional[_Iterable[_Union[StorageDamage, _Mapping]]] = ..., rig_count: _Optional[int] = ..., revision_count: _Optional[int] = ..., asset_count: _Optional[int] = ...) -> None: ...
 
 class WhoAmIRequest(_message.Message):
     __slots__ = []

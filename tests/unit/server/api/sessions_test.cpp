@@ -152,6 +152,23 @@ TEST_F(Sessions, APacedWatchSendsOnlyTheLatestStateForEachCredit) {
   EXPECT_EQ(watch.read()->revision(), 4);
 }
 
+TEST_F(Sessions, AWatchOnARigThatHasToBeReadOpensOnAThreadOfItsOwn) {
+  restart();
+  ASSERT_TRUE(registry->is_slow_to_watch("body"));
+  WatchDriver abandoned(*registry, "bo");
+  abandoned.send(watch_request(0));
+  abandoned.session().close();
+  abandoned.wait_until_idle();
+  restart({.max_memory_bytes = 1});
+  WatchDriver refused(*registry, "ann");
+  refused.send(watch_request(0));
+  EXPECT_FAILS(refused.read(), kResourceExhausted, "--max-memory");
+  restart();
+  WatchDriver watch(*registry, "ann");
+  watch.send(watch_request(1));
+  EXPECT_EQ(watch.read()->presence().users_size(), 1);
+}
+
 TEST_F(Sessions, AClosedWatchLeavesThePresenceAtOnce) {
   WatchDriver stays(*registry, "ann");
   WatchDriver leaves(*registry, "bo");

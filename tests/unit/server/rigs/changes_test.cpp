@@ -8,7 +8,7 @@
 #include "server/operations/named_poses.h"
 #include "server/operations/posing.h"
 #include "server/operations/rigs.h"
-#include "server/rigs/delta.h"
+#include "server/rigs/history/delta.h"
 #include "tests/support/random_rig.h"
 #include "tests/unit/server/rigs/state_fixture.h"
 
@@ -53,6 +53,50 @@ TEST_F(Changes, ARequestIdBelongsToOneUserAndOneKindOfCall) {
   EXPECT_FAILS(delete_rig(*registry, {"body", "ann", "1"}), kInvalidArgument, "another call");
 }
 
+TEST_F(Changes, ARequestIdUsedForAnotherRequestIsRefused) {
+  v1::UpdatePoseRequest request = turn_spine(0.1);
+  request.set_request_id("1");
+  update_pose(*registry, request, "ann");
+  (*request.mutable_joints())["spine"].set_value(0.2);
+  EXPECT_FAILS(update_pose(*registry, request, "ann"), kInvalidArgument, "another call");
+
+  // These two have the same kind of change, and the same bytes.
+  v1::SaveNamedPoseRequest save;
+  v1::DeleteNamedPoseRequest remove;
+  const auto fill = [](auto& about_pose) {
+    about_pose.set_rig("body");
+    about_pose.set_name("bow");
+    about_pose.set_request_id("2");
+  };
+  fill(save);
+  fill(remove);
+  save_named_pose(*registry, save, "ann");
+  EXPECT_FAILS(delete_named_pose(*registry, remove, "ann"), kInvalidArgument, "save pose bow");
+}
+
+TEST(Fingerprints, OfALoadAgreeOnTheFilesThatBothHave) {
+  v1::LoadRigRequest retry;
+  retry.set_file("arm.urdf");
+  retry.add_files()->set_name("arm.urdf");
+  retry.mutable_files(0)->set_content("<robot/>");
+  v1::LoadRigRequest first = retry;
+  first.mutable_files(0)->set_hash(wire::content_hash("<robot/>"));
+  first.add_files()->set_name("link.stl");
+  first.mutable_files(1)->set_content("solid");
+  EXPECT_TRUE(same_request(fingerprint_of(first), fingerprint_of(retry)));
+  retry.mutable_files(0)->set_content("<robot name='other'/>");
+  EXPECT_FALSE(same_request(fingerprint_of(first), fingerprint_of(retry)));
+}
+
+TEST_F(Changes, AReceiptWithoutAFingerprintStillCounts) {
+  v1::UpdatePoseRequest request = turn_spine(0.1);
+  request.set_request_id("old");
+  const Receipt released = set({{"spine", 0.2}});
+  ASSERT_FALSE(released.has_fingerprint());
+  store->append("body", 2, {.request_id = "ann\nold", .result = released.SerializeAsString()});
+  EXPECT_EQ(update_pose(*registry, request, "ann").rig().revision(), 2);
+}
+
 TEST_F(Changes, ARetriedDeletionSparesTheNextRigOfThatName) {
   const Command command{"body", "ann", "gone"};
   EXPECT_EQ(delete_rig(*registry, command).rig().revision(), 2);
@@ -81,6 +125,48 @@ TEST_F(Changes, ReplacingKeepsTheValuesOfJointsThatSurvive) {
   load("body", one_armed, true);
   EXPECT_EQ(shown("left0"), 0.3);
   EXPECT_EQ(now()->pose->size(), 4);
+}
+
+TEST_F(Changes, ReplacingGivesTheNewRestToWhatWasAtTheOld) {
+  const auto bone = [](double length, double turn) {
+    Rig rig;
+    Joint joint{.kind = JointKind::kFree,
+                .rest = {0, length, 0, 0, 0, std::sin(turn), std::cos(turn)}};
+    rig.graph.nodes.push_back({.name = "hand", .joint = std::move(joint)});
+    return rig;
+  };
+  load("body", bone(1, 0), true);
+  v1::UpdatePoseRequest request;
+  request.set_rig("body");
+  (*request.mutable_joints())["hand"].mutable_rotation()->set_x(1);
+  update_pose(*registry, request, "ann");
+  load("body", bone(2, 0.5), true);
+  const Pose expected{0, 2, 0, 1, 0, 0, 0};
+  EXPECT_EQ(*now()->pose, expected);
+  restart();
+  EXPECT_EQ(*now()->pose, expected);
+}
+
+TEST_F(Changes, EveryRevisionIsReadBackAcrossChangesOfStructure) {
+  test::Random random(11);
+  std::vector<std::shared_ptr<const Snapshot>> states;
+  for (int step = 0; step < 40; ++step) {
+    registry->change({"body", "ann"}, v1::CHANGE_KIND_EDIT, [&](const Snapshot& at) {
+      if (step % 4 == 2)
+        return Draft{with_pose(at.stored, test::random_pose(random, at.skeleton()))};
+      Rig rig = *at.skeleton().rig;
+      if (step % 4 == 0) rig = step % 8 == 0 ? two_armed_body() : test::random_rig(random);
+      // A joint that was at rest stays where it was, and so is no longer.
+      if (step % 8 == 1) rig.graph.nodes[0].joint->rest = {0.01 * step};
+      return draft_structure(*registry, at, std::move(rig), {}, "edit");
+    });
+    states.push_back(now());
+  }
+  for (const auto& state : states) {
+    const Contents read = registry->archive().read("body", state->revision).stored;
+    EXPECT_EQ(read.structure, state->stored.structure);
+    EXPECT_EQ(*read.pose, *state->stored.pose) << state->revision;
+  }
 }
 
 TEST_F(Changes, BadInputNamesItsCauseAndChangesNothing) {
@@ -156,8 +242,9 @@ TEST_F(Changes, EverythingDurableSurvivesARestart) {
 TEST_F(Changes, StartUpDoesNotGrowWithHistory) {
   for (int i = 0; i < 300; ++i) set({{"spine", i / 300.0}});
   restart();
-  EXPECT_LT(journal->records_read, 128);
+  EXPECT_EQ(journal->records_read, 0);
   EXPECT_EQ(shown("spine"), 299 / 300.0);
+  EXPECT_LT(journal->records_read, 128);
 }
 
 TEST_F(Changes, RigsPastTheLimitAreRefused) {

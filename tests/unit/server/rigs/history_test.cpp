@@ -3,6 +3,7 @@
 #include <chrono>
 #include <vector>
 
+#include "server/operations/posing.h"
 #include "server/operations/rigs.h"
 #include "tests/unit/server/rigs/state_fixture.h"
 
@@ -102,12 +103,45 @@ TEST_F(History, UndoDoesNotRemoveAJointThatSomeoneElseHasPosed) {
   EXPECT_FAILS(undo_as("ann"), kAborted, "joint 'tail'");
 }
 
-TEST_F(History, UndoKeepsWithinLimitsSetSince) {
+TEST_F(History, UndoIsAbortedIfItWouldPassALimitSetSince) {
   set({{"spine", 2}}, "bo");
   set({{"spine", 0.5}}, "ann");
   edit({"", SetLimits{"spine", {{-1, 1}}, {}}}, "bo");
-  undo_as("ann");
-  EXPECT_EQ(shown("spine"), 1);
+  EXPECT_FAILS(undo_as("ann"), kAborted, "joint 'spine' would pass a limit");
+  EXPECT_EQ(shown("spine"), 0.5);
+}
+
+TEST_F(History, UndoDoesNotClampWhatSomeoneElseHasPosed) {
+  edit({"", SetLimits{"spine", {{-5, 5}}, {}}}, "ann");
+  set({{"spine", 4}}, "bo");
+  EXPECT_FAILS(undo_as("ann"), kAborted, "joint 'spine' has since been moved");
+  undo_as("bo");
+  EXPECT_NO_THROW(undo_as("ann"));
+}
+
+TEST_F(History, UndoDoesNotDropSomeoneElsesPin) {
+  edit({"", AddNode{{.name = "tool", .parent = "left_hand"}}}, "bo");
+  pin(reach("tool", {-2, 2, 0}));
+  EXPECT_FAILS(undo_as("bo"), kAborted, "pin 'tool' would be lost");
+  EXPECT_EQ(now()->pins->pins_size(), 1);
+}
+
+TEST_F(History, UndoDoesNotPassTheLimitOnPins) {
+  const auto change_pins = [&](const std::string& user, std::size_t count) {
+    v1::UpdatePinsRequest request;
+    request.set_rig("body");
+    request.set_clear(count == 0);
+    for (std::size_t i = 0; i < count; ++i) {
+      v1::Pin& added = *request.add_set();
+      added.set_name(user + std::to_string(i));
+      *added.mutable_goal() = reach("left_hand", {-2, 2, 0});
+    }
+    update_pins(*registry, request, user);
+  };
+  change_pins("ann", 1);
+  change_pins("ann", 0);
+  change_pins("bo", kMaxPins);
+  EXPECT_FAILS(undo_as("ann"), kAborted, "a pin past the limit of 32");
 }
 
 TEST_F(History, ReturningToARevisionRestoresAllAndCanBeUndone) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <future>
 #include <thread>
 
 #include "common/animation/sampling.h"
@@ -99,6 +100,37 @@ std::shared_ptr<const Snapshot> watch_until(Watch& watch, double time_s) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   throw std::runtime_error("the frame never came");
+}
+
+TEST_F(Playback, ALongChangeHoldsUpNeitherReadsNorTheLoadsOfOtherRigs) {
+  play("turn");
+  std::promise<void> entered;
+  std::promise<void> released;
+  const std::jthread solving([&] {
+    registry->change({"body", "bo"}, v1::CHANGE_KIND_IK, [&](const Snapshot&) {
+      entered.set_value();
+      released.get_future().wait();
+      return std::nullopt;
+    });
+  });
+  entered.get_future().wait();
+  const std::jthread replacing([&] { load("body", two_armed_body(), true); });
+  pass(1);
+  EXPECT_EQ(spine(), 0);
+  EXPECT_EQ(load("other", two_armed_body()).rig().revision(), 1);
+  released.set_value();
+}
+
+TEST_F(Playback, ARigWithPinsGetsEveryFrameFromAThreadOfItsOwn) {
+  pin(reach("left_hand", {-2, 2, 0}));
+  play("turn");
+  for (const double time_s : {0.5, 1.0}) {
+    const auto watch = registry->watch("body", "ann", [] {});
+    pass(0.5);
+    watch_until(*watch, time_s);
+    EXPECT_LT(miss(reach("left_hand", {-2, 2, 0})), kReached);
+  }
+  EXPECT_TRUE(registry->is_slow_to_watch("body"));
 }
 
 TEST_F(Playback, TwoWatchersOneJoiningLateGetTheSamePoseForTheSameTime) {

@@ -41,8 +41,10 @@ class ObservedJournal : public journal::Journal {
                            const journal::Change& change) override;
   [[nodiscard]] std::vector<journal::Entry> read(std::string_view rig, journal::Revision from,
                                                  std::size_t limit) const override;
-  [[nodiscard]] journal::Revision revision(std::string_view rig) const override {
-    return real_.revision(rig);
+  [[nodiscard]] journal::Head head(std::string_view rig) const override { return real_.head(rig); }
+  [[nodiscard]] std::size_t rig_count() const override { return real_.rig_count(); }
+  [[nodiscard]] std::vector<std::string> assets(std::string_view rig) const override {
+    return real_.assets(rig);
   }
   [[nodiscard]] std::vector<std::string> rigs() const override { return real_.rigs(); }
   [[nodiscard]] std::optional<journal::Entry> snapshot(std::string_view rig,

@@ -8,19 +8,12 @@
 namespace rigcast::test {
 namespace {
 
-class Assets : public StoreTest {
- protected:
-  void collect_after_grace() {
-    now += options.asset_grace + std::chrono::seconds(1);
-    store->collect();
-  }
-};
+using Assets = StoreTest;
 
 TEST_F(Assets, ComeBackWholeAtEverySizeAroundAChunk) {
   for (const std::size_t size : {0UL, 1UL, kMebibyte, kMebibyte + 1, 2 * kMebibyte}) {
     const std::string bytes = patterned_bytes(size);
-    const std::string hash = std::to_string(size);
-    store->put_asset(hash, bytes);
+    const std::string hash = put(bytes);
     EXPECT_EQ(store->asset_size(hash), size);
     EXPECT_TRUE(store->asset(hash) == bytes) << size;
     store->read_asset(hash, [](std::string_view chunk) { EXPECT_LE(chunk.size(), kMebibyte); });
@@ -29,42 +22,44 @@ TEST_F(Assets, ComeBackWholeAtEverySizeAroundAChunk) {
 }
 
 TEST_F(Assets, AChangeCannotNameOneThatIsMissing) {
-  EXPECT_EQ(failure_of([&] { append("arm", {.record = {"a", {"mesh"}}}); }), ErrorCode::kNotFound);
+  EXPECT_EQ(failure_of([&] { append("arm", {.assets = Hashes{"mesh"}}); }), ErrorCode::kNotFound);
   EXPECT_EQ(store->revision("arm"), 0);
 }
 
 TEST_F(Assets, AnUnusedOneLastsForTheGraceTimeSinceItWasLastPut) {
-  store->put_asset("mesh", "bytes");
+  const std::string mesh = put("bytes");
   now += options.asset_grace;
-  store->put_asset("mesh", "bytes");
+  put("bytes");
   now += options.asset_grace;
   store->collect();
-  EXPECT_TRUE(store->asset_size("mesh"));
+  EXPECT_TRUE(store->asset_size(mesh));
   now += std::chrono::seconds(1);
   store->collect();
-  EXPECT_FALSE(store->asset_size("mesh"));
+  EXPECT_FALSE(store->asset_size(mesh));
 }
 
-TEST_F(Assets, LastUntilTheLastEntryThatNamesThemGoes) {
-  store->put_asset("shared", "s");
-  store->put_asset("own", "o");
-  append("arm", {.record = {"", {"own"}}, .snapshot = {{"", {"own", "shared"}}}});
-  append("leg", {.snapshot = {{"", {"shared"}}}});
+TEST_F(Assets, LastUntilTheLastChangeThatNeedsThemGoes) {
+  const std::string shared = put("s");
+  const std::string own = put("o");
+  append("arm", {.snapshot = "", .assets = Hashes{own, shared}});
+  append("leg", {.snapshot = "", .assets = Hashes{shared}});
+  // Undoing this one would bring them back.
+  append("arm", {.assets = Hashes{}, .keep_from = 2});
   collect_after_grace();
-  EXPECT_EQ(store->asset("own"), "o");
+  EXPECT_EQ(store->asset(own), "o");
 
-  append("arm", {.snapshot = {{"bare"}}, .keep_from = 2});
+  append("arm", {.keep_from = 3});
   collect_after_grace();
-  EXPECT_FALSE(store->asset_size("own"));
-  EXPECT_EQ(store->asset("shared"), "s");
+  EXPECT_FALSE(store->asset_size(own));
+  EXPECT_EQ(store->asset(shared), "s");
 
   append("leg", {.deletes = true});
   collect_after_grace();
-  EXPECT_FALSE(store->asset_size("shared"));
+  EXPECT_FALSE(store->asset_size(shared));
 }
 
 TEST_F(Assets, CollectionShrinksTheFile) {
-  store->put_asset("mesh", patterned_bytes(6 * kMebibyte));
+  put(patterned_bytes(6 * kMebibyte));
   reopen();
   const auto file = folder.path() / store::kDatabaseFile;
   EXPECT_GT(std::filesystem::file_size(file), 6 * kMebibyte);
@@ -74,42 +69,75 @@ TEST_F(Assets, CollectionShrinksTheFile) {
 }
 
 TEST_F(Assets, AreCollectedUnasked) {
-  store->put_asset("mesh", "bytes");
+  const std::string mesh = put("bytes");
   now += 2 * options.asset_grace;
   options.collect_every = std::chrono::seconds(1);
   reopen();
-  for (int i = 0; i < 3000 && store->asset_size("mesh"); ++i) {
+  for (int i = 0; i < 3000 && store->asset_size(mesh); ++i) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  EXPECT_FALSE(store->asset_size("mesh"));
+  EXPECT_FALSE(store->asset_size(mesh));
 }
 
 TEST_F(Assets, RacingPutsAndCollectionLeaveOneWholeCopy) {
   const std::string bytes = patterned_bytes(5 * kMebibyte);
-  const auto put = [&] { store->put_asset("mesh", bytes); };
-  auto first = std::async(std::launch::async, put);
-  auto second = std::async(std::launch::async, put);
+  auto first = std::async(std::launch::async, [&] { return put(bytes); });
+  auto second = std::async(std::launch::async, [&] { return put(bytes); });
   while (second.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
     store->collect();
   }
   first.get();
-  second.get();
   store->collect();
-  EXPECT_TRUE(store->asset("mesh") == bytes);
+  EXPECT_TRUE(store->asset(second.get()) == bytes);
   EXPECT_LT(store->usage().bytes, 6 * kMebibyte);
 }
 
 TEST_F(Assets, AreRefusedWhileThereIsStillRoomForPoses) {
   options.max_bytes = 2 * kMebibyte;
   reopen();
-  const std::string bytes = patterned_bytes(20'000);
   std::optional<ErrorCode> failure;
-  for (int i = 0; i < 200 && !failure; ++i) {
-    failure = failure_of([&] { store->put_asset(std::to_string(i), bytes); });
+  for (unsigned i = 0; i < 200 && !failure; ++i) {
+    failure = failure_of([&] { put(random_bytes(20'000, i)); });
   }
   EXPECT_EQ(failure, ErrorCode::kResourceExhausted);
-  EXPECT_NO_THROW(store->put_asset("0", bytes));
-  EXPECT_EQ(append("arm", {.record = {bytes + bytes}}), 1);
+  EXPECT_NO_THROW(put(random_bytes(20'000, 0)));
+  EXPECT_EQ(append("arm", {.record = patterned_bytes(40'000)}), 1);
+}
+
+TEST_F(Assets, AtTheLimitDeletingARigFreesItsRoomAndThatOfItsFilesAtOnce) {
+  options.max_bytes = 3 * kMebibyte;
+  reopen();
+  const auto load = [&](const std::string& rig, unsigned seed) {
+    const std::string file = put(random_bytes(kMebibyte, seed));
+    append(rig, {.assets = Hashes{put(random_bytes(kMebibyte, seed + 1))}});
+    EXPECT_TRUE(store->asset_size(file));
+  };
+  load("arm", 10);
+  EXPECT_EQ(failure_of([&] { load("leg", 20); }), ErrorCode::kResourceExhausted);
+  append("arm", {.deletes = true});
+  EXPECT_NO_THROW(load("leg", 20));
+}
+
+TEST_F(Assets, VersionsTakeRoomForWhatChangedAndOutliveTheirForebears) {
+  std::mt19937 random(5);
+  std::string bytes = random_bytes(100'000, 1);
+  Hashes versions{put(bytes)};
+  const std::uint64_t first_bytes = store->usage().bytes;
+  for (unsigned i = 1; i <= 300; ++i) {
+    bytes.insert(random() % bytes.size(), random_bytes(100, i + 1));
+    versions.push_back(put(bytes, versions.back()));
+  }
+  EXPECT_LT(store->usage().bytes - first_bytes, 300 * 1'000);
+  for (std::size_t i = 0; i < versions.size(); i += 15) {
+    EXPECT_EQ(store->asset(versions[i]).size(), 100'000 + 100 * i);
+  }
+  append("arm", {.assets = Hashes{versions.back()}});
+  collect_after_grace();
+  EXPECT_FALSE(store->asset_size(versions[255]));
+  EXPECT_TRUE(store->asset(versions.back()) == bytes);
+  append("arm", {.deletes = true});
+  collect_after_grace();
+  EXPECT_FALSE(store->asset_size(versions.front()));
 }
 
 }  // namespace

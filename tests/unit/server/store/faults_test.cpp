@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <array>
 #include <climits>
 #include <functional>
 
@@ -14,20 +13,24 @@ namespace {
 
 using Step = std::function<void(store::Store&)>;
 
-constexpr std::array kAssetNames = {"mesh", "spare"};
+const std::string kMesh = patterned_bytes(5000);
+const std::string kMeshHash = wire::content_hash(kMesh);
+const std::string kSpareHash = wire::content_hash("unused");
 
 // It takes several transactions, so it may fail after the one that changes what can be read.
 constexpr std::size_t kCollectionStep = 4;
 
 const std::vector<Step> kWorkload = {
-    [](store::Store& s) { s.put_asset("mesh", patterned_bytes(5000)); },
+    [](store::Store& s) { s.put_asset(kMeshHash, kMesh); },
     [](store::Store& s) {
-      s.append("arm", 0, {.record = {"load"}, .snapshot = {{"one", {"mesh"}}}, .request_id = "a"});
+      s.append(
+          "arm", 0,
+          {.record = {"load"}, .snapshot = "one", .assets = Hashes{kMeshHash}, .request_id = "a"});
     },
-    [](store::Store& s) { s.put_asset("spare", "unused"); },
+    [](store::Store& s) { s.put_asset(kSpareHash, "unused"); },
     [](store::Store& s) { s.append("arm", 1, {.record = {"pose"}, .request_id = "b"}); },
     [](store::Store& s) { s.collect(); },
-    [](store::Store& s) { s.append("arm", 2, {.snapshot = {{"three"}}, .keep_from = 3}); },
+    [](store::Store& s) { s.append("arm", 2, {.snapshot = "three", .keep_from = 3}); },
     [](store::Store& s) { s.append("arm", 3, {.request_id = "c", .deletes = true}); },
 };
 
@@ -41,7 +44,7 @@ std::string visible_state(const store::Store& s) {
   for (const char* id : {"a", "b", "c"}) {
     text += s.recall("arm", id) ? fmt::format(" request {}", id) : "";
   }
-  for (const char* name : kAssetNames) {
+  for (const std::string& name : {kMeshHash, kSpareHash}) {
     text += s.asset_size(name) ? fmt::format(" {}#{}", name, s.asset(name).size()) : "";
   }
   return text;
@@ -152,15 +155,52 @@ TEST(StorageFaults, APowerCutAtAnyPointLosesNothingAcknowledged) {
   }
 }
 
+// All that the released fixture holds.
+std::string state_of_sampler(const TempDir& folder) {
+  const auto s = store::open(folder.path(), {.collect_every = {}});
+  std::string text = fmt::format("{} {} {}", fmt::join(s->rigs(), ","), s->revision("gone"),
+                                 s->snapshot("sampler", kAnyRevision)->bytes);
+  for (const journal::Entry& entry : s->read("sampler", 0, SIZE_MAX)) text += entry.bytes;
+  for (const std::string& hash : s->assets("sampler")) text += s->asset(hash);
+  EXPECT_THAT(s->verify([] {}).damage, ::testing::IsEmpty());
+  return text;
+}
+
+TEST(StorageFaults, AKillOrAFullDiskAtAnyPointOfAMigrationLosesNothing) {
+  const std::string released = read_file(source_dir() / "tests/fixtures/0.1/data/rigcast.db");
+  FaultyDisk disk;
+  std::vector<std::unique_ptr<TempDir>> kills;
+  const TempDir folder;
+  folder.write(store::kDatabaseFile, released);
+  disk.before_operation = [&] {
+    std::filesystem::copy(folder.path(), kills.emplace_back(std::make_unique<TempDir>())->path());
+  };
+  const std::string whole = state_of_sampler(folder);
+  disk.before_operation = nullptr;
+  ASSERT_GT(kills.size(), 50);
+  for (std::size_t i = 0; i < kills.size(); ++i) {
+    EXPECT_TRUE(state_of_sampler(*kills[i]) == whole) << "killed at " << i;
+    const TempDir filling;
+    filling.write(store::kDatabaseFile, released);
+    disk.fail(FaultyDisk::Fault::kFull, disk.operations() + static_cast<int>(i), INT_MAX);
+    EXPECT_THAT(failure_of([&] { store::open(filling.path()); }),
+                ::testing::AnyOf(std::nullopt, ErrorCode::kResourceExhausted));
+    disk.mend();
+    EXPECT_TRUE(state_of_sampler(filling) == whole) << "full at " << i;
+  }
+}
+
 TEST(StorageFaults, WhatAFailedUploadLeavesIsCollected) {
   FaultyDisk disk;
   const TempDir folder;
   const auto s = store::open(folder.path(), {.collect_every = {}});
+  const std::string mesh = patterned_bytes(3 * kMebibyte);
+  const std::string hash = wire::content_hash(mesh);
   // A megabyte is 256 pages, of two writes each.
-  disk.fail(FaultyDisk::Fault::kFull, disk.operations() + 800, 1);
-  EXPECT_EQ(failure_of([&] { s->put_asset("mesh", patterned_bytes(3 * kMebibyte)); }),
-            ErrorCode::kResourceExhausted);
-  EXPECT_FALSE(s->asset_size("mesh"));
+  disk.fail(FaultyDisk::Fault::kFull, disk.operations() + 800, INT_MAX);
+  EXPECT_EQ(failure_of([&] { s->put_asset(hash, mesh); }), ErrorCode::kResourceExhausted);
+  disk.mend();
+  EXPECT_FALSE(s->asset_size(hash));
   EXPECT_GT(s->usage().bytes, kMebibyte);
   s->collect();
   EXPECT_LT(s->usage().bytes, kMebibyte / 4);

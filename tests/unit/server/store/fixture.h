@@ -5,10 +5,12 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <random>
 #include <string>
 #include <vector>
 
 #include "common/base/error.h"
+#include "common/wire/assets.h"
 #include "server/store/sqlite/store.h"
 #include "tests/support/paths.h"
 
@@ -36,6 +38,16 @@ inline std::string patterned_bytes(std::size_t size) {
   return bytes;
 }
 
+// It does not compress, and no two seeds give anything alike.
+inline std::string random_bytes(std::size_t size, unsigned seed) {
+  std::mt19937 random(seed);
+  std::string bytes(size, '\0');
+  for (char& byte : bytes) byte = static_cast<char>(random());
+  return bytes;
+}
+
+using Hashes = std::vector<std::string>;
+
 // A store with a clock that only the test moves, and no collection but what the test asks for.
 class StoreTest : public ::testing::Test {
  protected:
@@ -48,6 +60,18 @@ class StoreTest : public ::testing::Test {
 
   journal::Revision append(std::string_view rig, const journal::Change& change) {
     return store->append(rig, store->revision(rig), change);
+  }
+
+  // Returns the hash.
+  std::string put(std::string_view bytes, std::string_view earlier = {}) {
+    std::string hash = wire::content_hash(bytes);
+    store->put_version(hash, bytes, earlier);
+    return hash;
+  }
+
+  void collect_after_grace() {
+    now += options.asset_grace + std::chrono::seconds(1);
+    store->collect();
   }
 
   [[nodiscard]] std::vector<std::string> records(std::string_view rig) const {

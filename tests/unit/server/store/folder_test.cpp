@@ -41,7 +41,41 @@ TEST_F(DataFolder, IsCreatedWithItsParents) {
 
 TEST_F(DataFolder, InUseIsRefused) {
   EXPECT_REFUSED(store::open(folder.path()), "in use by another server");
+  std::filesystem::remove(folder.path() / "lock");
+  EXPECT_REFUSED(store::open(folder.path()), "in use by another server");
   EXPECT_EQ(append("arm", {}), 1);
+}
+
+TEST_F(DataFolder, CutToNothingIsRefused) {
+  append("arm", {});
+  store.reset();
+  const std::uintmax_t size = std::filesystem::file_size(file);
+  std::filesystem::resize_file(file, size / 2);
+  EXPECT_EQ(failure_of([&] { reopen(); }), ErrorCode::kDataLoss);
+  std::filesystem::resize_file(file, 0);
+  EXPECT_REFUSED(reopen(), "cut to nothing");
+}
+
+TEST_F(DataFolder, ThatIsReadOnlyIsRefused) {
+  store.reset();
+  // Permissions do not bind root, but SQLite will not write a file whose header says not to.
+  std::string bytes = read_file(file);
+  bytes[18] = 3;
+  folder.write(store::kDatabaseFile, bytes);
+  EXPECT_REFUSED(reopen(), "read-only");
+}
+
+TEST_F(DataFolder, WhoseLogHasLostAcknowledgedChangesIsRefused) {
+  reopen();
+  for (const char* text : {"first", "second", "third"}) append("arm", {.record = text});
+  const TempDir killed;
+  std::filesystem::copy(folder.path(), killed.path());
+  std::string log = read_file(killed.path() / "rigcast.db-wal");
+  log[log.find("second")] ^= 1;
+  killed.write("rigcast.db-wal", log);
+  EXPECT_REFUSED(store::open(killed.path()), "the last 2 acknowledged changes are missing");
+  std::filesystem::remove(killed.path() / "acknowledged");
+  EXPECT_EQ(store::open(killed.path())->revision("arm"), 1);
 }
 
 TEST_F(DataFolder, FromANewerVersionIsRefusedAndLeftAlone) {
@@ -60,13 +94,15 @@ TEST_F(DataFolder, OfAnotherProgramIsRefused) {
 
 TEST_F(DataFolder, ABackupHoldsEverything) {
   const std::string mesh = patterned_bytes(2 * kMebibyte);
-  store->put_asset("mesh", mesh);
-  append("arm", {.record = {"a", {"mesh"}}, .snapshot = {{"s"}}, .request_id = "r", .result = "1"});
+  const std::string hash = put(mesh);
+  append(
+      "arm",
+      {.record = "a", .snapshot = "s", .assets = Hashes{hash}, .request_id = "r", .result = "1"});
   const TempDir other;
   const auto copy = restore_backup(other);
   now += 2 * options.asset_grace;
   copy->collect();
-  EXPECT_TRUE(copy->asset("mesh") == mesh);
+  EXPECT_TRUE(copy->asset(hash) == mesh);
   EXPECT_EQ(copy->snapshot("arm", 1)->bytes, "s");
   EXPECT_EQ(copy->recall("arm", "r"), "1");
   EXPECT_EQ(copy->append("arm", 1, {}), 2);

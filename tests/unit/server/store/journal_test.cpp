@@ -63,7 +63,7 @@ TEST_F(Journal, TakesAnyNameAsPlainBytes) {
 }
 
 TEST_F(Journal, RevisionsGoOnAfterDeletion) {
-  append("arm", {.record = {"old"}, .snapshot = {{"old"}}});
+  append("arm", {.record = {"old"}, .snapshot = "old"});
   EXPECT_EQ(append("arm", {.request_id = "delete", .result = "gone", .deletes = true}), 2);
   reopen();
   EXPECT_THAT(store->rigs(), IsEmpty());
@@ -78,8 +78,8 @@ TEST_F(Journal, TrimmingKeepsWhatRebuildsTheOldestWantedRevision) {
   append("leg", {.record = {"other"}});
   for (const char* text : {"1", "2", "3", "4", "5"}) {
     const bool odd = text[0] % 2 == 1;
-    append("arm", {.record = {text},
-                   .snapshot = odd ? std::optional(journal::Payload{text}) : std::nullopt});
+    append("arm",
+           {.record = {text}, .snapshot = odd ? std::optional<std::string>(text) : std::nullopt});
   }
   append("arm", {.record = {"6"}, .keep_from = 4});
   EXPECT_THAT(records("arm"), ElementsAre("3", "4", "5", "6"));
@@ -110,7 +110,7 @@ TEST_F(Journal, SizeStaysFlatAsHistoryGrows) {
       const journal::Revision last = store->revision("arm");
       now += std::chrono::hours(3);
       append("arm", {.record = {bytes},
-                     .snapshot = {{bytes}},
+                     .snapshot = bytes,
                      .request_id = std::to_string(last),
                      .result = bytes,
                      .keep_from = last > 5 ? last - 5 : 0});
@@ -121,6 +121,35 @@ TEST_F(Journal, SizeStaysFlatAsHistoryGrows) {
   const std::uint64_t early = run_for_a_while();
   run_for_a_while();
   EXPECT_LE(run_for_a_while(), early + 4 * bytes.size());
+}
+
+TEST_F(Journal, HistoryIsBoundedByBytesAndKeepsItsLastChange) {
+  options.max_history_bytes = 250'000;
+  reopen();
+  Hashes meshes;
+  for (unsigned i = 0; i < 6; ++i) {
+    meshes.push_back(put(random_bytes(100'000, i)));
+    append("arm", {.snapshot = "", .assets = Hashes{meshes.back()}});
+  }
+  // Revisions 5 and 6 each keep the mesh that they replaced, and revision 4 would pass the bound.
+  EXPECT_EQ(store->head("arm").oldest, 5);
+  collect_after_grace();
+  EXPECT_FALSE(store->asset_size(meshes[2]));
+  EXPECT_TRUE(store->asset_size(meshes[3]));
+  append("arm", {.record = random_bytes(300'000, 9)});
+  EXPECT_EQ(store->head("arm").oldest, 7);
+  EXPECT_THAT(records("arm"), ::testing::SizeIs(2));
+}
+
+TEST_F(Journal, DeletingARigLeavesItsHistoryToTheCollectorsShortSteps) {
+  for (int i = 0; i < 12; ++i) append("arm", {.record = patterned_bytes(kMebibyte)});
+  append("arm", {.deletes = true});
+  EXPECT_THAT(records("arm"), IsEmpty());
+  const store::Usage before = store->usage();
+  EXPECT_GT(before.bytes, 12 * kMebibyte);
+  store->collect();
+  EXPECT_LT(store->usage().bytes, kMebibyte);
+  EXPECT_GE(store->usage().commits - before.commits, 12);
 }
 
 TEST_F(Journal, AtTheLimitOnlyDeletionIsTaken) {

@@ -1,4 +1,4 @@
-#include "server/rigs/delta.h"
+#include "server/rigs/history/delta.h"
 
 #include <google/protobuf/util/message_differencer.h>
 
@@ -31,7 +31,11 @@ bool carries_over(const Contents& from, const Contents& to, const SkeletonJoint&
   const int index = from.skeleton().joint_index.find(joint.name);
   if (index < 0) return false;
   const SkeletonJoint& earlier = from.skeleton().joints[index];
-  return earlier.kind == joint.kind && std::ranges::equal(numbers, numbers_of(earlier, *from.pose));
+  // A joint that no record lists is taken to be at rest, so a new rest has to list it; see Replay.
+  return earlier.kind == joint.kind &&
+         std::ranges::equal(numbers, numbers_of(earlier, *from.pose)) &&
+         std::ranges::equal(numbers_of(earlier, from.skeleton().rest_pose),
+                            numbers_of(joint, to.skeleton().rest_pose));
 }
 
 void add_item_differences(const Items& from, const Items& to, internal::Delta& delta) {
@@ -64,6 +68,11 @@ internal::Delta difference(const Contents& from, const Contents& to) {
   return delta;
 }
 
+void apply_items(const internal::Delta& delta, Items& items) {
+  for (const internal::ItemKey& removed : delta.removed_items()) items.erase(key_of(removed));
+  for (const internal::Item& item : delta.items()) put(items, item);
+}
+
 Contents apply(Contents contents, const internal::Delta& delta, Structures& structures) {
   if (!delta.structure_hash().empty()) {
     contents = with_structure(std::move(contents), structures.open(delta.structure_hash()));
@@ -81,8 +90,7 @@ Contents apply(Contents contents, const internal::Delta& delta, Structures& stru
   }
   if (!delta.items().empty() || !delta.removed_items().empty()) {
     Items items = *contents.items;
-    for (const internal::ItemKey& removed : delta.removed_items()) items.erase(key_of(removed));
-    for (const internal::Item& item : delta.items()) put(items, item);
+    apply_items(delta, items);
     contents = with_items(std::move(contents), std::move(items));
   }
   return contents;

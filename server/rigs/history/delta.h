@@ -15,6 +15,8 @@ internal::Delta difference(const Contents& from, const Contents& to);
 // apply(from, difference(from, to)) is `to`, bit for bit.
 Contents apply(Contents contents, const internal::Delta& delta, Structures& structures);
 
+void apply_items(const internal::Delta& delta, Items& items);
+
 // Names the first thing that is no longer as `delta` left it, such as "joint 'elbow'".
 std::optional<std::string> first_departure(const Contents& contents, const internal::Delta& delta);
 

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/store/sqlite/sqlite.h"
+
+namespace rigcast::store {
+
+// A row outlives its rig, so that revisions never go back.
+struct RigRow {
+  std::int64_t id = 0;
+  std::string name;
+  std::int64_t revision = 0;
+  bool live = false;
+  std::int64_t oldest = 1;  // The first revision of its history.
+  // The snapshot that `oldest` is rebuilt from. Earlier entries only wait to be collected, so
+  // deleting a rig takes no longer for a long history.
+  std::int64_t first_kept = 1;
+  std::int64_t history_bytes = 0;
+  std::string summary;
+};
+
+// Writes the row to both tables of rigs.
+void write_rig_row(Connection& db, const RigRow& row);
+
+// The tables of rigs, verified once and then kept in memory. Thread-safe.
+class Catalog {
+ public:
+  // Takes each row from the table that has it sound. Fails with kDataLoss if neither has.
+  explicit Catalog(Connection& db);
+
+  // Whether either table lacked a row that the other had.
+  [[nodiscard]] bool was_damaged() const { return was_damaged_; }
+  void rewrite(Connection& db) const;
+
+  // A name never used gets revision 0, and the next free id.
+  [[nodiscard]] RigRow row(std::string_view name) const;
+  [[nodiscard]] std::vector<RigRow> rows() const;
+  [[nodiscard]] std::vector<std::string> live_names() const;
+  [[nodiscard]] std::size_t live_count() const;
+  // All the appends that the folder has ever stored.
+  [[nodiscard]] std::uint64_t changes() const;
+
+  // To be called once the row is committed.
+  void put(RigRow row);
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::string, RigRow, std::less<>> rows_;
+  std::size_t live_count_ = 0;
+  std::uint64_t changes_ = 0;
+  bool was_damaged_ = false;
+};
+
+}  // namespace rigcast::store
