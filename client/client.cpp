@@ -75,6 +75,7 @@ std::shared_ptr<grpc::Channel> open_channel(const ConnectOptions& options) {
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 15'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 15'000);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", 15'000);  // What newer releases of gRPC go by.
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
@@ -124,7 +125,7 @@ void Client::check(const grpc::Status& status) const {
   if (failed_to_connect(*this, status)) {
     throw RpcError(grpc::UNAVAILABLE, explain_no_connection(options(), status.error_message()));
   }
-  if (status.error_code() == grpc::UNAVAILABLE) {
+  if (status.error_code() == grpc::UNAVAILABLE && !is_server_fault(status)) {
     throw RpcError(grpc::UNAVAILABLE, fmt::format("lost the server at {}: {}", options().server,
                                                   status.error_message()));
   }

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "client/port_probe.h"
+#include "rigcast/v1/status.pb.h"
 
 namespace rigcast::client {
 namespace {
@@ -37,8 +38,14 @@ grpc_connectivity_state wait_while(bool (*keep_waiting)(grpc_connectivity_state)
 
 }  // namespace
 
+bool is_server_fault(const grpc::Status& status) {
+  v1::StatusDetails details;
+  return details.ParseFromString(status.error_details()) &&
+         std::ranges::any_of(details.details(), &google::protobuf::Any::Is<v1::ServerFault>);
+}
+
 bool failed_to_connect(const Client& client, const grpc::Status& status) {
-  if (status.error_code() != grpc::UNAVAILABLE) return false;
+  if (status.error_code() != grpc::UNAVAILABLE || is_server_fault(status)) return false;
   // A channel whose connection broke is idle, and one whose server answered is ready.
   const grpc_connectivity_state state = client.channel()->GetState(/*try_to_connect=*/false);
   return state == GRPC_CHANNEL_TRANSIENT_FAILURE || state == GRPC_CHANNEL_CONNECTING;
@@ -74,7 +81,8 @@ void with_retries(const Client& client, const CallOptions& options,
 
     if (!give_up_at) give_up_at = Clock::now() + client.options().retry_for;
     reached = reached || !failed_to_connect(client, status);
-    if (status.error_code() != grpc::UNAVAILABLE || !reached || Clock::now() >= *give_up_at) {
+    if (status.error_code() != grpc::UNAVAILABLE || is_server_fault(status) || !reached ||
+        Clock::now() >= *give_up_at) {
       client.check(status);
       return;
     }

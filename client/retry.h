@@ -10,6 +10,9 @@ namespace rigcast::client {
 // losing one or being turned away by the server.
 bool failed_to_connect(const Client& client, const grpc::Status& status);
 
+// Whether the server itself said that its storage or its machine has failed.
+bool is_server_fault(const grpc::Status& status);
+
 // To be called before a call starts. A connection can fail by chance, so if it has failed and yet
 // something listens on the port, this gives the channel a moment to try again. It reports nothing:
 // the call that follows does.

@@ -115,6 +115,9 @@ def test_a_change_whose_reply_is_lost_applies_once(client, arm, monkeypatch):
         def details(self):
             return "Socket closed"
 
+        def trailing_metadata(self):
+            return ()
+
     start, losses = client._connection.start, [Lost()]
 
     def lose_the_first_reply(*arguments):

@@ -25,7 +25,7 @@ void poll_server(const client::Client& client, const client::CallOptions& option
   const auto list = client.call_paged<v1::ListRigsResponse>(v1::ListRigsRequest(), options);
   lists.rigs.clear();
   for (const v1::RigInfo& rig : list.rigs()) {
-    lists.rigs.push_back({rig.name(), static_cast<int>(rig.joint_count())});
+    lists.rigs.push_back({rig.name(), static_cast<int>(rig.joint_count()), !rig.damage().empty()});
   }
 }
 

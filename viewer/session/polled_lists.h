@@ -27,6 +27,7 @@ struct PolledLists {
   struct ListedRig {
     std::string name;
     int joint_count = 0;
+    bool damaged = false;
     bool operator==(const ListedRig&) const = default;
   };
   struct NamedPose {

@@ -61,7 +61,12 @@ bool prepare_backup_folder(const std::filesystem::path& folder) {
   return created;
 }
 
-std::uint64_t download_backup(const client::Client& client, const std::filesystem::path& file) {
+struct Backup {
+  std::uint64_t size = 0;
+  grpc::Status status;  // OK, or DATA_LOSS for a whole copy of damaged data.
+};
+
+Backup download_backup(const client::Client& client, const std::filesystem::path& file) {
   std::ofstream out(file, std::ios::binary);
   if (!out) fail_to_save(file, errno);
   client::await_connection(client);
@@ -69,6 +74,7 @@ std::uint64_t download_backup(const client::Client& client, const std::filesyste
   const auto reader = v1::AdminService::Stub(client.channel()).Backup(context.get(), {});
   std::optional<ProgressBar> progress;
   std::uint64_t size = 0;
+  bool whole = false;
   for (v1::BackupResponse chunk; reader->Read(&chunk);) {
     if (!out.write(chunk.data().data(), std::ssize(chunk.data())).flush()) {
       const int cause = errno;
@@ -76,19 +82,21 @@ std::uint64_t download_backup(const client::Client& client, const std::filesyste
       fail_to_save(file, cause);
     }
     size += chunk.data().size();
+    whole = size == chunk.total_size();
     if (!progress) progress.emplace(chunk.total_size());
     progress->draw(size);
   }
-  client.check(reader->Finish());
-  return size;
+  const grpc::Status status = reader->Finish();
+  if (!whole || status.error_code() != grpc::DATA_LOSS) client.check(status);
+  return {size, status};
 }
 
 int run_backup(Invocation& in) {
   const std::filesystem::path folder = in.text("DIR");
   const bool created = prepare_backup_folder(folder);
-  v1::BackupResponse summary;
+  Backup backup;
   try {
-    summary.set_total_size(download_backup(in.client(), folder / kPartialBackupFile));
+    backup = download_backup(in.client(), folder / kPartialBackupFile);
     sync_to_disk(folder / kPartialBackupFile);
   } catch (...) {
     std::error_code ignored;
@@ -99,6 +107,12 @@ int run_backup(Invocation& in) {
   std::filesystem::rename(folder / kPartialBackupFile, folder / kBackupFile);
   sync_to_disk(folder);
   if (created) sync_to_disk(folder / "..");
+  if (!backup.status.ok()) {
+    fail(ErrorCode::kDataLoss, "{}\nThe copy is kept in {}, for what is sound in it.",
+         backup.status.error_message(), folder.native());
+  }
+  v1::BackupResponse summary;
+  summary.set_total_size(backup.size);
   if (in.json()) {
     print_json(summary);
   } else {
@@ -106,6 +120,24 @@ int run_backup(Invocation& in) {
                            plural(summary.total_size(), "byte"), folder.native()));
   }
   return 0;
+}
+
+int run_verify(Invocation& in) {
+  const auto reply = in.client().call<v1::VerifyStorageResponse>(v1::VerifyStorageRequest());
+  if (in.json()) {
+    print_json(reply);
+  } else if (reply.damage().empty()) {
+    print_line(fmt::format("sound: {}, {}, {}", plural(reply.rig_count(), "rig"),
+                           plural(reply.revision_count(), "revision"),
+                           plural(reply.asset_count(), "asset")));
+  } else {
+    Table table({"RIG", "DAMAGE"});
+    for (const v1::StorageDamage& damage : reply.damage())
+      table.add({damage.rig(), damage.description()});
+    table.print();
+    print_note("to mend a rig, run 'rigcast revert RIG --last-sound'");
+  }
+  return reply.damage().empty() ? 0 : kExitFailure;
 }
 
 }  // namespace
@@ -118,6 +150,11 @@ Commands admin_commands() {
        {{"DIR", "A new or empty folder, which becomes a data folder"}},
        {"backup backups/monday"},
        run_backup},
+      {"verify",
+       "Read all that the server stores, and list any damage",
+       {},
+       {"verify"},
+       run_verify},
   };
 }
 

@@ -3,6 +3,7 @@
 #include "client/cli/command.h"
 #include "client/cli/flags/input.h"
 #include "client/cli/output/output.h"
+#include "common/base/error.h"
 #include "rigcast/v1/history_service.pb.h"
 
 namespace rigcast::cli {
@@ -51,7 +52,12 @@ int run_redo(Invocation& in) {
 
 int run_revert(Invocation& in) {
   auto request = in.request<v1::RestoreRevisionRequest>();
-  request.set_revision(in.count("REVISION"));
+  in.exclude("--last-sound", {"REVISION"});
+  request.set_last_sound(in.has("--last-sound"));
+  if (!request.last_sound()) {
+    if (!in.has("REVISION")) refuse("give a REVISION, or --last-sound");
+    request.set_revision(in.count("REVISION"));
+  }
   return go_back<v1::RestoreRevisionResponse>(in, request);
 }
 
@@ -77,9 +83,11 @@ Commands history_commands() {
        run_redo},
       {"revert",
        "Make a rig as it was at a revision",
-       rig_parameter() + Parameters{{"REVISION", "One that 'rigcast history' lists"}} +
+       rig_parameter() +
+           Parameters{{"[REVISION]", "One that 'rigcast history' lists"},
+                      {"--last-sound", "The newest that is not damaged"}} +
            change_parameters(),
-       {"revert arm 12"},
+       {"revert arm 12", "revert arm --last-sound"},
        run_revert},
   };
 }

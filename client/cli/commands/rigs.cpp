@@ -44,6 +44,11 @@ int run_list(Invocation& in) {
   } else {
     Table table({"RIG", "NODES", "JOINTS", "DOF", "CLIPS", "SIZE", "REVISION"});
     for (const v1::RigInfo& rig : reply.rigs()) {
+      if (!rig.damage().empty()) {
+        table.add({rig.name(), "damaged", "", "", "", "", fmt::to_string(rig.revision())});
+        print_note(fmt::format("rig '{}' cannot be read: {}", rig.name(), rig.damage()));
+        continue;
+      }
       table.add({rig.name(), fmt::to_string(rig.node_count()), fmt::to_string(rig.joint_count()),
                  fmt::to_string(rig.dof_count()), fmt::to_string(rig.clip_count()),
                  fmt::format("{:.3g}", rig.size()), fmt::to_string(rig.revision())});

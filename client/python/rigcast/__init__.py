@@ -19,6 +19,7 @@ from rigcast._edits import Edits
 from rigcast._errors import (
     AbortedError,
     AlreadyExistsError,
+    DataLossError,
     DeadlineExceededError,
     Error,
     FailedPreconditionError,
@@ -27,6 +28,7 @@ from rigcast._errors import (
     PermissionDeniedError,
     ResourceExhaustedError,
     RigWarning,
+    ServerFaultError,
     UnauthenticatedError,
     UnavailableError,
 )
@@ -50,12 +52,12 @@ __version__ = "0.1.0"
 __all__ = [
     "AbortedError", "AimGoal", "AlignGoal", "AlreadyExistsError", "Answer", "Answers", "Body",
     "BoneMap", "CenterOfMassGoal", "Check", "Checks", "Client", "ClipCheck", "Clips", "Collisions",
-    "Contact", "DeadlineExceededError", "Deformation", "Drag", "Edits", "Error",
+    "Contact", "DataLossError", "DeadlineExceededError", "Deformation", "Drag", "Edits", "Error",
     "FailedPreconditionError", "Frame", "FrameBatch", "FrameRows", "Frames", "Goal", "GoalResult",
     "Goals", "Handle", "InvalidArgumentError", "Joint", "JointStream", "JointValue", "Joints",
     "Layer", "Markers", "Mesh", "MeshDrag", "NamedPoses", "NotFoundError", "Obstacle",
     "PathAnswers", "PermissionDeniedError", "Pins", "Plan", "Playback", "PoleGoal", "Pose",
     "PoseGoal", "ResourceExhaustedError", "RetargetedPose", "Retiming", "Rig", "RigWarning",
-    "SolveOptions", "SolvedJoints", "Style", "StyleMap", "Styles", "Track", "UnauthenticatedError",
-    "UnavailableError", "WatchedPose", "connect", "message", "v1",
+    "ServerFaultError", "SolveOptions", "SolvedJoints", "Style", "StyleMap", "Styles", "Track",
+    "UnauthenticatedError", "UnavailableError", "WatchedPose", "connect", "message", "v1",
 ]

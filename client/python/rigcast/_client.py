@@ -107,8 +107,15 @@ class Client:
         return self.call(v1.WhoAmIRequest(), v1.WhoAmIResponse)
 
     def backup(self, folder: FilePath) -> Path:
-        """Copies all the server's data, as of one moment, to a new folder that a server can use."""
+        """Copies all the server's data, as of one moment, to a new folder that a server can use.
+
+        Raises DataLossError if the data is damaged. A copy that could be made is still kept.
+        """
         return save_backup(self._connection, Path(folder))
+
+    def verify(self) -> v1.VerifyStorageResponse:
+        """Reads all that the server stores. The reply's `damage` is empty if all is sound."""
+        return self.call(v1.VerifyStorageRequest(), v1.VerifyStorageResponse)
 
     def upload(self, content: bytes) -> str:
         """Stores an asset, and returns its hash."""

@@ -30,6 +30,7 @@ from rigcast._errors import (
     Error,
     FailedPreconditionError,
     InvalidArgumentError,
+    ServerFaultError,
     UnavailableError,
     error_for,
 )
@@ -52,6 +53,7 @@ _CHANNEL_OPTIONS = [
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.keepalive_time_ms", 15_000),
     ("grpc.keepalive_timeout_ms", 15_000),
+    ("grpc.http2.ping_timeout_ms", 15_000),  # What newer releases of grpcio go by.
     ("grpc.http2.max_pings_without_data", 0),
 ]
 
@@ -172,6 +174,9 @@ class Connection:
         code, detail = failure.code().name, failure.details() or ""
         if self.closed:
             return FailedPreconditionError("the client has been closed")
+        if code == "UNAVAILABLE" and _is_server_fault(failure):
+            self._reached = True
+            return ServerFaultError(detail)
         if code == "UNAVAILABLE":
             # The old channel might repeat this failure, without trying, until its backoff ends.
             self._channel = self._open_channel()
@@ -182,7 +187,7 @@ class Connection:
         return error_for(code, detail)
 
     def _worth_retrying(self, error: Error, attempts: int) -> bool:
-        if not isinstance(error, UnavailableError):
+        if not isinstance(error, UnavailableError) or isinstance(error, ServerFaultError):
             return False
         # A first connection can fail by chance, so a port on which something listens gets a few.
         return self._reached or (attempts < _FIRST_CONNECTION_ATTEMPTS and self._probe() is None)
@@ -223,6 +228,12 @@ class Connection:
                 f"connect, check the address, {hint}"
             )
         return f"cannot reach a server at {self.server}; check the address, {hint} ({detail})"
+
+
+def _is_server_fault(failure: grpc.RpcError) -> bool:
+    trailers = dict(failure.trailing_metadata() or ())
+    status = v1.StatusDetails.FromString(trailers.get("grpc-status-details-bin", b""))
+    return any(detail.Is(v1.ServerFault.DESCRIPTOR) for detail in status.details)
 
 
 def _host_and_port(server: str) -> tuple[str, int]:

@@ -69,6 +69,16 @@ class UnavailableError(Error, ConnectionError):
     code = "UNAVAILABLE"
 
 
+class ServerFaultError(UnavailableError):
+    """The server is running, but its storage or its machine has failed it."""
+
+
+class DataLossError(Error):
+    """What the server has stored is damaged."""
+
+    code = "DATA_LOSS"
+
+
 class DeadlineExceededError(Error, TimeoutError):
     """The client's `timeout` has passed."""
 

@@ -422,6 +422,12 @@ class Rig:
             v1.RestoreRevisionRequest, v1.RestoreRevisionResponse, revision=revision
         ).change
 
+    def restore_last_sound(self) -> v1.Change:
+        """Mends a damaged rig: makes it as it was at the newest revision that can be read whole."""
+        return self._rig.call(
+            v1.RestoreRevisionRequest, v1.RestoreRevisionResponse, last_sound=True
+        ).change
+
     def _update_pose(self, **fields: object) -> int:
         return self._rig.call(v1.UpdatePoseRequest, v1.UpdatePoseResponse, **fields).revision
 

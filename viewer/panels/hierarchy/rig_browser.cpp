@@ -70,7 +70,8 @@ void RigBrowser::draw_rigs(Session& session) {
                                    0.2F * ImGui::GetIO().DisplaySize.y});
     list("rigs", std::ssize(rigs), height, reveal, [&](int i) {
       const int joints = rigs[i].joint_count;
-      const std::string note = fmt::format("{} joint{}", joints, joints == 1 ? "" : "s");
+      const std::string note =
+          rigs[i].damaged ? "damaged" : fmt::format("{} joint{}", joints, joints == 1 ? "" : "s");
       if (row(rigs[i].name, {.note = note, .selected = rigs[i].name == session.rig()})) {
         session.switch_rig(rigs[i].name);
       }

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from rigcast import v1
 from rigcast._connection import Connection
-from rigcast._errors import InvalidArgumentError, error_for
+from rigcast._errors import DataLossError, InvalidArgumentError, error_for
 from rigcast._files.locate import extension_of, is_known_type
 from rigcast._messages import fill, short_names
 
@@ -42,14 +42,25 @@ def save_backup(connection: Connection, folder: Path) -> Path:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InvalidArgumentError(f"'{folder}' is not an empty folder; give a new one")
     folder.parent.mkdir(parents=True, exist_ok=True)
+    damage, whole = None, False
     with _staged(folder / _DATABASE, folder_mode=0o700) as hidden:
 
         def write(chunks: Iterator[v1.BackupResponse]) -> None:
+            nonlocal whole
             with open(hidden, "wb") as stream:
-                stream.writelines(chunk.data for chunk in chunks)
-                _sync(stream)
+                for chunk in chunks:
+                    stream.write(chunk.data)
+                    if whole := stream.tell() == chunk.total_size:
+                        _sync(stream)
 
-        connection.stream(v1.BackupRequest(), v1.BackupResponse, write)
+        try:
+            connection.stream(v1.BackupRequest(), v1.BackupResponse, write)
+        except DataLossError as error:
+            if not whole:
+                raise
+            damage = error
+    if damage:
+        raise DataLossError(f"{damage}. The copy is kept in '{folder}', for what is sound in it")
     return folder
 
 
