@@ -14,10 +14,13 @@ namespace rigcast::store {
 namespace {
 
 bool out_of_space(sqlite3* handle, int code) {
-  // SQLite has a code for ENOSPC in write() alone; not in fsync(), and not for quotas.
-  const int cause = sqlite3_system_errno(handle);
+  // SQLite has a code for ENOSPC in write() alone; not in fsync(), and not for quotas. Nor does it
+  // keep the cause when a COMMIT fails, which is then still in errno.
+  const auto means_full = [](int cause) {
+    return cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+  };
   return code == SQLITE_FULL ||
-         (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG));
+         (code == SQLITE_IOERR && (means_full(errno) || means_full(sqlite3_system_errno(handle))));
 }
 
 // Carries what a connection's check throws across SQLite's C frames.
@@ -84,6 +87,7 @@ void Query::bind(int index, std::string_view bytes) {
 }
 
 bool Query::next() {
+  errno = 0;
   const int code = sqlite3_step(statement_.get());
   if (code != SQLITE_ROW && code != SQLITE_DONE) {
     require_ok(sqlite3_db_handle(statement_.get()), code);
@@ -123,6 +127,7 @@ Connection::Connection(const std::filesystem::path& file, Mode mode) {
 }
 
 void Connection::script(const std::string& sql) {
+  errno = 0;
   require_ok(handle_.get(), sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
