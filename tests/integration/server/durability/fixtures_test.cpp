@@ -113,5 +113,20 @@ TEST_F(Release01, DataFolderKeepsAHistoryThatStillWorks) {
   EXPECT_EQ(value_of("slew"), 0);
 }
 
+TEST(Format2, OpensWholeWithItsPatches) {
+  Server server;
+  server.kill();
+  std::filesystem::remove_all(server.data_dir());
+  std::filesystem::copy(source_dir() / "tests/fixtures/format-2", server.data_dir());
+  server.restart();
+  EXPECT_THAT(server.cli({"verify"}).out, ::testing::StartsWith("sound: 1 rig, 10 revisions"));
+  EXPECT_EQ(read_counters(server.connect(), "sampler").values.at("lift"), 0.625);
+  const auto keys = [&] { return server.cli({"key", "list", "sampler", "hop"}).out; };
+  EXPECT_THAT(keys(), ::testing::HasSubstr("7.5"));
+  ASSERT_EQ(server.cli({"undo", "sampler", "--user", "third"}).status, 0);
+  EXPECT_THAT(keys(), ::testing::AllOf(::testing::HasSubstr("6.5"),
+                                       ::testing::Not(::testing::HasSubstr("7.5"))));
+}
+
 }  // namespace
 }  // namespace rigcast::test
