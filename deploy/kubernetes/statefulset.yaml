@@ -34,6 +34,8 @@ spec:
             - --health=0.0.0.0:7411
             - --data=/var/lib/rigcast/data
             - --max-storage=8GiB
+            - --max-memory=2GiB
+            - --import-memory=768MiB
             - --tokens=/etc/rigcast/tokens/tokens
             - --tls-cert=/etc/rigcast/tls/tls.crt
             - --tls-key=/etc/rigcast/tls/tls.key
@@ -62,7 +64,7 @@ spec:
             requests:
               cpu: 500m
               memory: 512Mi
-            # Importers count towards it; docs/limits.md has what each may take.
+            # It covers --max-memory and four importers, with 3 GiB over for calls under way.
             limits:
               memory: 8Gi
           securityContext:
