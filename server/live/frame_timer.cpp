@@ -1,5 +1,8 @@
 #include "server/live/frame_timer.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <utility>
 
 #include "server/live/frame_clock.h"
@@ -55,12 +58,15 @@ void FrameTimer::run_shared() {
 
 bool FrameTimer::move_to_own_thread(const std::weak_ptr<LiveRig>& rig) {
   constexpr std::size_t kMaxOwnThreads = 256;
+  constexpr int kSlowRigNiceness = 5;
   const std::lock_guard lock(mutex_);
   const std::shared_ptr<LiveRig> live = rig.lock();
   if (alone_.size() >= kMaxOwnThreads || !live || !live->needs_frames()) return false;
   alone_.insert(rig);
   OwnThread& own = own_threads_.emplace_back();
   own.thread = std::jthread([this, rig, &own](const std::stop_token& stop) {
+    // On Linux each thread has a niceness of its own.
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + kSlowRigNiceness);
     run_alone(rig, stop);
     // The shared thread takes it back, and so finds out whether it was added again meanwhile.
     const std::lock_guard ending(mutex_);

@@ -39,8 +39,8 @@ v1::RigInfo bare_info(const std::string& rig, const journal::Head& head) {
 
 }  // namespace
 
-LoadedRigs::LoadedRigs(const journal::Journal& journal, const Archive& archive,
-                       MemoryBudget& budget, Make make)
+LoadedRigs::LoadedRigs(journal::Journal& journal, const Archive& archive, MemoryBudget& budget,
+                       Make make)
     : journal_(journal), archive_(archive), budget_(budget), make_(std::move(make)) {}
 
 std::shared_ptr<LiveRig> LoadedRigs::peek(const std::string& rig) const {
@@ -81,6 +81,7 @@ std::shared_ptr<LiveRig> LoadedRigs::open(const std::string& rig) {
     info.set_damage(error.what());
     const std::lock_guard lock(mutex_);
     slot->info = std::move(info);
+    damaged_.insert(rig);
     fail(ErrorCode::kDataLoss,
          "rig '{}' cannot be read: {}; take it back with 'rigcast revert RIG --last-sound', or "
          "replace or delete it",
@@ -90,7 +91,7 @@ std::shared_ptr<LiveRig> LoadedRigs::open(const std::string& rig) {
 
 std::uint64_t LoadedRigs::sequence_of(const Slot& slot) const {
   const std::shared_lock lock(mutex_);
-  return slot.info ? slot.info->sequence() : 0;
+  return slot.sequence;
 }
 
 std::shared_ptr<LiveRig> LoadedRigs::read_into(Slot& slot, const std::string& rig) {
@@ -103,6 +104,7 @@ std::shared_ptr<LiveRig> LoadedRigs::read_into(Slot& slot, const std::string& ri
   slot.last_use = ++uses_;
   slot.memory = std::move(memory);
   slot.info.reset();
+  damaged_.erase(rig);
   return slot.live = std::move(live);
 }
 
@@ -119,6 +121,7 @@ bool LoadedRigs::change_unread(const std::string& rig,
   if (live->feed().latest()->unread) return true;  // It was a retry.
   const std::lock_guard lock(mutex_);
   slot->info.reset();
+  damaged_.erase(rig);
   slot->live = std::move(live);
   return true;
 }
@@ -131,17 +134,31 @@ void LoadedRigs::count_memory(const std::string& rig) {
   slots_.at(rig)->memory = std::move(memory);
 }
 
+void LoadedRigs::forget_damage() {
+  const std::lock_guard lock(mutex_);
+  for (const std::string& rig : std::exchange(damaged_, {})) slots_.at(rig)->info.reset();
+}
+
+void LoadedRigs::remember(const std::string& rig, const v1::RigInfo& info) {
+  const std::shared_ptr<Slot> slot = slot_of(rig);
+  const std::lock_guard lock(mutex_);
+  if (!slot->live && !slot->info) slot->info = info;
+}
+
 bool LoadedRigs::drop_idle() {
   std::shared_ptr<LiveRig> dropped;
   {
     const std::lock_guard lock(mutex_);
     Slot* oldest = nullptr;
     for (const auto& [name, slot] : slots_) {
-      if ((oldest == nullptr || slot->last_use < oldest->last_use) && is_idle(slot->live))
+      // One that is damaged on disk may be whole only in memory.
+      if ((oldest == nullptr || slot->last_use < oldest->last_use) && is_idle(slot->live) &&
+          !journal_.head(name).needs_snapshot)
         oldest = slot.get();
     }
     if (oldest == nullptr) return false;
     oldest->info = state::describe(*oldest->live->feed().latest());
+    oldest->sequence = oldest->info->sequence();
     oldest->memory = nullptr;
     dropped = std::move(oldest->live);
   }
@@ -172,17 +189,18 @@ v1::RigInfo LoadedRigs::describe(const std::string& rig, std::size_t& budget_byt
     if (budget_bytes < kReplayBytes) return info;
     budget_bytes -= kReplayBytes;
     if (archive_.looks_sound(rig, budget_bytes)) {
-      const std::shared_ptr<Slot> slot = slot_of(rig);
-      const std::lock_guard lock(mutex_);
-      if (!slot->live && !slot->info) slot->info = info;
+      remember(rig, info);
       return info;
     }
   }
   try {
-    return state::describe(*open(rig)->feed().latest());
+    info = state::describe(*open(rig)->feed().latest());
+    // A rig from format 1 has to be read for its first listing, and never again.
+    if (head.summary.empty()) journal_.summarise(rig, info.revision(), info.SerializeAsString());
   } catch (const Error&) {
-    return known().value_or(info);
+    remember(rig, info);
   }
+  return known().value_or(info);
 }
 
 std::size_t LoadedRigs::loaded_count() const {
@@ -194,9 +212,7 @@ std::size_t LoadedRigs::loaded_count() const {
 
 std::size_t LoadedRigs::damaged_count() const {
   const std::shared_lock lock(mutex_);
-  return std::ranges::count_if(slots_, [](const auto& entry) {
-    return entry.second->info && !entry.second->info->damage().empty();
-  });
+  return damaged_.size();
 }
 
 }  // namespace rigcast::state

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <shared_mutex>
 #include <string>
 
@@ -23,8 +24,7 @@ class LoadedRigs {
  public:
   using Make = std::function<std::shared_ptr<LiveRig>(Version version, std::uint64_t sequence)>;
 
-  LoadedRigs(const journal::Journal& journal, const Archive& archive, MemoryBudget& budget,
-             Make make);
+  LoadedRigs(journal::Journal& journal, const Archive& archive, MemoryBudget& budget, Make make);
 
   // Null unless it is in memory.
   [[nodiscard]] std::shared_ptr<LiveRig> peek(const std::string& rig) const;
@@ -39,6 +39,9 @@ class LoadedRigs {
 
   // To be called after a change, which may have made the rig larger.
   void count_memory(const std::string& rig);
+
+  // To be called after a load, whose assets may have mended other rigs.
+  void forget_damage();
 
   // Drops the idle rig that was used least recently. False if there is none.
   bool drop_idle();
@@ -57,15 +60,17 @@ class LoadedRigs {
     std::atomic<std::uint64_t> last_use = 0;
     std::shared_ptr<LiveRig> live;
     MemoryBudget::Hold memory;
+    std::uint64_t sequence = 0;       // When it was last dropped.
     std::optional<v1::RigInfo> info;  // As it was when it was dropped, or found sound or damaged.
   };
 
   std::shared_ptr<Slot> slot_of(const std::string& rig);
+  void remember(const std::string& rig, const v1::RigInfo& info);
   // The caller holds `slot.opening` for these two.
   std::shared_ptr<LiveRig> read_into(Slot& slot, const std::string& rig);
   [[nodiscard]] std::uint64_t sequence_of(const Slot& slot) const;
 
-  const journal::Journal& journal_;
+  journal::Journal& journal_;
   const Archive& archive_;
   MemoryBudget& budget_;
   const Make make_;
@@ -73,6 +78,7 @@ class LoadedRigs {
   mutable std::shared_mutex mutex_;
   std::map<std::string, std::shared_ptr<Slot>> slots_;
   std::size_t sweep_at_ = 0;
+  std::set<std::string> damaged_;  // Their slots' `info` says how.
 };
 
 }  // namespace rigcast::state

@@ -127,6 +127,7 @@ Receipt Registry::change(const Command& command, v1::ChangeKind kind, const Comp
   }
   if (rig) make_change(*rig);
   loaded_.count_memory(command.rig);
+  if (kind == v1::CHANGE_KIND_LOAD) loaded_.forget_damage();
   return receipt;
 }
 

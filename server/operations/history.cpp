@@ -1,5 +1,7 @@
 #include "server/operations/history.h"
 
+#include <google/protobuf/util/time_util.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -9,7 +11,9 @@
 #include <utility>
 
 #include "common/base/error.h"
+#include "common/base/text.h"
 #include "common/kinematics/pose.h"
+#include "server/operations/named_poses.h"
 #include "server/rigs/history/delta.h"
 #include "server/rigs/meshes.h"
 #include "server/rigs/pins.h"
@@ -112,6 +116,30 @@ std::optional<std::string> harm_to_items(const Contents& reverted) {
   return std::nullopt;
 }
 
+// A named pose is clamped to the limits, and loses joints that are gone, whenever it is applied.
+std::optional<std::string> harm_to_named_poses(Registry& registry, const Contents& now,
+                                               const Contents& reverted, const v1::Change& change) {
+  if (now.structure == reverted.structure) return std::nullopt;
+  for (const internal::Item* item : items_of(*now.items, internal::Item::kNamedPose)) {
+    const v1::NamedPoseInfo& info = item->named_pose();
+    if (info.time() < change.time() ||
+        !reverted.items->contains({internal::Item::kNamedPose, item->name()}))
+      continue;
+    const Pose saved = read_named_pose(registry.assets(), now, item->name());
+    const Pose left = read_named_pose(registry.assets(), reverted, item->name());
+    for (const SkeletonJoint& joint : now.skeleton().joints) {
+      const SkeletonJoint* kept = joint_for(reverted.skeleton(), save_numbers(joint, saved));
+      const auto after =
+          kept != nullptr ? numbers_of(*kept, left) : numbers_of(joint, now.skeleton().rest_pose);
+      if (!std::ranges::equal(numbers_of(joint, saved), after)) {
+        return fmt::format("named pose '{}' would lose its value of joint '{}'", item->name(),
+                           joint.name);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 Draft revert(Registry& registry, const Snapshot& now, const std::optional<internal::Record>& record,
              std::string_view verb, const std::string& user) {
   if (!record) fail(ErrorCode::kFailedPrecondition, "{} has nothing to {}", user, verb);
@@ -127,20 +155,40 @@ Draft revert(Registry& registry, const Snapshot& now, const std::optional<intern
   Contents contents = apply(now.stored, record->backward(), registry.structures());
   if (const auto harm = harm_to_joints(now.stored, contents, record->backward())) abort_for(*harm);
   if (const auto harm = harm_to_items(contents)) abort_for(*harm);
+  if (const auto harm = harm_to_named_poses(registry, now.stored, contents, change))
+    abort_for(*harm);
   return {std::move(contents), summary_of_reverting(change, verb), change.revision()};
 }
 
-Draft draft_return(const Archive& archive, const Snapshot& now, std::uint64_t revision,
-                   bool mends) {
+Version read_revision(const Archive& archive, const Snapshot& now, std::uint64_t revision) {
   const std::uint64_t oldest = archive.oldest_revision(now);
   if (revision < oldest || revision > now.revision) {
     fail(ErrorCode::kNotFound, "no revision {}; the history runs from {} to {}", revision, oldest,
          now.revision);
   }
-  Version then = archive.read(now.name, revision);
-  Draft draft{then.stored, fmt::format("return to revision {}", revision), revision};
-  if (now.unread) draft.loaded_hash = then.loaded_hash;
-  if (mends) draft.mends_from = std::move(then);
+  return archive.read(now.name, revision);
+}
+
+Draft draft_return(const Version& then) {
+  return {then.stored, fmt::format("return to revision {}", then.revision), then.revision};
+}
+
+// A damaged named pose or style is left out, as that costs less than all that was done since.
+Draft draft_mend(const Archive& archive, Version then) {
+  Draft draft = draft_return(then);
+  Items items = *then.stored.items;
+  std::vector<std::string> lost;
+  std::erase_if(items, [&](const Items::value_type& entry) {
+    const bool sound = std::ranges::all_of(entry.second.assets(), [&](const std::string& hash) {
+      return archive.is_sound_asset(hash);
+    });
+    if (!sound) lost.push_back(fmt::format("{} {}", noun(entry.first.first), entry.first.second));
+    return !sound;
+  });
+  if (!lost.empty()) draft.summary += ", without the damaged " + brief_list(lost);
+  draft.contents = with_items(std::move(draft.contents), std::move(items));
+  draft.loaded_hash = then.loaded_hash;
+  draft.mends_from = std::move(then);
   return draft;
 }
 
@@ -162,14 +210,19 @@ Receipt redo(Registry& registry, const Command& command) {
 
 Receipt restore_revision(Registry& registry, const Command& command, std::uint64_t revision) {
   return registry.change(command, v1::CHANGE_KIND_RESTORE, [&](const Snapshot& now) {
-    return draft_return(registry.archive(), now, revision, /*mends=*/now.unread);
+    Version then = read_revision(registry.archive(), now, revision);
+    return now.unread ? draft_mend(registry.archive(), std::move(then)) : draft_return(then);
   });
 }
 
 Receipt restore_last_sound(Registry& registry, const Command& command) {
   return registry.change(command, v1::CHANGE_KIND_RESTORE, [&](const Snapshot& now) {
     const Archive& archive = registry.archive();
-    return draft_return(archive, now, archive.last_sound_revision(now), /*mends=*/true);
+    if (now.unread)
+      return draft_mend(archive, archive.read(now.name, archive.last_sound_revision(now)));
+    // What is in memory is sound, whatever has become of it on disk.
+    registry.structures().store_again(*now.stored.structure);
+    return draft_mend(archive, now);
   });
 }
 

@@ -10,11 +10,10 @@
 namespace rigcast::state {
 namespace {
 
+constexpr std::size_t kIndexEntryBytes = 112;
+
 // A name is kept in its node or joint, and again in an index.
-std::size_t bytes_of_name(const std::string& name) {
-  constexpr std::size_t kIndexEntryBytes = 112;
-  return kIndexEntryBytes + 2 * name.size();
-}
+std::size_t bytes_of_name(const std::string& name) { return kIndexEntryBytes + 2 * name.size(); }
 
 // Without its assets.
 std::size_t estimated_bytes(const Skeleton& skeleton) {
@@ -37,6 +36,36 @@ std::size_t estimated_bytes(const Skeleton& skeleton) {
     for (const Skin& skin : graph.skins) bytes += skin.nodes.size() * sizeof(Eigen::Affine3d);
   });
   return bytes;
+}
+
+// The least that compiling it will take, known before that is spent. 0 if its instances are beyond
+// the limit, or go round in a circle, for compile() to refuse.
+std::size_t least_bytes(const Rig& rig) {
+  constexpr double kNodeBytes = sizeof(SkeletonNode) + sizeof(Eigen::Affine3d) + kIndexEntryBytes;
+  constexpr double kJointBytes = sizeof(SkeletonJoint) + kIndexEntryBytes;
+  constexpr int kDeepestNesting = 64;
+  std::map<std::string_view, Eigen::Vector2d> parts;  // The nodes and joints of each.
+  const auto count = [&](const Graph& graph) {
+    Eigen::Vector2d total = Eigen::Vector2d::Zero();
+    for (const Node& node : graph.nodes) {
+      total += Eigen::Vector2d(1, node.joint ? 1 : 0);
+      if (const auto part = parts.find(node.part); part != parts.end()) total += part->second;
+    }
+    return total;
+  };
+  // Each pass settles the parts that lie one level further out.
+  bool changed = true;
+  for (int pass = 0; changed && pass <= kDeepestNesting; ++pass) {
+    changed = false;
+    for (const Part& part : rig.parts) {
+      const Eigen::Vector2d total = count(part.graph);
+      Eigen::Vector2d& known = parts.try_emplace(part.name, Eigen::Vector2d::Zero()).first->second;
+      changed = std::exchange(known, total) != total || changed;
+    }
+  }
+  const Eigen::Vector2d total = count(rig.graph);
+  if (changed || !(total.x() <= kMaxNodes)) return 0;
+  return static_cast<std::size_t>(total.dot(Eigen::Vector2d(kNodeBytes, kJointBytes)));
 }
 
 // For each asset of `later` that is a new version of one of `earlier`, the hash of that.
@@ -85,6 +114,14 @@ std::shared_ptr<const Structure> Structures::open(const std::string& hash) {
   }
 }
 
+void Structures::store_again(const Structure& structure) {
+  Rig rig = *structure.skeleton.rig;
+  const std::string description = wire::encode_structure(rig);
+  assets_.put_asset(wire::content_hash(description), description);
+  for_each_asset(rig, [](auto& asset) { asset.hash.clear(); });
+  for (const auto& [hash, bytes] : wire::seal(rig)) assets_.put_asset(hash, bytes);
+}
+
 MemoryBudget::Hold Structures::memory_for_asset(const std::string& hash, const wire::Blobs& blobs) {
   if (MemoryBudget::Hold shared = asset_memory_.find(hash)) return shared;
   const auto blob = blobs.find(hash);
@@ -112,7 +149,9 @@ std::shared_ptr<const Structure> Structures::obtain(const std::string& hash,
     structure->memory.push_back(memory_for_asset(asset, blobs));
   }
   decoded_.attach(rig, fetch);
+  MemoryBudget::Hold reserved = budget_.take(least_bytes(rig));
   structure->skeleton = compile(std::move(rig));
+  reserved.reset();
   structure->memory.push_back(budget_.take(estimated_bytes(structure->skeleton)));
   structure->priors = std::make_unique<Priors>(structure->skeleton, assets_);
   structure->solids = std::make_unique<Solids>(structure->skeleton, assets_);

@@ -43,6 +43,9 @@ class Structures {
 
   std::shared_ptr<const Structure> open(const std::string& hash);
 
+  // Stores it and its assets again from memory, which mends any that are damaged.
+  void store_again(const Structure& structure);
+
  private:
   // Finds things by hash for as long as someone else holds them.
   template <class Thing>

@@ -42,6 +42,8 @@ struct Head {
   bool exists = false;
   Revision oldest = 0;  // The first of its history.
   std::string summary;  // Empty for a rig that was last changed in format 1.
+  // Damage has been found since its last snapshot was stored, and may keep it from being read.
+  bool needs_snapshot = false;
 };
 
 // A record or a snapshot, as read back.
@@ -61,6 +63,9 @@ class Journal {
   // cut. Fails with kAborted unless the name is at `expected`, and with kNotFound if an asset that
   // the change names is not stored. After a failure nothing has changed.
   virtual Revision append(std::string_view rig, Revision expected, const Change& change) = 0;
+
+  // Gives a summary to a rig that has none, unless it has moved on from that revision.
+  virtual void summarise(std::string_view rig, Revision revision, const std::string& summary) = 0;
 
   // These three are quick, and never wait for the device.
   [[nodiscard]] virtual Head head(std::string_view rig) const = 0;

@@ -135,7 +135,9 @@ int run_verify(Invocation& in) {
     for (const v1::StorageDamage& damage : reply.damage())
       table.add({damage.rig(), damage.description()});
     table.print();
-    print_note("to mend a rig, run 'rigcast revert RIG --last-sound'");
+    if (!reply.damage().rbegin()->rig().empty()) {
+      print_note("to mend a rig, take a backup, and run 'rigcast revert RIG --last-sound'");
+    }
   }
   return reply.damage().empty() ? 0 : kExitFailure;
 }

@@ -83,7 +83,8 @@ Backlog Archive::append(const Version& before, const Version& after, const Comma
     change.mends = mends || before.unread;
     ++backlog.records;
     backlog.record_bytes += change.record.size();
-    if (!before.exists() || mends || checkpoint_is_due(backlog)) {
+    if (!before.exists() || mends || checkpoint_is_due(backlog) ||
+        journal_.head(after.name).needs_snapshot) {
       change.snapshot = checkpoint_bytes(after);
       backlog = {.checkpoint_bytes = change.snapshot->size()};
     }
@@ -116,10 +117,14 @@ std::optional<Receipt> Archive::recall(const Command& command, v1::ChangeKind ki
 }
 
 Replay Archive::start_replay(const std::string& rig, std::uint64_t revision) const {
-  const std::optional<journal::Entry> start = journal_.snapshot(rig, revision);
-  if (!start)
-    fail(ErrorCode::kDataLoss, "no sound checkpoint comes before revision {}", revision + 1);
-  return {rig, *start};
+  if (const auto checkpoint = journal_.snapshot(rig, revision)) return {rig, *checkpoint};
+  v1::RigInfo info;
+  parse_stored(journal_.head(rig).summary, info);
+  for (const journal::Entry& first : journal_.read(rig, 0, 1)) {
+    std::optional<Replay> replay = Replay::from_creation(info, first);
+    if (replay && first.revision <= revision) return *std::move(replay);
+  }
+  fail(ErrorCode::kDataLoss, "it has no sound checkpoint up to revision {}", revision);
 }
 
 void Archive::replay_to(const std::string& rig, std::uint64_t revision, Replay& replay) const {
@@ -160,24 +165,24 @@ std::uint64_t Archive::last_sound_revision(const Version& version) const {
     if (fresh) entry->second = is_sound_asset(hash);
     return entry->second;
   };
-  const auto has_sound_assets = [&](const Replay& replay) {
-    if (!std::ranges::all_of(with_assets_of(replay.items(), {replay.structure_hash()}), is_sound))
-      return false;
-    return std::ranges::all_of(
-        wire::asset_hashes(wire::decode_structure(assets_.asset(replay.structure_hash()))),
-        is_sound);
+  const auto has_sound_structure = [&](const std::string& hash) {
+    return is_sound(hash) &&
+           std::ranges::all_of(wire::asset_hashes(wire::decode_structure(assets_.asset(hash))),
+                               is_sound);
   };
   const std::uint64_t oldest = oldest_revision(version);
   for (std::uint64_t revision = version.revision; revision >= oldest; --revision) {
-    const std::optional<journal::Entry> start = journal_.snapshot(version.name, revision);
-    if (!start) break;
-    Replay replay(version.name, *start);
-    passes_undamaged([&] { replay_to(version.name, revision, replay); });
-    revision = replay.revision();
-    if (revision >= oldest && has_sound_assets(replay)) return revision;
+    std::optional<Replay> replay;
+    passes_undamaged([&] {
+      replay_to(version.name, revision, replay.emplace(start_replay(version.name, revision)));
+    });
+    if (!replay) break;
+    revision = replay->revision();
+    if (revision >= oldest && has_sound_structure(replay->structure_hash())) return revision;
   }
   fail(ErrorCode::kDataLoss,
-       "none of its revisions is sound; load it again with --replace, or restore a backup");
+       "none of its revisions is sound; loading its file under another name mends what came from "
+       "that; failing this, replace it or restore a backup");
 }
 
 void Archive::walk_back(const Version& version, std::uint64_t from, const Visit& visit) const {

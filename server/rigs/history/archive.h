@@ -39,8 +39,10 @@ class Archive {
   // while `budget_bytes` lasts, which they are taken from.
   [[nodiscard]] bool looks_sound(const std::string& rig, std::size_t& budget_bytes) const;
 
-  // The newest revision of the history whose records and assets are all sound.
+  // The newest revision of the history that can be read, with its meshes and clips.
   [[nodiscard]] std::uint64_t last_sound_revision(const Version& version) const;
+
+  [[nodiscard]] bool is_sound_asset(const std::string& hash) const;
 
   // Visits the records of the rig's history, newest first, starting at revision `from`. Those that
   // were given up as damaged are left out.
@@ -53,7 +55,6 @@ class Archive {
   [[nodiscard]] Replay start_replay(const std::string& rig, std::uint64_t revision) const;
   // If it throws, `replay` has gone as far as it could.
   void replay_to(const std::string& rig, std::uint64_t revision, Replay& replay) const;
-  [[nodiscard]] bool is_sound_asset(const std::string& hash) const;
 
   journal::Journal& journal_;
   const journal::AssetStore& assets_;

@@ -26,6 +26,18 @@ Replay::Replay(std::string rig, const journal::Entry& checkpoint) {
   take(stored.contents());
 }
 
+std::optional<Replay> Replay::from_creation(const v1::RigInfo& rig, const journal::Entry& entry) {
+  internal::Record record;
+  parse_stored(entry.bytes, record);
+  if (!record.has_change() || record.has_backward() || rig.rig_id().empty()) return std::nullopt;
+  internal::Checkpoint checkpoint;
+  checkpoint.set_rig_id(rig.rig_id());
+  checkpoint.set_first_revision(entry.revision);
+  checkpoint.set_loaded_hash(record.forward().structure_hash());
+  *checkpoint.mutable_contents() = record.forward();
+  return Replay(rig.name(), {entry.revision, checkpoint.SerializeAsString()});
+}
+
 void Replay::advance(const journal::Entry& entry) {
   internal::Record record;
   parse_stored(entry.bytes, record);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "server/rigs/snapshot.h"
@@ -15,13 +16,14 @@ namespace rigcast::state {
 class Replay {
  public:
   Replay(std::string rig, const journal::Entry& checkpoint);
+  // The record that created a rig can stand in for its first checkpoint. Nothing for any other.
+  static std::optional<Replay> from_creation(const v1::RigInfo& rig, const journal::Entry& entry);
 
   // Takes the next revision's record. If it throws, nothing has changed.
   void advance(const journal::Entry& entry);
 
   [[nodiscard]] std::uint64_t revision() const { return version_.revision; }
   [[nodiscard]] const std::string& structure_hash() const { return structure_hash_; }
-  [[nodiscard]] const Items& items() const { return items_; }
 
   Version finish(Structures& structures) &&;
 

@@ -100,13 +100,25 @@ journal::Revision SqliteStore::append(std::string_view rig, journal::Revision ex
     // A deletion is never refused for want of room, since it is how room is made.
     if (!change.deletes) require_room(used_bytes(db), std::max(options_.max_bytes, bytes_before));
   };
-  write_making_room([&] {
+  write_or_remedy([&] {
     database_.write(store, [&] {
       catalog_.put(std::move(row));
+      if (change.snapshot || change.deletes) catalog_.set_suspect(rig, false);
       folder_.count(catalog_.changes());
     });
   });
   return expected + 1;
+}
+
+void SqliteStore::summarise(std::string_view rig, journal::Revision revision,
+                            const std::string& summary) {
+  RigRow row;
+  const auto store = [&](Connection& db) {
+    row = catalog_.row(rig);
+    if (std::cmp_equal(row.revision, revision)) row.summary = summary;
+    write_rig_row(db, row);
+  };
+  database_.watched([&] { database_.write(store, [&] { catalog_.put(std::move(row)); }); });
 }
 
 }  // namespace rigcast::store

@@ -22,6 +22,15 @@ std::int64_t base_generation(std::int64_t generation) {
   return generation - step;
 }
 
+// Damage to a version that is stored whole reaches all that are patched from it. So a new whole one
+// begins once they have taken as much room as it does, which at most doubles their cost.
+bool is_due_whole(const std::vector<AssetRow>& lineage) {
+  constexpr std::int64_t kBytesForEachVersion = 512;
+  std::int64_t bytes = lineage.front().generation * kBytesForEachVersion;
+  for (const AssetRow& row : lineage) bytes += row.base.empty() ? 0 : row.stored_size;
+  return bytes >= lineage.back().size;
+}
+
 std::int64_t asset_id(Connection& db, std::string_view hash) {
   return db.integer("SELECT id FROM assets WHERE hash = ?", hash);
 }
@@ -106,6 +115,7 @@ std::optional<std::string> SqliteStore::patch_for(AssetRow& row, std::string_vie
   if (earlier.empty() || bytes.size() < kMinPatchedBytes) return std::nullopt;
   try {
     const std::vector<AssetRow> lineage = asset_reader_.lineage(earlier);
+    if (is_due_whole(lineage)) return std::nullopt;
     row.generation = lineage.front().generation + 1;
     row.base = std::ranges::find_if(lineage, [&](const AssetRow& each) {
                  return each.generation <= base_generation(row.generation);
@@ -125,7 +135,7 @@ std::optional<std::string> SqliteStore::patch_for(AssetRow& row, std::string_vie
 void SqliteStore::put_version(std::string_view hash, std::string_view bytes,
                               std::string_view earlier) {
   const AssetRow whole{std::string(hash), std::ssize(bytes), std::ssize(bytes)};
-  write_making_room([&] {
+  write_or_remedy([&] {
     if (database_.read([&](Connection& db) { return asset_id(db, hash); }) != 0) {
       std::set<std::string> sound;
       store_asset(whole, bytes, /*replaces=*/!asset_reader_.is_sound(hash, sound));

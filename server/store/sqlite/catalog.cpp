@@ -111,6 +111,20 @@ std::uint64_t Catalog::changes() const {
   return changes_;
 }
 
+void Catalog::set_suspect(std::string_view name, bool suspect) const {
+  const std::scoped_lock lock(mutex_);
+  if (suspect) {
+    suspects_.emplace(name);
+  } else {
+    suspects_.erase(std::string(name));
+  }
+}
+
+bool Catalog::is_suspect(std::string_view name) const {
+  const std::scoped_lock lock(mutex_);
+  return suspects_.contains(name);
+}
+
 void Catalog::put(RigRow row) {
   const std::scoped_lock lock(mutex_);
   RigRow& kept = rows_[row.name];

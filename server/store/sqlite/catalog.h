@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,9 +50,14 @@ class Catalog {
   // To be called once the row is committed.
   void put(RigRow row);
 
+  // The rigs in which damage has been found since their last snapshot. This is not stored.
+  void set_suspect(std::string_view name, bool suspect) const;
+  [[nodiscard]] bool is_suspect(std::string_view name) const;
+
  private:
   mutable std::mutex mutex_;
   std::map<std::string, RigRow, std::less<>> rows_;
+  mutable std::set<std::string, std::less<>> suspects_;
   std::size_t live_count_ = 0;
   std::uint64_t changes_ = 0;
   bool was_damaged_ = false;

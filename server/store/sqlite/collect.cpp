@@ -2,6 +2,9 @@
 
 #include <condition_variable>
 #include <limits>
+#include <map>
+#include <optional>
+#include <set>
 #include <utility>
 
 #include "common/base/error.h"
@@ -56,25 +59,74 @@ bool forget_requests(Connection& db, std::int64_t before_s) {
       "DELETE FROM requests WHERE rowid = ?");
 }
 
-// Looks at the next assets below the id `end`, which it lowers. Going down meets each patch before
-// its base. Without its hash an asset is gone at once, however long its chunks take to drop.
-bool unname_unused_assets(Connection& db, std::int64_t& end, std::int64_t before_s,
-                          bool short_of_room) {
-  std::vector<std::int64_t> ids;
-  for (Query rows = db.query("SELECT id FROM assets WHERE id < ? ORDER BY id DESC LIMIT ?", end,
-                             kRowsPerStep);
-       rows.next();) {
-    ids.push_back(rows.integer(0));
+// What the tables themselves say is needed. Dropping an asset cannot be undone, so it does not rest
+// on an index alone. They are read once a collection, and only if there is something to drop.
+class SecondOpinion {
+ public:
+  explicit SecondOpinion(const std::filesystem::path& file) {
+    Connection db(file, Connection::Mode::kRead);
+    for (Query rows = db.query("SELECT asset FROM uses ORDER BY rig, until, asset"); rows.next();) {
+      used_.insert(rows.integer(0));
+    }
+    for (Query rows = db.query("SELECT base FROM assets NOT INDEXED WHERE base IS NOT NULL");
+         rows.next();) {
+      ++patches_[rows.bytes(0)];
+    }
   }
-  for (const std::int64_t id : ids) {
-    db.run(
-        "UPDATE assets SET hash = NULL, base = NULL WHERE id = ?1 AND hash IS NOT NULL "
-        "AND (put_at < ?2 OR (?3 AND id NOT IN awaited)) "
-        "AND NOT EXISTS (SELECT 1 FROM uses WHERE asset = ?1) "
-        "AND NOT EXISTS (SELECT 1 FROM assets AS later WHERE later.base = assets.hash)",
-        id, before_s, short_of_room ? 1 : 0);
+
+  bool agrees_to_drop(std::int64_t id, const std::string& hash, const std::string& base) {
+    if (used_.contains(id) || patches_[hash] > 0) return false;
+    --patches_[base];
+    return true;
   }
-  return std::ssize(ids) == kRowsPerStep && std::exchange(end, ids.back()) > ids.back();
+
+ private:
+  std::set<std::int64_t> used_;
+  std::map<std::string, int> patches_;  // By their base.
+};
+
+// One pass over the assets, from the highest id down, which meets each patch before its base.
+struct AssetSweep {
+  std::int64_t put_before_s = 0;
+  bool short_of_room = false;
+  std::int64_t end = std::numeric_limits<std::int64_t>::max();
+  std::optional<SecondOpinion> opinion{};
+  bool wants_opinion = false;
+
+  // Without its hash an asset is gone at once, however long its chunks take to drop.
+  bool unname_some(Connection& db) {
+    std::vector<std::int64_t> ids;
+    for (Query rows = db.query("SELECT id FROM assets WHERE id < ? ORDER BY id DESC LIMIT ?", end,
+                               kRowsPerStep);
+         rows.next();) {
+      ids.push_back(rows.integer(0));
+    }
+    for (const std::int64_t id : ids) {
+      {
+        Query unused = db.query(
+            "SELECT hash, base FROM assets WHERE id = ?1 AND hash IS NOT NULL "
+            "AND (put_at < ?2 OR (?3 AND id NOT IN awaited)) "
+            "AND NOT EXISTS (SELECT 1 FROM uses INDEXED BY uses_by_asset WHERE asset = ?1) "
+            "AND NOT EXISTS (SELECT 1 FROM assets AS later WHERE later.base = assets.hash)",
+            id, put_before_s, short_of_room ? 1 : 0);
+        if (!unused.next()) continue;
+        wants_opinion = !opinion;
+        if (wants_opinion) return false;
+        if (!opinion->agrees_to_drop(id, unused.bytes(0), unused.bytes(1))) continue;
+      }
+      db.run("UPDATE assets SET hash = NULL, base = NULL WHERE id = ?", id);
+    }
+    return std::ssize(ids) == kRowsPerStep && std::exchange(end, ids.back()) > ids.back();
+  }
+};
+
+// All but the last, which is that of the deletion.
+bool forget_requests_of(Connection& db, const RigRow& deleted) {
+  return remove_some(db,
+                     db.query("SELECT rowid, length(result) FROM requests WHERE rig = ?1 AND rowid "
+                              "< (SELECT max(rowid) FROM requests WHERE rig = ?1)",
+                              deleted.id),
+                     "DELETE FROM requests WHERE rowid = ?");
 }
 
 // A megabyte of free pages is left, which the next appends would only have to take back.
@@ -123,16 +175,23 @@ void SqliteStore::collect_until(const std::stop_token& stop, Urgency urgency) {
     }
   };
   for (const RigRow& rig : catalog_.rows()) {
+    if (!rig.live && urgency == Urgency::kShortOfRoom) {
+      repeat([&](Connection& db) {
+        return !catalog_.row(rig.name).live && forget_requests_of(db, rig);
+      });
+    }
     if (rig.oldest == 1 || swept_[rig.id] == rig.oldest) continue;
     repeat([&](Connection& db) { return drop_old_history(db, rig); });
     swept_[rig.id] = rig.oldest;
   }
   const std::int64_t start_s = now_s();
-  std::int64_t end = std::numeric_limits<std::int64_t>::max();
-  repeat([&](Connection& db) {
-    return unname_unused_assets(db, end, start_s - options_.asset_grace.count(),
-                                urgency == Urgency::kShortOfRoom);
-  });
+  AssetSweep sweep{start_s - options_.asset_grace.count(), urgency == Urgency::kShortOfRoom};
+  repeat([&](Connection& db) { return sweep.unname_some(db); });
+  if (sweep.wants_opinion) {
+    // Between transactions, since it may take a while.
+    database_.watched([&] { sweep.opinion.emplace(folder_.path() / kDatabaseFile); });
+    repeat([&](Connection& db) { return sweep.unname_some(db); });
+  }
   repeat([&](Connection& db) { return drop_chunks(db); });
   repeat([&](Connection& db) {
     return forget_requests(db, start_s - std::chrono::seconds(kRequestMemory).count());

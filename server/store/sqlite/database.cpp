@@ -29,6 +29,7 @@ std::uint64_t used_bytes(Connection& db) {
 
 Database::Database(const std::filesystem::path& file) : writer_(file, Connection::Mode::kWrite) {
   prepare_schema(writer_);
+  writer_.keep_log_on_close(true);
   reader_.emplace(file, Connection::Mode::kRead);
 }
 

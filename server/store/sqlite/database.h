@@ -36,6 +36,10 @@ class Database {
  public:
   explicit Database(const std::filesystem::path& file);
 
+  // Until this is called, closing leaves the write-ahead log alone: a damaged one may be the only
+  // copy of some changes.
+  void accept() { writer_.keep_log_on_close(false); }
+
   // Runs `work` as one transaction, and returns once that is durable. If it throws, or the commit
   // fails, nothing has changed. Otherwise `committed` runs before any other write.
   void write(const std::function<void(Connection&)>& work,

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "common/base/error.h"
+#include "server/logs/logs.h"
 #include "server/store/sqlite/store.h"
 
 namespace rigcast::store {
@@ -68,11 +69,15 @@ Folder::Folder(const std::filesystem::path& path) : path_(std::filesystem::absol
   // The folder itself is locked, as a file could be removed. Release 0.1 locks only the file.
   folder_.number = open_in_folder(path_, O_RDONLY | O_DIRECTORY);
   lock_out_others(folder_.number);
+  const bool is_new = !std::filesystem::exists(path_ / kDatabaseFile);
+  if (is_new && std::filesystem::exists(path_ / "lock")) {
+    logs::warning("the data folder has been used, but its database is gone; starting a new one");
+  }
   lock_.number = open_in_folder(path_ / "lock", O_RDWR | O_CREAT);
   lock_out_others(lock_.number);
 
   require_database_not_cut(path_);
-  if (!std::filesystem::exists(path_ / kDatabaseFile)) {
+  if (is_new) {
     ::close(open_in_folder(path_ / kCreatingFile, O_WRONLY | O_CREAT));
     ::fsync(folder_.number);
   }

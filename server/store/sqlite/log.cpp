@@ -19,7 +19,8 @@ std::int64_t no_more_than(std::int64_t bound, std::uint64_t value) {
 journal::Head SqliteStore::head(std::string_view rig) const {
   RigRow row = catalog_.row(rig);
   return {static_cast<journal::Revision>(row.revision), row.live,
-          static_cast<journal::Revision>(row.oldest), std::move(row.summary)};
+          static_cast<journal::Revision>(row.oldest), std::move(row.summary),
+          catalog_.is_suspect(rig)};
 }
 
 std::vector<journal::Entry> SqliteStore::read(std::string_view rig, journal::Revision from,
@@ -33,6 +34,7 @@ std::vector<journal::Entry> SqliteStore::read(std::string_view rig, journal::Rev
       if (auto bytes = database_.read([&](Connection& db) { return read_entry(db, row, key); })) {
         entries.push_back({static_cast<journal::Revision>(revision), *std::move(bytes)});
       } else if (revision >= catalog_.row(rig).first_kept) {  // Or it has just been collected.
+        catalog_.set_suspect(rig, true);
         fail(ErrorCode::kDataLoss, "{}", describe_damage(key));
       }
     }

@@ -145,6 +145,10 @@ void Connection::copy_to(const std::filesystem::path& file) {
   run("VACUUM INTO CAST(? AS TEXT)", file.native());
 }
 
+void Connection::keep_log_on_close(bool keep) {
+  sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0, nullptr);
+}
+
 bool Connection::read_only() const { return sqlite3_db_readonly(handle_.get(), "main") == 1; }
 
 std::int64_t Connection::inserted_id() const { return sqlite3_last_insert_rowid(handle_.get()); }

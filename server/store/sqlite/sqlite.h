@@ -79,6 +79,9 @@ class Connection {
   // Writes a compact copy of the database to a new file.
   void copy_to(const std::filesystem::path& file);
 
+  // Closing normally folds the write-ahead log into the database, and deletes it.
+  void keep_log_on_close(bool keep);
+
   // SQLite falls back to reading a file that it may not write.
   [[nodiscard]] bool read_only() const;
 

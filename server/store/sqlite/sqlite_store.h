@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -25,6 +26,8 @@ class SqliteStore final : public Store {
   // append.cpp
   journal::Revision append(std::string_view rig, journal::Revision expected,
                            const journal::Change& change) override;
+  void summarise(std::string_view rig, journal::Revision revision,
+                 const std::string& summary) override;
 
   // log.cpp
   [[nodiscard]] journal::Head head(std::string_view rig) const override;
@@ -69,8 +72,13 @@ class SqliteStore final : public Store {
   [[nodiscard]] std::int64_t now_s() const;
   // Fails unless `bytes` is at most `allowed`, which is all or part of the storage limit.
   void require_room(std::uint64_t bytes, std::uint64_t allowed) const;
-  // Runs `write`, and if there is no room for it, collects and runs it once more.
-  void write_making_room(const std::function<void()>& write);
+  // Runs `write`, and once more after collecting if there is no room for it, or after rebuilding
+  // the
+  // indexes if it meets damage. That holds up all writes, so it is tried only once.
+  void write_or_remedy(const std::function<void()>& write);
+
+  // False if it could not be done.
+  bool rebuild_indexes();
 
   [[nodiscard]] Losses find_losses(const RigRow& rig) const;
   void extend(Connection& db, RigRow& rig, const journal::Change& change,
@@ -93,6 +101,7 @@ class SqliteStore final : public Store {
   AssetReader asset_reader_;
   std::mutex backup_mutex_;
   std::mutex verifying_;
+  std::atomic<bool> has_tried_rebuilding_ = false;
   std::mutex uploads_mutex_;
   // The ids of the assets being written.
   std::multiset<std::int64_t> uploads_;

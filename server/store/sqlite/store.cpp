@@ -14,6 +14,7 @@ SqliteStore::SqliteStore(const std::filesystem::path& folder, Options options)
       catalog_(database_.read([](Connection& db) { return Catalog(db); })),
       asset_reader_([this](const auto& work) { database_.read(work); }) {
   folder_.begin_counting(catalog_.changes());
+  database_.accept();
   if (catalog_.was_damaged()) {
     database_.note({ErrorCode::kDataLoss, "one list of the rigs is damaged; using the other"});
     try {
@@ -43,13 +44,17 @@ void SqliteStore::require_room(std::uint64_t bytes, std::uint64_t allowed) const
   }
 }
 
-void SqliteStore::write_making_room(const std::function<void()>& write) {
+void SqliteStore::write_or_remedy(const std::function<void()>& write) {
   try {
     return database_.watched(write);
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::kResourceExhausted) throw;
+    if (error.code() == ErrorCode::kResourceExhausted) {
+      collect_until({}, Urgency::kShortOfRoom);
+    } else if (error.code() != ErrorCode::kDataLoss || has_tried_rebuilding_.exchange(true) ||
+               !rebuild_indexes()) {
+      throw;
+    }
   }
-  collect_until({}, Urgency::kShortOfRoom);
   database_.watched(write);
 }
 

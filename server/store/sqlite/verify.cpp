@@ -95,6 +95,24 @@ class Verifier {
 
 }  // namespace
 
+bool SqliteStore::rebuild_indexes() {
+  try {
+    database_.write([&](Connection& db) {
+      // Either `uses` or its index may be the damaged one, so what each says is kept.
+      db.script(
+          "CREATE TEMP TABLE indexed_uses AS SELECT rig, until, asset FROM uses "
+          "INDEXED BY uses_by_asset ORDER BY asset; REINDEX; "
+          "INSERT OR IGNORE INTO uses SELECT * FROM indexed_uses; DROP TABLE indexed_uses; "
+          "DELETE FROM uses WHERE asset NOT IN (SELECT id FROM assets)");
+      catalog_.rewrite(db);
+    });
+    return true;
+  } catch (const Error& error) {
+    database_.note(error);
+    return false;
+  }
+}
+
 journal::Verdict SqliteStore::verify(const std::function<void()>& check) {
   const std::unique_lock lock(verifying_, std::try_to_lock);
   if (!lock) {
@@ -103,8 +121,17 @@ journal::Verdict SqliteStore::verify(const std::function<void()>& check) {
   }
   journal::Verdict verdict =
       database_.watched([&] { return Verifier(folder_.path(), check).run(); });
+  bool concerns_all = false;
   for (const journal::Damage& damage : verdict.damage) {
     database_.note({ErrorCode::kDataLoss, describe(damage)});
+    catalog_.set_suspect(damage.rig, true);
+    concerns_all = concerns_all || damage.rig.empty();
+  }
+  if (concerns_all && rebuild_indexes()) {
+    verdict.damage.insert(
+        verdict.damage.begin() + 1,
+        {"",
+         "the indexes have now been rebuilt; verify again, and if this stays, restore a backup"});
   }
   return verdict;
 }

@@ -10,6 +10,7 @@
 #include "server/operations/posing.h"
 #include "server/operations/rigs.h"
 #include "server/rigs/history/delta.h"
+#include "server/store/sqlite/sqlite.h"
 #include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
@@ -134,6 +135,65 @@ TEST_F(Damage, ACheckpointIsPassedOver) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Damage, TheFirstRecordStandsInForTheFirstCheckpoint) {
+  set({{"spine", 0.5}});
+  const std::string id = now()->rig_id;
+  spoil(store->snapshot("body", 1)->bytes);
+  EXPECT_EQ(shown("spine"), 0.5);
+  EXPECT_EQ(now()->rig_id, id);
+}
+
+TEST_F(Damage, MendingLeavesOutADamagedPoseAndKeepsWhatWasDoneSince) {
+  set({{"spine", 0.5}});
+  save_pose("bow");
+  set({{"left0", 1}});
+  spoil(store->asset(now()->stored.items->begin()->second.assets(0)));
+  EXPECT_EQ(restore_last_sound(*registry, {"body", "ann"}).change().summary(),
+            "return to revision 4, without the damaged named pose bow");
+  EXPECT_EQ(shown("left0"), 1);
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Damage, ARigThatIsWholeInMemoryIsStoredWholeAgain) {
+  load("body", textured_body(), true);
+  set({{"left0", 1}});
+  const auto run_behind_its_back = [&](const std::string& sql) {
+    store::Connection(folder.path() / store::kDatabaseFile, store::Connection::Mode::kWrite)
+        .script(sql);
+  };
+  run_behind_its_back(
+      "UPDATE entries SET bytes = x'00' WHERE rig = 1 AND kind = 0 AND revision = 3");
+  EXPECT_THAT(findings(), ::testing::SizeIs(1));
+  set({{"right0", 2}});
+  restart();
+  EXPECT_EQ(shown("left0"), 1);
+
+  run_behind_its_back("UPDATE chunks SET bytes = x'00' WHERE length(bytes) = 22");
+  EXPECT_THAT(findings(), ::testing::SizeIs(2));
+  restore_last_sound(*registry, {"body", "ann"});
+  restart();
+  EXPECT_EQ(shown("right0"), 2);
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Damage, AnIndexThatHasLostAnAssetDoesNotGetItCollectedAndIsRebuilt) {
+  load("body", textured_body(), true);
+  // The index is made to skip the picture, and then to claim that it is whole.
+  close();
+  const auto run = [&](const std::string& sql) {
+    store::Connection(folder.path() / store::kDatabaseFile, store::Connection::Mode::kWrite)
+        .script(sql);
+  };
+  run("DROP INDEX uses_by_asset; CREATE INDEX uses_by_asset ON uses (asset) WHERE asset = 1; "
+      "PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = "
+      "'CREATE INDEX uses_by_asset ON uses (asset)' WHERE name = 'uses_by_asset'");
+  restart();
+  store->collect();
+  EXPECT_EQ(now()->revision, 2);
+  EXPECT_THAT(findings(), ::testing::Contains(HasSubstr("have now been rebuilt")));
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
 // Asks everything of a folder, and keeps each answer, or for damage a mark.
 class BitFlips : public Damage {
  protected:
@@ -166,6 +226,17 @@ class BitFlips : public Damage {
     return request;
   }
 
+  static void attempt(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      // SQLite takes a pointer far past the end of the file for a full disk.
+      EXPECT_THAT(error.code(), ::testing::AnyOf(ErrorCode::kDataLoss, ErrorCode::kNotFound,
+                                                 ErrorCode::kResourceExhausted))
+          << error.what();
+    }
+  }
+
   Answers ask_everything() {
     Answers answers;
     const auto ask = [&](const std::string& question, const std::function<std::string()>& answer) {
@@ -181,7 +252,9 @@ class BitFlips : public Damage {
       return difference({}, contents).SerializeAsString();
     };
     ask("names", [&] {
-      return fmt::format("{} {}", fmt::join(store->rigs(), " "), store->revision("gone"));
+      std::vector<std::string> names = store->rigs();
+      std::erase(names, "new");
+      return fmt::format("{} {}", fmt::join(names, " "), store->revision("gone"));
     });
     for (const std::string rig : {"body", "other"}) {
       ask(rig, [&] { return text_of(registry->snapshot(rig)->stored); });
@@ -235,8 +308,17 @@ TEST_F(BitFlips, AnywhereInTheDatabaseNeverGiveAWrongAnswer) {
       continue;
     }
     bool lost_any = false;
-    for (const auto& [question, answer] : ask_everything()) {
+    const Answers answers = ask_everything();
+    for (const auto& [question, answer] : answers) {
       EXPECT_TRUE(!answer || answer == right.at(question)) << question << ": " << *answer;
+    }
+    // Neither collecting nor writing may make it worse.
+    attempt([&] { store->collect(); });
+    attempt([&] { load("new", two_armed_body()); });
+    attempt([&] { delete_rig(*registry, {"new", "ann"}); });
+    restart();
+    for (const auto& [question, answer] : ask_everything()) {
+      EXPECT_TRUE(answer == right.at(question) || !answers.at(question)) << question;
       lost_any = lost_any || !answer;
     }
     EXPECT_TRUE(!lost_any || !findings().empty());

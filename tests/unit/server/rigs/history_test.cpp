@@ -119,6 +119,14 @@ TEST_F(History, UndoDoesNotClampWhatSomeoneElseHasPosed) {
   EXPECT_NO_THROW(undo_as("ann"));
 }
 
+TEST_F(History, UndoDoesNotClampAPoseThatWasSavedSince) {
+  edit({"", SetLimits{"spine", {{-5, 5}}, {}}}, "bo");
+  set({{"spine", 4}});
+  save_pose("wide");
+  set({{"spine", 0}});
+  EXPECT_FAILS(undo_as("bo"), kAborted, "named pose 'wide' would lose its value of joint 'spine'");
+}
+
 TEST_F(History, UndoDoesNotDropSomeoneElsesPin) {
   edit({"", AddNode{{.name = "tool", .parent = "left_hand"}}}, "bo");
   pin(reach("tool", {-2, 2, 0}));

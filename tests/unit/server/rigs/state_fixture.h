@@ -42,6 +42,10 @@ class ObservedJournal : public journal::Journal {
   [[nodiscard]] std::vector<journal::Entry> read(std::string_view rig, journal::Revision from,
                                                  std::size_t limit) const override;
   [[nodiscard]] journal::Head head(std::string_view rig) const override { return real_.head(rig); }
+  void summarise(std::string_view rig, journal::Revision revision,
+                 const std::string& summary) override {
+    real_.summarise(rig, revision, summary);
+  }
   [[nodiscard]] std::size_t rig_count() const override { return real_.rig_count(); }
   [[nodiscard]] std::vector<std::string> assets(std::string_view rig) const override {
     return real_.assets(rig);

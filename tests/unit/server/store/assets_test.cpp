@@ -120,7 +120,7 @@ TEST_F(Assets, AtTheLimitDeletingARigFreesItsRoomAndThatOfItsFilesAtOnce) {
 
 TEST_F(Assets, VersionsTakeRoomForWhatChangedAndOutliveTheirForebears) {
   std::mt19937 random(5);
-  std::string bytes = random_bytes(100'000, 1);
+  std::string bytes = random_bytes(200'000, 1);
   Hashes versions{put(bytes)};
   const std::uint64_t first_bytes = store->usage().bytes;
   for (unsigned i = 1; i <= 300; ++i) {
@@ -129,7 +129,7 @@ TEST_F(Assets, VersionsTakeRoomForWhatChangedAndOutliveTheirForebears) {
   }
   EXPECT_LT(store->usage().bytes - first_bytes, 300 * 1'000);
   for (std::size_t i = 0; i < versions.size(); i += 15) {
-    EXPECT_EQ(store->asset(versions[i]).size(), 100'000 + 100 * i);
+    EXPECT_EQ(store->asset(versions[i]).size(), 200'000 + 100 * i);
   }
   append("arm", {.assets = Hashes{versions.back()}});
   collect_after_grace();

@@ -74,6 +74,7 @@ TEST_F(DataFolder, WhoseLogHasLostAcknowledgedChangesIsRefused) {
   log[log.find("second")] ^= 1;
   killed.write("rigcast.db-wal", log);
   EXPECT_REFUSED(store::open(killed.path()), "the last 2 acknowledged changes are missing");
+  EXPECT_TRUE(read_file(killed.path() / "rigcast.db-wal") == log);
   std::filesystem::remove(killed.path() / "acknowledged");
   EXPECT_EQ(store::open(killed.path())->revision("arm"), 1);
 }

@@ -152,6 +152,16 @@ TEST_F(Journal, DeletingARigLeavesItsHistoryToTheCollectorsShortSteps) {
   EXPECT_GE(store->usage().commits - before.commits, 12);
 }
 
+TEST_F(Journal, ShortOfRoomADeletedRigsRequestsGoButForItsLast) {
+  options.max_bytes = kMebibyte;
+  reopen();
+  const journal::Change large{.record = {patterned_bytes(600'000)}};
+  append("arm", {.request_id = "pose", .result = large.record});
+  append("arm", {.request_id = "delete", .deletes = true});
+  EXPECT_EQ(append("leg", large), 1);
+  EXPECT_TRUE(store->recall("arm", "delete"));
+}
+
 TEST_F(Journal, AtTheLimitOnlyDeletionIsTaken) {
   options.max_bytes = kMebibyte;
   reopen();
