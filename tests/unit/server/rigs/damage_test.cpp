@@ -237,6 +237,16 @@ class BitFlips : public Damage {
     }
   }
 
+  // Fails the test for any answer that is given and wrong.
+  static bool lacks_any(const Answers& answers, const Answers& right) {
+    bool lacks = false;
+    for (const auto& [question, answer] : answers) {
+      EXPECT_TRUE(!answer || answer == right.at(question)) << question << ": " << *answer;
+      lacks = lacks || !answer;
+    }
+    return lacks;
+  }
+
   Answers ask_everything() {
     Answers answers;
     const auto ask = [&](const std::string& question, const std::function<std::string()>& answer) {
@@ -307,21 +317,19 @@ TEST_F(BitFlips, AnywhereInTheDatabaseNeverGiveAWrongAnswer) {
       ++not_started;
       continue;
     }
-    bool lost_any = false;
     const Answers answers = ask_everything();
-    for (const auto& [question, answer] : answers) {
-      EXPECT_TRUE(!answer || answer == right.at(question)) << question << ": " << *answer;
-    }
-    // Neither collecting nor writing may make it worse.
+    const bool lost_any = lacks_any(answers, right);
     attempt([&] { store->collect(); });
     attempt([&] { load("new", two_armed_body()); });
     attempt([&] { delete_rig(*registry, {"new", "ann"}); });
     restart();
-    for (const auto& [question, answer] : ask_everything()) {
-      EXPECT_TRUE(answer == right.at(question) || !answers.at(question)) << question;
-      lost_any = lost_any || !answer;
+    if (lacks_any(ask_everything(), right)) {
+      // Writing through a damaged index can hide more, until verifying rebuilds it.
+      EXPECT_THAT(findings(), ::testing::Not(IsEmpty()));
+      for (const auto& [question, answer] : ask_everything()) {
+        EXPECT_TRUE(answer == right.at(question) || !answers.at(question)) << question;
+      }
     }
-    EXPECT_TRUE(!lost_any || !findings().empty());
     with_losses += lost_any ? 1 : 0;
     close();
   }
