@@ -10,7 +10,10 @@
 #include <cmath>
 
 #include "common/base/error.h"
+#include "common/base/text.h"
 #include "common/files/locate.h"
+#include "common/formats/assimp/collada_text.h"
+#include "common/formats/reading/joined_vertices.h"
 
 namespace rigcast::formats {
 namespace {
@@ -109,14 +112,7 @@ const aiScene& read_scene(Assimp::Importer& importer, const std::string& extensi
   importer.SetIOHandler(new NoFiles);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
-  // A PLY file's vertices are shared already, and keep their order.
-  if (extension != ".ply") steps |= aiProcess_JoinIdenticalVertices;
-  if (extension == ".stl") {
-    // Facet normals say nothing that the corners do not, and are often zero.
-    importer.SetPropertyInteger(AI_CONFIG_PP_RVC_FLAGS, aiComponent_NORMALS | aiComponent_COLORS);
-    steps |= aiProcess_RemoveComponent;
-  }
+  const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
   const aiScene* scene =
       importer.ReadFileFromMemory(bytes.data(), bytes.size(), steps, extension.c_str() + 1);
   if (scene == nullptr || scene->mRootNode == nullptr) {
@@ -130,15 +126,24 @@ const aiScene& read_scene(Assimp::Importer& importer, const std::string& extensi
   return *scene;
 }
 
-UpAxis collada_up_axis(std::string_view text) {
-  if (text.find("Z_UP") != std::string_view::npos) return UpAxis::kZ;
-  return text.find("X_UP") != std::string_view::npos ? UpAxis::kX : UpAxis::kY;
+// Assimp reads only the colours of a PLY file's vertices.
+bool has_ply_face_colors(std::string_view bytes) {
+  bool in_faces = false;
+  for (std::string_view header = bytes.substr(0, bytes.find("end_header")); !header.empty();) {
+    std::string_view line = take_line(header);
+    const std::string_view keyword = take_word(line);
+    if (keyword == "element") in_faces = take_word(line) == "face";
+    if (in_faces && keyword == "property" && trim(line).ends_with(" red")) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sources& /*sources*/) {
+MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sources& sources) {
   const std::string extension = files::extension_of(name);
+  const ColladaText collada = extension == ".dae" ? prepare_collada_text(bytes) : ColladaText{};
+  if (!collada.stripped.empty()) bytes = collada.stripped;
   Assimp::Importer importer;
   const aiScene& scene = read_scene(importer, extension, bytes);
 
@@ -147,8 +152,11 @@ MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sourc
     file.materials.push_back(material_of(scene, *scene.mMaterials[i], name));
   }
   for (const auto& [mesh, file_from_mesh] : placed_meshes(scene)) {
-    const Primitive primitive = primitive_of(*mesh);
+    Primitive primitive = primitive_of(*mesh);
     if (primitive.indices.empty()) continue;
+    // Assimp's own step for this overlooks colours. A PLY file's vertices are shared already, and
+    // keep their order.
+    if (extension != ".ply") join_identical_vertices(primitive);
     // Assimp makes up a material where the file has none.
     const Material& material = file.materials.at(mesh->mMaterialIndex);
     const bool own = extension == ".dae" ? material.name != AI_DEFAULT_MATERIAL_NAME
@@ -158,10 +166,13 @@ MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sourc
              own ? static_cast<int>(mesh->mMaterialIndex) : -1);
   }
   if (extension == ".dae") {
-    file.up_axis = collada_up_axis(bytes);
+    file.up_axis = collada.up_axis;
     file.metres_per_unit = 1;
   } else if (extension == ".ply") {
     file.up_axis = UpAxis::kY;
+    if (has_ply_face_colors(bytes)) {
+      sources.warn(fmt::format("file '{}': the colours of its faces are left out", name));
+    }
   }
   return file;
 }

@@ -7,7 +7,7 @@
 
 namespace rigcast::formats {
 
-// STL, Collada and PLY, as the name's extension says.
+// Collada and PLY, as the name's extension says.
 MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sources& sources);
 
 }  // namespace rigcast::formats

@@ -3,13 +3,16 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <numeric>
+#include <span>
 #include <sstream>
 #include <tuple>
 
 #include "common/base/error.h"
 #include "common/files/locate.h"
+#include "common/formats/reading/polygon.h"
 #include "common/formats/reading/text.h"
 
 namespace rigcast::formats {
@@ -47,6 +50,21 @@ void check_coordinates(std::string_view rest) {
   }
 }
 
+// One number is a grey.
+std::string whole_mtl_color(std::string_view rest) {
+  std::vector<double> numbers;
+  parse_numbers(without_obj_comment(rest), numbers);
+  if (numbers.size() == 1) return fmt::format("{0} {0} {0}", numbers[0]);
+  if (numbers.size() < 3) refuse("a colour needs one number or three");
+  return std::string(rest);
+}
+
+std::size_t obj_corner_count(std::string_view face) {
+  std::size_t count = 0;
+  while (!take_word(face).empty()) ++count;
+  return count;
+}
+
 // Calls visit(keyword, rest) for each line. A vertex or face comes without its comment, and joined
 // to the lines that it continues on. Other lines may end in a Windows path's backslash, or hold a
 // '#'.
@@ -73,11 +91,14 @@ void for_each_obj_line(std::string_view text, Visit visit) {
   }
 }
 
-// OBJ or MTL text made fit for tinyobjloader, which takes a malformed number for 0 and cuts some
-// names at a space.
+// OBJ or MTL text made fit for tinyobjloader, which takes a malformed or absent number for 0 and
+// cuts some names at a space.
 struct ObjText {
   std::istringstream stream;
   std::vector<std::string> libraries;
+  // Of each face with three corners or more. tinyobjloader's own counts stop at 255.
+  std::vector<std::size_t> face_sizes;
+  bool has_free_forms = false;
 };
 
 ObjText prepare_obj_text(std::string_view text) {
@@ -87,12 +108,19 @@ ObjText prepare_obj_text(std::string_view text) {
     std::string value(rest);
     if (keyword == "usemtl" || keyword == "newmtl") {
       std::ranges::replace(value, ' ', '_');
+      if (keyword == "newmtl") value += "\nKd 0.8 0.8 0.8";  // Else one without a colour is black.
     } else if (keyword == "mtllib") {
       for (const std::string& name : library_names(rest)) result.libraries.push_back(name);
     } else if (keyword == "v") {
       check_coordinates(rest);
     } else if (keyword == "Kd") {
-      parse_number(take_word(rest));
+      value = whole_mtl_color(rest);
+    } else if (keyword == "f") {
+      if (const std::size_t size = obj_corner_count(rest); size >= 3) {
+        result.face_sizes.push_back(size);
+      }
+    } else if (keyword == "curv" || keyword == "surf") {
+      result.has_free_forms = true;
     }
     lines.append(keyword).append(" ").append(value).push_back('\n');
   });
@@ -148,6 +176,32 @@ void check_corner(const tinyobj::attrib_t& data, const tinyobj::index_t& corner)
   check(corner.vertex_index, 0, data.vertices.size() / 3, "vertex");
   check(corner.normal_index, -1, data.normals.size() / 3, "normal");
   check(corner.texcoord_index, -1, data.texcoords.size() / 2, "texture coordinate");
+}
+
+// The corners of triangles, by material. tinyobjloader's own triangulation cuts a concave quad
+// along its outside, and loses parts of other polygons.
+std::map<int, std::vector<tinyobj::index_t>> obj_triangles(
+    const tinyobj::attrib_t& data, const std::vector<tinyobj::shape_t>& shapes,
+    std::span<const std::size_t> face_sizes) {
+  std::map<int, std::vector<tinyobj::index_t>> triangles;
+  std::vector<Eigen::Vector3f> outline;
+  for (const tinyobj::shape_t& shape : shapes) {
+    std::span<const tinyobj::index_t> corners = shape.mesh.indices;
+    for (const int material : shape.mesh.material_ids) {
+      if (face_sizes.empty() || face_sizes.front() > corners.size()) refuse("a face is malformed");
+      outline.resize(face_sizes.front());
+      for (std::size_t i = 0; i < outline.size(); ++i) {
+        check_corner(data, corners[i]);
+        outline[i] = Eigen::Vector3f(&data.vertices[3 * corners[i].vertex_index]);
+      }
+      std::ranges::transform(triangulate_polygon(outline), std::back_inserter(triangles[material]),
+                             [&](std::size_t i) { return corners[i]; });
+      corners = corners.subspan(outline.size());
+      face_sizes = face_sizes.subspan(1);
+    }
+    if (!corners.empty()) refuse("a face is malformed");
+  }
+  return triangles;
 }
 
 void append_obj_vertex(const tinyobj::attrib_t& data, const tinyobj::index_t& vertex,
@@ -256,25 +310,17 @@ MeshFile read_obj(const std::string& name, std::string_view bytes, Sources& sour
   std::string warning;
   std::string error;
   if (!tinyobj::LoadObj(&data, &shapes, &unused, &warning, &error, &text.stream, &materials,
-                        /*triangulate=*/true, /*default_vcols_fallback=*/false)) {
+                        /*triangulate=*/false, /*default_vcols_fallback=*/false)) {
     refuse("{}", trim(error));
   }
-  std::map<int, std::vector<tinyobj::index_t>> corners_by_material;
-  for (const tinyobj::shape_t& shape : shapes) {
-    for (std::size_t i = 0; i < shape.mesh.indices.size(); ++i) {
-      check_corner(data, shape.mesh.indices[i]);
-      corners_by_material[shape.mesh.material_ids.at(i / 3)].push_back(shape.mesh.indices[i]);
-    }
-  }
-  // A polygon with such a corner is dropped before it can be checked above.
-  if (warning.find("Vertex indices out of bounds") != std::string::npos) {
-    refuse("a face uses a vertex beyond the {} that the file has", data.vertices.size() / 3);
+  if (text.has_free_forms) {
+    sources.warn(fmt::format("file '{}': its free-form curves and surfaces are left out", name));
   }
 
   MeshFile file{.materials = materials.materials(),
                 .up_axis = UpAxis::kY,
                 .file_vertex_count = data.vertices.size() / 3};
-  for (const auto& [material, corners] : corners_by_material) {
+  for (const auto& [material, corners] : obj_triangles(data, shapes, text.face_sizes)) {
     add_obj_primitive(data, corners, file);
     file.primitive_materials.push_back(material);
   }

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "common/base/error.h"
+#include "common/formats/reading/posed_primitive.h"
 #include "common/formats/table/format.h"
 #include "common/kinematics/fk.h"
+#include "common/kinematics/skinning.h"
 
 namespace rigcast::formats {
 namespace {
@@ -24,21 +26,37 @@ void append_vector(const Eigen::Vector3d& vector, std::vector<float>& numbers) {
   for (const double number : vector) numbers.push_back(static_cast<float>(number));
 }
 
+void add_node_at_rest(const Skeleton& skeleton, int node,
+                      std::span<const Eigen::Affine3d> file_from_node, MeshFile& file) {
+  const int skin = skeleton.nodes[node].skin;
+  std::vector<Eigen::Affine3d> file_from_skinned;
+  if (skin >= 0) file_from_skinned = skin_matrices(skeleton.skins[skin], file_from_node);
+  const std::span<const double> weights = morph_weights(skeleton, skeleton.rest_pose, node);
+  for (const Shape& shape : skeleton.nodes[node].source->shapes) {
+    const auto* mesh = std::get_if<MeshShape>(&shape.geometry);
+    if (mesh == nullptr || !mesh->asset.data) continue;
+    for (std::size_t i = 0; i < mesh->asset.data->primitives.size(); ++i) {
+      const Primitive& primitive = mesh->asset.data->primitives[i];
+      const int material =
+          i < mesh->materials.size() ? skeleton.material_index.find(mesh->materials[i]) : -1;
+      if (skin >= 0 && primitive.influences > 0) {
+        file.add(posed_primitive(primitive, weights, file_from_skinned),
+                 Eigen::Affine3d::Identity(), material);
+      } else {
+        file.add(posed_primitive(primitive, weights, {}),
+                 file_from_node[node] * shape.node_from_shape, material);
+      }
+    }
+  }
+}
+
 MeshFile flatten_at_rest(Rig rig) {
   MeshFile file{.materials = rig.materials, .copyright = rig.copyright};
   const Skeleton skeleton = compile(std::move(rig));
   std::vector<Eigen::Affine3d> file_from_node;
   forward_kinematics(skeleton, skeleton.rest_pose, file_from_node);
-  for (std::size_t node = 0; node < skeleton.nodes.size(); ++node) {
-    const bool skinned = skeleton.nodes[node].skin >= 0;
-    for (const Shape& shape : skeleton.nodes[node].source->shapes) {
-      const auto& mesh = std::get<MeshShape>(shape.geometry);
-      for (std::size_t i = 0; i < mesh.materials.size(); ++i) {
-        file.add(mesh.asset.data->primitives[i],
-                 skinned ? Eigen::Affine3d::Identity() : file_from_node[node],
-                 skeleton.material_index.find(mesh.materials[i]));
-      }
-    }
+  for (int node = 0; node < std::ssize(skeleton.nodes); ++node) {
+    add_node_at_rest(skeleton, node, file_from_node, file);
   }
   return file;
 }
@@ -57,10 +75,7 @@ void MeshFile::add(const Primitive& primitive, const Eigen::Affine3d& file_from_
 
   const Eigen::Matrix3d linear = file_from_primitive.linear();
   const bool mirrored = linear.determinant() < 0;
-  Eigen::Matrix3d cofactors;
-  for (int i = 0; i < 3; ++i)
-    cofactors.col(i) = linear.col((i + 1) % 3).cross(linear.col((i + 2) % 3));
-  if (mirrored) cofactors = -cofactors;
+  const Eigen::Matrix3d cofactors = normal_matrix(linear);
 
   for (std::size_t i = 0; i < primitive.positions.size(); i += 3) {
     append_vector(file_from_primitive * Eigen::Vector3f(&primitive.positions[i]).cast<double>(),

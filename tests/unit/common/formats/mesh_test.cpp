@@ -1,4 +1,6 @@
 #include <array>
+#include <cmath>
+#include <numbers>
 
 #include "common/formats/obj/read.h"
 #include "tests/unit/common/formats/loading.h"
@@ -29,6 +31,25 @@ constexpr const char* kCollada = R"(<?xml version="1.0"?>
 </node></visual_scene></library_visual_scenes>
 <scene><instance_visual_scene url="#s"/></scene></COLLADA>)";
 
+// Counted as positive whichever way a triangle faces, so that any overlap shows.
+double surface_area(const Primitive& primitive) {
+  const auto corner = [&](std::size_t i) -> Eigen::Vector3d {
+    return Eigen::Vector3f(&primitive.positions.at(3 * primitive.indices[i])).cast<double>();
+  };
+  double area = 0;
+  for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
+    area += (corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i)).norm() / 2;
+  }
+  return area;
+}
+
+std::string binary_stl_triangle(std::string header) {
+  const std::array<float, 12> facet{0, 0, 1, 0, 0, 0, 4, 0, 0, 0, 5, 0};
+  header.resize(84);
+  header[80] = 1;
+  return header.append(reinterpret_cast<const char*>(facet.data()), sizeof facet).append(2, '\0');
+}
+
 TEST(Collada, UnitIsAppliedAndUpAxisIsNot) {
   const Loaded part = load("a.DAE", kCollada);
   EXPECT_THAT(part.primitive("a").positions,
@@ -54,6 +75,44 @@ TEST(Collada, TextureIsNamedRelativeToTheMesh) {
   EXPECT_EQ(part.material(part.mesh("n").materials.at(0)).texture.image.data->bytes, "pixels");
 }
 
+TEST(Collada, OnlyUpAxisSaysWhichWayIsUp) {
+  const std::string named = replaced(replaced(kCollada, "Z_UP", " Y_UP "), "<asset>",
+                                     "<!-- <up_axis>X_UP --><asset><title>Z_UP</title>");
+  EXPECT_EQ(load("a.dae", named).skeleton.rig->up_axis, UpAxis::kY);
+}
+
+TEST(Collada, FaultyCamerasLightsAndAnimationsCostNothing) {
+  const std::string twins =
+      "<node id='v'><instance_camera url='#c'/><instance_light url='#l'/></node>";
+  std::string text = replaced(kCollada, "</visual_scene>", twins + twins + "</visual_scene>");
+  text = replaced(text, "<library_images>", R"(
+    <library_cameras><camera id="c"><optics><technique_common><perspective><xfov>50</xfov>
+      <znear>9</znear><zfar>1</zfar></perspective></technique_common></optics></camera></library_cameras>
+    <library_lights><light id="l"><technique_common><point/></technique_common></light></library_lights>
+    <library_animations><animation><channel source="#none" target="n/x"/></animation></library_animations>
+    <library_images>)");
+  const Loaded part = load("a.dae", text);
+  EXPECT_EQ(part.primitive("a").positions, load("a.dae", kCollada).primitive("a").positions);
+  EXPECT_EQ(part.skeleton.rig->up_axis, UpAxis::kZ);
+}
+
+TEST(Collada, FaceColoursDoNotBleed) {
+  std::string text = replaced(kCollada, "<vertices id", R"(
+    <source id="c"><float_array id="ca" count="6">1 0 0 0 0 1</float_array><technique_common>
+    <accessor source="#ca" count="2" stride="3"><param name="R" type="float"/>
+    <param name="G" type="float"/><param name="B" type="float"/></accessor></technique_common></source>
+    <vertices id)");
+  text = replaced(text, "<p>0 1 2</p>",
+                  "<input semantic='COLOR' source='#c' offset='1'/>"
+                  "<p>0 0 1 0 2 0  0 1 2 1 1 1  1 0 2 0 0 0</p>");
+  const Loaded part = load("a.dae", replaced(text, "triangles count=\"1\"", "triangles count='3'"));
+  const Primitive& primitive = part.primitive("a");
+  EXPECT_THAT(primitive.indices, ElementsAre(0, 1, 2, 3, 4, 5, 1, 2, 0));
+  for (std::size_t vertex = 0; vertex < 6; ++vertex) {
+    EXPECT_EQ(primitive.colors.at(4 * vertex), vertex < 3 ? 1 : 0);
+  }
+}
+
 TEST(Stl, AsciiCornersAreJoined) {
   const auto facet = [](const char* a, const char* b, const char* c) {
     return fmt::format(
@@ -68,13 +127,47 @@ TEST(Stl, AsciiCornersAreJoined) {
   EXPECT_THAT(square.mesh("a").materials, IsEmpty());
 }
 
-TEST(Stl, BinaryWhoseHeaderSaysSolid) {
-  const std::array<float, 12> facet{0, 0, 1, 0, 0, 0, 4, 0, 0, 0, 5, 0};
-  std::string bytes = "solid part";
-  bytes.resize(84);
-  bytes[80] = 1;
-  bytes.append(reinterpret_cast<const char*>(facet.data()), sizeof facet).append(2, '\0');
-  EXPECT_THAT(load("a.stl", bytes).skeleton.rest_bounds.max(), is_at(4, 5, 0));
+TEST(Stl, BinaryWithAnyHeaderAndSpareBytes) {
+  for (const char* header : {"", "solid part", "solid a\nfacet normal 0 0 1\nouter loop\n"}) {
+    for (const std::string& spare : {std::string(), std::string("\r\n"), std::string(200, '\0')}) {
+      const Loaded part = load("a.stl", binary_stl_triangle(header) + spare);
+      EXPECT_THAT(part.primitive("a").positions, ElementsAre(0, 0, 0, 4, 0, 0, 0, 5, 0));
+      EXPECT_THAT(part.warnings, IsEmpty());
+    }
+  }
+}
+
+TEST(Stl, BinaryWhoseCountIsWrong) {
+  std::string bytes = binary_stl_triangle("");
+  EXPECT_THAT(load("a.stl", bytes + bytes.substr(84, 49) + "x").warnings,
+              ElementsAre(HasSubstr("the 50 bytes after the 1 facets")));
+  bytes[80] = 0;
+  const Loaded streamed = load("a.stl", bytes);
+  EXPECT_EQ(surface_area(streamed.primitive("a")), 10);
+  EXPECT_THAT(streamed.warnings, ElementsAre(HasSubstr("counts no facets")));
+  bytes[80] = 2;
+  EXPECT_REFUSED(load("a.stl", bytes), "cut short");
+}
+
+TEST(Stl, AsciiWithAnyHeaderAndCase) {
+  const std::string facet =
+      "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 4 0 0\nvertex 0 +5E0 "
+      "0\nendloop\nendfacet\n";
+  const std::string upper =
+      "SOLID FACET NORMAL NAN 0 0 OUTER LOOP VERTEX 0 0 0 VERTEX 4 0 0 VERTEX 0 5 0 ENDLOOP "
+      "ENDFACET ENDSOLID";
+  for (const std::string& text :
+       {upper, "\xEF\xBB\xBF solid vertex 1 loop\n" + facet + "endsolid\n\x1A",
+        "made by hand\n" + facet + "endsolid",
+        "solid" + std::string(90, '\0') + "\n" + facet + "endsolid x" + std::string(9, '\0')}) {
+    const Loaded part = load("a.stl", text);
+    EXPECT_THAT(part.primitive("a").positions, ElementsAre(0, 0, 0, 4, 0, 0, 0, 5, 0)) << text;
+    EXPECT_THAT(part.warnings, IsEmpty());
+  }
+  EXPECT_THAT(load("a.stl", facet).warnings, ElementsAre(HasSubstr("may be cut short")));
+  EXPECT_REFUSED(load("a.stl", facet + facet.substr(0, 50)), "cut short");
+  EXPECT_REFUSED(load("a.stl", replaced(facet, "4 0", "4,5 0")), "line 4: '4,5' is not a number");
+  EXPECT_REFUSED(load("a.stl", replaced(facet, "4 0", "4 000 0")), "line 4: expected vertex");
 }
 
 TEST(Ply, KeepsVertexOrderAndColours) {
@@ -137,6 +230,44 @@ TEST(Obj, KeepsEveryVertexInOrderThroughMaterialsSeamsAndPolygons) {
     }
     EXPECT_EQ(file.mesh.primitives[i].positions, expected);
   }
+}
+
+TEST(Obj, ConcavePolygonsKeepTheirAreaFromAnyCornerEitherWayRound) {
+  using Outline = std::vector<std::array<double, 2>>;
+  Outline star(300);
+  for (std::size_t i = 0; i < star.size(); ++i) {
+    const double radius = i % 2 == 0 ? 2 : 1;
+    const double angle_rad = static_cast<double>(i) * std::numbers::pi / 150;
+    star[i] = {radius * std::cos(angle_rad), radius * std::sin(angle_rad)};
+  }
+  const std::vector<std::pair<Outline, double>> polygons{
+      {{{0, 0}, {4, -1}, {3, 0}, {4, 1}}, 3},
+      {{{0, 0}, {1, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 1}, {1, 2}, {0, 2}}, 3},
+      {{{0, 0}, {3, 0}, {3, 3}, {0, 3}, {0, 0}, {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}}, 8},
+      {star, 300 * std::sin(std::numbers::pi / 150)}};
+  for (auto [outline, area] : polygons) {
+    for (int turn = 0; turn < 20; ++turn) {
+      std::ranges::rotate(outline, outline.begin() + 1);
+      if (turn == 10) std::ranges::reverse(outline);
+      std::string vertices;
+      std::string face = "f";
+      for (std::size_t i = 0; i < outline.size(); ++i) {
+        vertices += fmt::format("v {} 7 {}\n", outline[i][0], outline[i][1]);
+        face += fmt::format(" {}", i + 1);
+      }
+      EXPECT_NEAR(surface_area(load("a.obj", vertices + face).primitive("a")), area, 1e-4) << turn;
+    }
+  }
+}
+
+TEST(Obj, AColourOfOneNumberIsGreyAndNoneIsNotBlack) {
+  const auto color = [](const std::string& lines) {
+    const Loaded part = load("a.obj", std::string("mtllib a.mtl\nusemtl m\n") + kTriangleObj,
+                             {{"a.mtl", "newmtl m\n" + lines}});
+    return Eigen::Vector3d(part.material(part.mesh("a").materials.at(0)).color_srgb.head<3>());
+  };
+  EXPECT_THAT(color("Kd 0.5 # grey"), is_at(0.5, 0.5, 0.5));
+  EXPECT_THAT(color("Ns 10"), is_at(0.8, 0.8, 0.8));
 }
 
 TEST(Obj, VerticesAloneNeedNoFaces) {
