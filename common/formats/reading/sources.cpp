@@ -16,6 +16,9 @@ namespace {
 constexpr std::string_view kPackageUri = "package://";
 constexpr std::string_view kFileUri = "file://";
 constexpr std::string_view kSchemeEnd = "://";
+constexpr std::string_view kPackageAdvice =
+    "; give its package's folder with --package-path, with package_paths= in Python, or in "
+    "ROS_PACKAGE_PATH";
 
 std::string normal_path(const std::filesystem::path& path) {
   return path.lexically_normal().string();
@@ -35,6 +38,24 @@ std::string in_package(std::string_view path) {
                      normal_path(inside));
 }
 
+// With forward slashes, and with the other ways to name a package's file turned into package://.
+std::string plain_reference(std::string_view reference) {
+  std::string path(trim(reference));
+  std::ranges::replace(path, '\\', '/');
+  constexpr std::string_view kModelUri = "model://";
+  if (path.starts_with(kModelUri)) return path.replace(0, kModelUri.size(), kPackageUri);
+  const std::size_t open = path.find("$(");
+  const std::size_t close = path.find(')', open);
+  if (close != std::string::npos) {
+    std::string_view inside = std::string_view(path).substr(open + 2, close - open - 2);
+    const std::string_view command = take_word(inside);
+    if (command == "find" || command == "find-pkg-share") {
+      return fmt::format("{}{}/{}", kPackageUri, trim(inside), path.substr(close + 1));
+    }
+  }
+  return path.starts_with(kFileUri) ? percent_decoded(path.substr(kFileUri.size())) : path;
+}
+
 // Why no client could send a file of this name. Empty if one could.
 std::string_view why_unsendable(const std::string& name) {
   if (name.size() > 4 * kMaxNameBytes) return "its name is too long";
@@ -42,7 +63,7 @@ std::string_view why_unsendable(const std::string& name) {
   if (!files::is_known_type(name)) return "it is not of a known model, buffer or image type";
   if (name.find(kSchemeEnd) != std::string::npos && !name.starts_with(kPackageUri) &&
       !name.starts_with(kFileUri)) {
-    return "only paths, file:// and package:// are followed";
+    return "only paths, file://, package:// and model:// are followed";
   }
   return "";
 }
@@ -50,10 +71,8 @@ std::string_view why_unsendable(const std::string& name) {
 }  // namespace
 
 std::string resolve_name(std::string_view referrer, std::string_view reference) {
-  std::string path(trim(reference));
-  std::ranges::replace(path, '\\', '/');
+  std::string path = plain_reference(reference);
   if (path.starts_with(kPackageUri)) return in_package(path.substr(kPackageUri.size()));
-  if (path.starts_with(kFileUri)) path = percent_decoded(path.substr(kFileUri.size()));
   if (starts_with_drive(path)) {
     // A place on its author's Windows disk. Such files are passed on side by side.
     path.erase(0, path.rfind('/') + 1);
@@ -78,8 +97,7 @@ const std::string* Sources::require(const std::string& name, std::string_view ki
   }
   if (const auto missing = upload_.missing.find(name); missing != upload_.missing.end()) {
     refuse("{} '{}' was not found{}{}{}", kind, name, missing->second.empty() ? "" : "; tried ",
-           fmt::join(missing->second, ", "),
-           name.starts_with(kPackageUri) ? "; give its package's folder with --package-path" : "");
+           fmt::join(missing->second, ", "), name.starts_with(kPackageUri) ? kPackageAdvice : "");
   }
   if (const std::string_view why = why_unsendable(name); !why.empty()) {
     refuse("{} '{}' cannot be read: {}", kind, name.substr(0, kMaxNameBytes), why);
@@ -99,6 +117,14 @@ const std::string* Sources::want(const std::string& name, std::string_view kind)
     warn(error.what());
     return nullptr;
   }
+}
+
+std::string Sources::reference_to_try(std::string_view referrer, std::string_view reference) const {
+  const std::string path = plain_reference(reference);
+  if (!starts_with_drive(path) || !upload_.missing.contains(resolve_name(referrer, reference))) {
+    return std::string(reference);
+  }
+  return path.substr(path.find(':') + 1);
 }
 
 void Sources::warn(std::string_view message) {

@@ -30,6 +30,12 @@ class Sources {
   const std::string* require(const std::string& name, std::string_view kind);
   const std::string* want(const std::string& name, std::string_view kind);
 
+  // `reference` itself, unless it is a place on its author's Windows disk, and its file is known
+  // not to lie beside `referrer`. Then it is the path without the drive, which may end in a
+  // package's.
+  [[nodiscard]] std::string reference_to_try(std::string_view referrer,
+                                             std::string_view reference) const;
+
   void warn(std::string_view message);
 
   [[nodiscard]] std::vector<std::string> needed() const { return {needed_.begin(), needed_.end()}; }

@@ -2,11 +2,34 @@
 
 #include <tinyxml2.h>
 
+#include <algorithm>
+
 #include "common/formats/reading/text.h"
+#include "common/model/joint.h"
 
 namespace rigcast::formats {
+namespace {
+
+// Without its declarations, which often come after a licence, and without what follows the robot.
+// Every line keeps its number.
+std::string mended_robot_text(std::string_view text) {
+  constexpr std::string_view kEnd = "</robot>";
+  const std::size_t end = text.rfind(kEnd);
+  std::string mended(text.substr(0, end == std::string_view::npos ? end : end + kEnd.size()));
+  for (std::size_t open = 0; (open = mended.find("<?", open)) != std::string::npos;) {
+    const std::size_t close = mended.find("?>", open);
+    if (close == std::string::npos) break;
+    std::replace_if(
+        &mended[open], &mended[close + 2], [](char c) { return c != '\n'; }, ' ');
+  }
+  return mended;
+}
+
+}  // namespace
 
 std::string_view UrdfElement::tag() const { return element_->Name(); }
+
+int UrdfElement::line() const { return element_->GetLineNum(); }
 
 std::vector<UrdfElement> UrdfElement::children(const char* tag) const {
   std::vector<UrdfElement> found;
@@ -31,7 +54,8 @@ UrdfElement UrdfElement::required_child(const char* tag) const {
 }
 
 bool UrdfElement::has(const char* attribute) const {
-  return element_->Attribute(attribute) != nullptr;
+  const char* const found = element_->Attribute(attribute);
+  return found != nullptr && !trim(found).empty();
 }
 
 std::string UrdfElement::text(const char* attribute,
@@ -51,22 +75,37 @@ std::string UrdfElement::text(const char* attribute,
   return std::string(value);
 }
 
-std::vector<double> UrdfElement::numbers(const char* attribute, std::size_t count) const {
+std::vector<double> UrdfElement::numbers(const char* attribute) const {
   const std::string value = text(attribute);
   std::vector<double> found;
   try {
     std::string_view rest = value;
     for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
+      // PyBullet reads "1, 0, 0", and no decimal comma ends a word.
+      if (word.size() > 1 && word.ends_with(',')) word.remove_suffix(1);
       found.push_back(parse_number(word));
     }
   } catch (const Error& error) {
     reject("attribute '{}': {}", attribute, error.what());
   }
+  return found;
+}
+
+std::vector<double> UrdfElement::numbers(const char* attribute, std::size_t count) const {
+  std::vector<double> found = numbers(attribute);
   if (found.size() != count) {
     reject("attribute '{}' needs {} number{}, not {}", attribute, count, count == 1 ? "" : "s",
-           excerpt(value));
+           excerpt(text(attribute)));
   }
   return found;
+}
+
+double UrdfElement::bound(const char* attribute, double fallback) const {
+  std::string word = lower_case(text(attribute, ""));
+  const bool negative = word.starts_with('-');
+  if (negative || word.starts_with('+')) word.erase(0, 1);
+  if (word == "inf" || word == "infinity") return negative ? -kUnbounded : kUnbounded;
+  return number(attribute, fallback);
 }
 
 double UrdfElement::number(const char* attribute, std::optional<double> fallback) const {
@@ -97,25 +136,30 @@ Eigen::Affine3d UrdfElement::origin() const {
 }
 
 std::string UrdfElement::place() const {
-  const int line = element_->GetLineNum();
   for (const auto* owner = element_; owner != nullptr; owner = owner->Parent()->ToElement()) {
     const std::string_view kind = owner->Name();
     const char* const name = owner->Attribute("name");
     if (name == nullptr || (kind != "link" && kind != "joint" && kind != "material")) continue;
-    if (owner == element_) return fmt::format("line {}: {} {}", line, kind, excerpt(name));
-    return fmt::format("line {}: <{}> in {} {}", line, tag(), kind, excerpt(name));
+    if (owner == element_) return fmt::format("line {}: {} {}", line(), kind, excerpt(name));
+    return fmt::format("line {}: <{}> in {} {}", line(), tag(), kind, excerpt(name));
   }
-  return fmt::format("line {}: <{}>", line, tag());
+  return fmt::format("line {}: <{}>", line(), tag());
 }
 
 void UrdfElement::reject_as_xacro() const {
-  reject("this is a xacro file; run xacro first: xacro robot.urdf.xacro > robot.urdf");
+  reject(
+      "this is a xacro file; load it by itself under a name that ends in .xacro, or run xacro "
+      "first: xacro robot.urdf.xacro > robot.urdf");
 }
 
-UrdfElement parse_robot(std::string_view text, tinyxml2::XMLDocument& document) {
+UrdfElement parse_robot(std::string_view text, tinyxml2::XMLDocument& document, bool* mended) {
   if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS) {
-    refuse("line {}: it is not well-formed XML ({})", document.ErrorLineNum(),
-           document.ErrorName());
+    const std::string second_try = mended_robot_text(text);
+    if (document.Parse(second_try.data(), second_try.size()) != tinyxml2::XML_SUCCESS) {
+      refuse("line {}: it is not well-formed XML ({})", document.ErrorLineNum(),
+             document.ErrorName());
+    }
+    if (mended != nullptr) *mended = true;
   }
   if (document.RootElement() == nullptr) refuse("it has no <robot> element");
   const UrdfElement robot(*document.RootElement());

@@ -17,6 +17,10 @@ TEST(FileNames, EachFileHasOneName) {
   EXPECT_EQ(resolve_name("x/a.urdf", "file://m/b.stl"), "x/m/b.stl");
   EXPECT_EQ(resolve_name("file:///m/a.dae", "../b.png"), "file:///b.png");
   EXPECT_EQ(resolve_name("x/a.dae", "file:///C:/art/b.png"), "x/b.png");
+  for (const char* name : {"model://p/m/b.stl", "$(find p)/m/b.stl", "file://$(find  p )/m/b.stl",
+                           "$(find-pkg-share p)/m/b.stl"}) {
+    EXPECT_EQ(resolve_name("x/a.urdf", name), "package://p/m/b.stl") << name;
+  }
 }
 
 TEST(RigFile, TextErrorsGiveFileAndLine) {

@@ -55,11 +55,12 @@ Eigen::Vector3d Loaded::position(const std::string& node_name, const Pose& pose)
   return world(node_name, pose).translation();
 }
 
-Loaded load(const std::string& name, const std::string& content, const Files& others) {
+Loaded load(const std::string& name, const std::string& content, const Files& others,
+            const ImportOptions& options) {
   files::Upload upload{.contents = {{name, content}}};
   std::vector<std::vector<std::string>> rounds;
   while (true) {
-    Imported imported = import_rig(upload, name);
+    Imported imported = import_rig(upload, name, {}, options);
     if (imported.needed.empty()) {
       return {compile(std::move(imported.rig)), imported.warnings, rounds};
     }

@@ -44,7 +44,8 @@ struct Loaded {
 };
 
 // Plays the client, which has `others` and looks for anything else in /nowhere.
-Loaded load(const std::string& name, const std::string& content, const Files& others = {});
+Loaded load(const std::string& name, const std::string& content, const Files& others = {},
+            const ImportOptions& options = {});
 
 ::testing::Matcher<Eigen::Vector3d> is_at(double x, double y, double z);
 

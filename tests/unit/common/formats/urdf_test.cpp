@@ -3,13 +3,13 @@
 #include <numbers>
 
 #include "tests/support/paths.h"
-#include "tests/unit/common/formats/loading.h"
+#include "tests/unit/common/formats/gltf_draft.h"
 
 namespace rigcast::formats {
 namespace {
 
-Loaded robot(const std::string& body, const Files& others = {}) {
-  return load("r.urdf", "<robot name='r'>\n" + body + "</robot>", others);
+Loaded robot(const std::string& body, const Files& others = {}, const ImportOptions& options = {}) {
+  return load("r.urdf", "<robot name='r'>\n" + body + "</robot>", others, options);
 }
 
 // A link, and a joint of the same name that leads to it.
@@ -61,18 +61,43 @@ TEST(Urdf, MimicChainsInAnyOrder) {
   } while (std::next_permutation(joints.begin(), joints.end()));
 }
 
-TEST(Urdf, MimicCycleAndUnknownLeaderAreNamed) {
-  EXPECT_REFUSED(robot("<link name='base'/>" + slider("left", "<mimic joint='right'/>") +
-                       slider("right", "<mimic joint='left'/>")),
-                 "left");
-  EXPECT_REFUSED(robot("<link name='base'/>" + slider("a", "<mimic joint='ghost'/>")), "ghost");
+TEST(Urdf, MimicThatCannotBeFollowedIsNoMimic) {
+  const std::string others = jointed("weld", "fixed", "") + jointed("hip", "spherical", "");
+  const Files reasons{{"joint='ghost'", "there is no joint 'ghost'"},
+                      {"", "it names no joint"},
+                      {"joint='weld'", "its leader 'weld' is a fixed joint"},
+                      {"joint='hip'", "its leader 'hip' is a ball joint"},
+                      {"joint='a'", "following 'a' would make a cycle"}};
+  for (const auto& [attribute, reason] : reasons) {
+    const Loaded arm =
+        robot("<link name='base'/>" + slider("a", "<mimic " + attribute + "/>") + others);
+    EXPECT_THAT(arm.position("a", arm.pose({{"a", 0.3}})), is_at(0.3, 0, 0));
+    EXPECT_THAT(arm.warnings,
+                ElementsAre(AllOf(HasSubstr("file 'r.urdf': line 2: <mimic> in joint 'a'"),
+                                  HasSubstr(reason))));
+  }
+  const Loaded pair = robot("<link name='base'/>" + slider("left", "<mimic joint='right'/>") +
+                            slider("right", "<mimic joint='left'/>"));
+  EXPECT_THAT(pair.position("left", pair.pose({{"right", 0.3}})), is_at(0.3, 0, 0));
+  EXPECT_THAT(pair.warnings, ElementsAre(HasSubstr("in joint 'right': following 'left'")));
 }
 
-TEST(Urdf, AxisOfAnyLengthButZero) {
+TEST(Urdf, MimicThatLeavesItsOwnLimitsGetsAWarning) {
+  const std::string leader = "<link name='base'/>" + slider("a");
+  EXPECT_THAT(robot(leader + slider("b", "<mimic joint='a' multiplier='-1'/>")).warnings,
+              IsEmpty());
+  const Loaded arm = robot(leader + slider("c", "<mimic joint='b' multiplier='5'/>") +
+                           slider("b", "<mimic joint='a' multiplier='0.5'/>"));
+  EXPECT_THAT(arm.warnings, ElementsAre(AllOf(HasSubstr("joint 'c'"), HasSubstr("from -1 to 1"))));
+}
+
+TEST(Urdf, AxisOfAnyLengthAndZeroMakesAFixedJoint) {
   const Loaded arm = robot("<link name='base'/>" + slider("j", "<axis xyz='0 0 2'/>"));
   EXPECT_THAT(arm.position("j", arm.pose({{"j", 0.1}})), is_at(0, 0, 0.1));
-  EXPECT_EQ(one_joint("fixed", "<axis xyz='0 0 0'/>").skeleton.dofs, 0);
-  EXPECT_REFUSED(one_joint("continuous", "<axis xyz='0 0 0'/>"), "line 3: <axis> in joint 'j'");
+  EXPECT_THAT(one_joint("fixed", "<axis xyz='0 0 0'/>").warnings, IsEmpty());
+  const Loaded stuck = one_joint("continuous", "<axis xyz='0 0 0'/><limit velocity='1'/>");
+  EXPECT_EQ(stuck.skeleton.dofs, 0);
+  EXPECT_THAT(stuck.warnings, ElementsAre(HasSubstr("line 3: <axis> in joint 'j': it is zero")));
 }
 
 TEST(Urdf, ContinuousJointIsAlwaysUnbounded) {
@@ -90,8 +115,124 @@ TEST(Urdf, Limits) {
   EXPECT_EQ(one_joint("revolute", "<limit lower='-1e16' upper='1e16'/>").joint("j").limits[0].upper,
             kUnbounded);
   EXPECT_THAT(one_joint("revolute", "<limit/>").warnings, ElementsAre(HasSubstr("held at 0")));
-  EXPECT_REFUSED(one_joint("revolute", ""), "needs a <limit>");
-  EXPECT_REFUSED(one_joint("revolute", "<limit lower='1' upper='0'/>"), "'lower' (1) is above");
+}
+
+TEST(Urdf, OtherToolsWaysToSayNoLimit) {
+  const Files warnings{{"", "it has no <limit>"},
+                       {"<limit lower='0' upper='-1'/>", "'lower' (0) is above 'upper' (-1)"},
+                       {"<limit lower='-inf' upper='Inf' velocity='inf'/>", ""}};
+  for (const auto& [limit, warning] : warnings) {
+    const Loaded arm = one_joint("revolute", limit);
+    EXPECT_EQ(arm.joint("j").limits[0].lower, -kUnbounded);
+    EXPECT_EQ(arm.joint("j").limits[0].upper, kUnbounded);
+    ASSERT_EQ(arm.warnings.size(), warning.empty() ? 0 : 1) << limit;
+    EXPECT_THAT(arm.warnings, testing::Each(HasSubstr(warning)));
+  }
+}
+
+TEST(Urdf, SafetyLimitsApplyOnRequestAndOtherwiseGetAWarning) {
+  const auto with_soft = [](const std::string& limits, bool applied) {
+    return robot("<link name='base'/>" + slider("j", "<safety_controller " + limits + "/>"), {},
+                 {.safety_limits = applied});
+  };
+  const std::string narrower = "soft_lower_limit='0.1' soft_upper_limit='9'";
+  const Loaded hard = with_soft(narrower, false);
+  EXPECT_EQ(hard.joint("j").limits[0].lower, -0.4);
+  EXPECT_THAT(hard.warnings, ElementsAre(AllOf(HasSubstr("of j "), HasSubstr("--safety-limits"))));
+  const Loaded soft = with_soft(narrower, true);
+  EXPECT_EQ(soft.joint("j").limits[0].lower, 0.1);
+  EXPECT_EQ(soft.joint("j").limits[0].upper, 0.4);
+  EXPECT_THAT(soft.warnings, IsEmpty());
+  EXPECT_THAT(with_soft("soft_lower_limit='-0.4' k_velocity='1'", false).warnings, IsEmpty());
+  const Loaded apart = with_soft("soft_lower_limit='1' soft_upper_limit='2'", true);
+  EXPECT_EQ(apart.joint("j").limits[0].upper, 0.4);
+  EXPECT_THAT(apart.warnings, ElementsAre(HasSubstr("the <safety_controller> is left out")));
+}
+
+TEST(Urdf, WhatIsDroppedGetsAWarning) {
+  const std::string range = "<axis xyz='0 0 1'/><limit lower='-1' upper='1'/>";
+  for (const char* type : {"planar", "continuous", "floating", "spherical"}) {
+    EXPECT_THAT(one_joint(type, range).warnings,
+                ElementsAre(HasSubstr("limits of j are left out")));
+  }
+  EXPECT_THAT(one_joint("continuous", "<limit lower='0' upper='0'/>").warnings, IsEmpty());
+  EXPECT_THAT(one_joint("planar", "").warnings, ElementsAre(HasSubstr("the plane of y and z")));
+  EXPECT_THAT(one_joint("fixed", "<orgin xyz='1 0 0'/><origin/><origin/><dynamics/>").warnings,
+              ElementsAre(HasSubstr("left out: <orgin> in <joint> (first on line 3), a second "
+                                    "<origin> in <joint> (first on line 3)")));
+  EXPECT_THAT(robot("<link name='a'><drake:note/></link><gazebo><x/></gazebo><frame/>").warnings,
+              ElementsAre(testing::EndsWith("left out: <frame> in <robot> (first on line 2)")));
+}
+
+TEST(Urdf, UndeclaredWorldIsTheRoot) {
+  const Loaded pair = robot(jointed("a", "fixed", "<origin xyz='0 0 2'/>", "world") +
+                            jointed("b", "fixed", "<origin xyz='3, 0, 0'/>", "world"));
+  EXPECT_THAT(pair.node_names(), ElementsAre("world", "a", "b"));
+  EXPECT_THAT(pair.position("a"), is_at(0, 0, 2));
+  EXPECT_THAT(pair.position("b"), is_at(3, 0, 0));
+  EXPECT_THAT(pair.warnings, ElementsAre(HasSubstr("there is no link 'world'")));
+}
+
+TEST(Urdf, SeveralRootsOrParentsLoadWithAWarning) {
+  EXPECT_THAT(robot("<link name='base'/><link name='stray'/>").warnings,
+              ElementsAre(HasSubstr("the links 'base', 'stray', so each is a root")));
+  const Loaded loop =
+      robot("<link name='base'/>" + slider("a") + slider("b") +
+            "<joint name='k' type='fixed'><parent link='a'/><child link='b'/></joint>");
+  EXPECT_EQ(loop.node("b").parent, "base");
+  EXPECT_THAT(loop.warnings, ElementsAre(HasSubstr("joint 'k': link 'b' already has the parent")));
+}
+
+TEST(Urdf, DrakesJointsAndShapes) {
+  const Loaded arm = robot(R"(<link name='base'/><link name='hand'>
+    <visual><geometry><drake:ellipsoid a='1' b='2' c='3'/></geometry></visual>
+    <collision><geometry><drake:capsule radius='1' length='2'/></geometry></collision></link>
+    <drake:joint name='wrist' type='universal'><parent link='base'/><child link='hand'/></drake:joint>)");
+  EXPECT_THAT(arm.warnings, IsEmpty());
+  EXPECT_THAT(std::get<Ellipsoid>(arm.node("hand").shapes.at(0).geometry).radii, is_at(1, 2, 3));
+  EXPECT_EQ(std::get<Capsule>(arm.node("hand").shapes.at(1).geometry).length, 2);
+  EXPECT_THAT(arm.world("hand", {0, std::numbers::pi / 2}) * Eigen::Vector3d(0, 0, 1),
+              is_at(1, 0, 0));
+}
+
+TEST(Urdf, DeclarationAfterALicenceAndTextAfterTheRobot) {
+  for (const char* text :
+       {"<!-- Licence -->\n<?xml version='1.0'?>\n<robot><link name='a'/></robot>",
+        "<robot><link name='a'/></robot>\n-->"}) {
+    const Loaded arm = load("r.urdf", text);
+    EXPECT_THAT(arm.node_names(), ElementsAre("a"));
+    EXPECT_THAT(arm.warnings, ElementsAre(HasSubstr("is left out")));
+  }
+}
+
+TEST(Urdf, AFaultCostsOnlyItsElement) {
+  const auto visual = [](const std::string& shape, const std::string& more = "") {
+    return "<visual><geometry>" + shape + "</geometry>" + more + "</visual>";
+  };
+  const std::string ball = "<sphere radius='1'/>";
+  for (const std::string& faulty :
+       {visual("<box size='1 1'/>"), visual("<sphere radius='-1'/>"), visual("<mesh/>"),
+        visual("<cylinder radius='nan' length='1'/>"),
+        visual("<mesh filename='a.obj' scale='1 1'/>"), visual("<mesh filename='a&#1;.obj'/>"),
+        visual(ball, "<origin xyz='1e99 0 0'/>"),
+        replaced(visual(ball, "<origin rpy='0'/>"), "visual", "collision"),
+        std::string("<inertial><mass value='-1'/></inertial>"),
+        std::string("<inertial><mass/></inertial>"),
+        std::string("<inertial><mass value='1'/><origin xyz='x'/></inertial>")}) {
+    const Loaded arm = robot("<link name='base'>" + faulty + visual(ball) + "</link>");
+    EXPECT_EQ(arm.node("base").shapes.size(), 1) << faulty;
+    EXPECT_EQ(arm.node("base").mass_kg, 0);
+    EXPECT_THAT(arm.warnings,
+                ElementsAre(AllOf(HasSubstr("in link 'base'"), HasSubstr("is left out"))));
+  }
+  const Loaded plain =
+      robot("<link name='base'>" +
+            visual(ball, "<material name='m'><color rgba='red'/></material>") + "</link>");
+  EXPECT_EQ(plain.node("base").shapes.at(0).material, "");
+  EXPECT_THAT(plain.warnings, ElementsAre(HasSubstr("the <material> is left out")));
+  const Loaded red = robot("<material name='m'><color rgba='1 0 0'/></material><link name='base'>" +
+                           visual(ball, "<material name='m'/>") + "</link>");
+  EXPECT_EQ(red.material("m").color_srgb, Eigen::Vector4d(1, 0, 0, 1));
 }
 
 TEST(Urdf, PlanarAndFloatingJoints) {
@@ -132,15 +273,10 @@ TEST(Urdf, BadStructureIsNamed) {
   const std::string base = "<link name='base'/>";
   EXPECT_REFUSED(robot(""), "no <link>");
   EXPECT_REFUSED(robot(base + base), "an earlier link has this name");
-  EXPECT_REFUSED(robot(base + "<link name='stray'/>"), "'base' and 'stray' are both roots");
   EXPECT_REFUSED(robot(base + jointed("j", "fixed", "", "bas")), "did you mean 'base'");
   EXPECT_REFUSED(one_joint("hinge", ""), "type 'hinge'");
   EXPECT_REFUSED(robot(base + jointed("x", "fixed", "", "y") + jointed("y", "fixed", "", "x")),
                  "cycle");
-  EXPECT_REFUSED(
-      robot(base + slider("j") +
-            "<joint name='k' type='fixed'><parent link='base'/><child link='j'/></joint>"),
-      "link 'j' has two parents");
   EXPECT_REFUSED(robot("\n<link name='a'>"), "not well-formed XML");
   EXPECT_REFUSED(load("r.urdf", "<sdf/>"), "outermost element is <robot>");
   EXPECT_REFUSED(load("r.urdf", " \n"), "it is empty");
@@ -217,6 +353,50 @@ TEST(Urdf, MirroringScaleIsLeftToTheShape) {
   EXPECT_EQ(arm.node("base").shapes[0].node_from_shape.linear().determinant(), -1);
   EXPECT_THAT(arm.primitive("base").indices, ElementsAre(0, 1, 2));
   EXPECT_EQ(arm.skeleton.rest_bounds.min().y(), -1);
+}
+
+TEST(Urdf, ScaleOfOneNumberIsUniform) {
+  const Loaded arm = one_visual("<mesh filename='a.obj' scale='0.5'/>", {{"a.obj", kTriangleObj}});
+  EXPECT_THAT(arm.skeleton.rest_bounds.max(), is_at(0.5, 0.5, 0));
+  EXPECT_THAT(arm.warnings, ElementsAre(HasSubstr("'scale' has one number")));
+}
+
+Loaded gltf_as_mesh(const GltfDraft& draft, const ImportOptions& options = {}) {
+  return robot(
+      "<link name='base'><visual><origin xyz='0 0 1'/><geometry>"
+      "<mesh filename='a.GLTF' scale='1 2 3'/></geometry></visual></link>",
+      {{"a.GLTF", draft.root.dump()}, {"data.bin", draft.data}}, options);
+}
+
+TEST(Urdf, GltfMeshIsTurnedToZUpBeforeItIsScaled) {
+  EXPECT_THAT(gltf_as_mesh(gltf_triangle()).skeleton.rest_bounds.max(), is_at(1, 0, 4));
+  EXPECT_THAT(gltf_as_mesh(gltf_triangle(), {.keep_gltf_axes = true}).skeleton.rest_bounds.max(),
+              is_at(1, 2, 1));
+}
+
+TEST(Urdf, GltfMeshIsMorphedAndSkinned) {
+  GltfDraft draft = gltf_triangle(R"({"skins": [{"joints": [2]}], "nodes": [
+    {"mesh": 0, "skin": 0, "weights": [0.5], "translation": [9, 9, 9]},
+    {"scale": [2, 2, 2], "children": [2]}, {"rotation": [0.70710678, 0, 0, 0.70710678]}]})");
+  nlohmann::json attributes = draft.primitive()["attributes"];
+  attributes["NORMAL"] = draft.add(3, {0, 0, 1, 0, 0, 1, 0, 0, 1});
+  attributes["JOINTS_0"] = draft.add(4, std::vector<std::uint8_t>(12));
+  attributes["WEIGHTS_0"] = draft.add(4, {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+  draft.primitive()["attributes"] = attributes;
+  draft.primitive()["targets"][0]["POSITION"] = draft.add(3, {0, 0, 0, 4, 0, 0, 0, 0, 0});
+  const Loaded arm = gltf_as_mesh(draft);
+  const Primitive& primitive = arm.primitive("base");
+  EXPECT_THAT(primitive.positions,
+              Pointwise(FloatNear(1e-5), std::vector<float>{0, 0, 0, 6, 0, 0, 0, 0, 2}));
+  EXPECT_NEAR(primitive.normals.at(1), -1, 1e-5);
+}
+
+TEST(Urdf, WindowsPathIsTriedBesideTheFileAndThenWhole) {
+  const Loaded arm = one_visual(R"(<mesh filename='C:\bot\meshes\a.obj'/>)",
+                                {{"file:///bot/meshes/a.obj", kTriangleObj}});
+  EXPECT_THAT(arm.rounds,
+              ElementsAre(ElementsAre("a.obj"), ElementsAre("file:///bot/meshes/a.obj")));
+  EXPECT_THAT(arm.warnings, IsEmpty());
 }
 
 TEST(Urdf, MissingOrUnreadableMeshCostsAWarning) {
