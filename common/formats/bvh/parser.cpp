@@ -10,6 +10,17 @@
 namespace rigcast::formats {
 namespace {
 
+// The length of the number with which `text` starts. Exporters that print in columns of a fixed
+// width leave no space before a long negative number, as in "0.0-7.5".
+std::size_t bvh_number_length(std::string_view text) {
+  constexpr std::string_view kEnds = " \t\v\f{}";
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const bool follows_digits = text[i - 1] == '.' || (text[i - 1] >= '0' && text[i - 1] <= '9');
+    if (text[i] == '-' ? follows_digits : kEnds.find(text[i]) != std::string_view::npos) return i;
+  }
+  return text.size();
+}
+
 // Hands out words across lines, and knows which line it is on.
 class BvhCursor {
  public:
@@ -54,15 +65,30 @@ class BvhCursor {
 
   double number() {
     if (at_end()) reject_word("a number");
-    return parse_number(word());
+    return parse_number(take_number());
   }
+
+  // Replaces `words` with those that are left on the line, one for each number.
+  void take_row(std::vector<std::string_view>& words) {
+    words.clear();
+    while (!(line_ = trim(line_)).empty()) words.push_back(take_number());
+  }
+
+  // The first line that had numbers run together, or 0.
+  [[nodiscard]] int run_together_line() const { return run_together_line_; }
 
   // What is left of the line, up to any opening brace.
   std::string_view name() { return trim(take(line_.find('{'))); }
 
-  std::string_view rest_of_line() { return take(line_.size()); }
-
  private:
+  std::string_view take_number() {
+    const std::size_t length = bvh_number_length(line_);
+    if (run_together_line_ == 0 && line_.substr(length).starts_with('-')) {
+      run_together_line_ = line_number_;
+    }
+    return take(length);
+  }
+
   std::string_view take(std::size_t length) {
     const std::string_view taken = line_.substr(0, length);
     line_.remove_prefix(taken.size());
@@ -72,6 +98,7 @@ class BvhCursor {
   std::string_view text_;
   std::string_view line_;
   int line_number_ = 0;
+  int run_together_line_ = 0;
 };
 
 BvhChannel parse_bvh_channel(BvhCursor& cursor) {
@@ -144,17 +171,17 @@ std::size_t tracks_per_row(const BvhFile& file) {
 
 void parse_bvh_rows(BvhCursor& cursor, BvhFile& file) {
   const std::size_t tracks = tracks_per_row(file);
+  std::vector<std::string_view> row;
   while (!cursor.at_end()) {
     const int line = cursor.line_number();
-    const std::string_view row = cursor.rest_of_line();
-    std::size_t count = 0;
-    for (std::string_view rest = row; !take_word(rest).empty();) ++count;
+    cursor.take_row(row);
+    const std::size_t count = row.size();
     if (BvhCursor ahead = cursor; count < file.columns && file.rows > 0 && ahead.at_end()) {
       file.warnings.push_back(
           fmt::format("line {}: the last row is cut short, and left out", line));
       return;
     }
-    parse_numbers(row, file.values);
+    for (const std::string_view word : row) parse_numbers(word, file.values);
     if (count != file.columns) {
       refuse("the row has {} numbers, but the hierarchy has {} channels", count, file.columns);
     }
@@ -195,6 +222,11 @@ BvhFile parse_bvh(std::string_view text) {
     if (!cursor.at_end()) parse_bvh_motion(cursor, file);
   } catch (const Error& error) {
     refuse("line {}: {}", cursor.line_number(), error.what());
+  }
+  if (const int line = cursor.run_together_line(); line > 0) {
+    file.warnings.push_back(fmt::format(
+        "line {}: numbers run together, as in 0.0-7.5; wherever they do, they are read as two",
+        line));
   }
   return file;
 }

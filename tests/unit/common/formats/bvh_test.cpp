@@ -86,6 +86,15 @@ TEST(Bvh, FileAsPeopleSaveIt) {
   }
 }
 
+TEST(Bvh, NumbersRunTogetherAreTwo) {
+  const Loaded arm =
+      load("a.bvh", replaced(replaced(kArmBvh, "1 2 3 90", "1.0-25e-1-3 90"), "0 1 0", "0.-1 0"));
+  EXPECT_THAT(arm.position("rig:Hips", arm.sample("0", 0.5)), is_at(1, -2.5, -3));
+  EXPECT_THAT(arm.position("Bip01 L Hand_end"), is_at(5, 7, 7));
+  EXPECT_THAT(arm.warnings, ElementsAre(HasSubstr("file 'a.bvh': line 12: numbers run together")));
+  EXPECT_REFUSED(arm_with("1 2 3 90", "1 2-4 3 90"), "line 20: the row has 10 numbers");
+}
+
 TEST(Bvh, ErrorsGiveTheLine) {
   EXPECT_REFUSED(arm_with("0 2 0", "0 2,5 0"), "line 8: '2,5' is not a number");
   EXPECT_REFUSED(arm_with("1 2 3 90", "1 2 90"), "line 20: the row has 8 numbers, but");
