@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/files/packages.h"
 #include "common/files/upload.h"
 
 // The client's half of an import: finding on its own disk the files that an importer asks for.
@@ -18,6 +20,8 @@ std::string extension_of(std::string_view name);
 // Whether the name is that of a model, buffer or image. No other file is read because a model
 // names it.
 bool is_known_type(std::string_view name);
+// Of those, whether it is a model or a mesh.
+bool is_model_type(std::string_view name);
 
 // Reads a file that the user named, of any type: only the server knows which it can import. Throws
 // Error if it is absent or too large. An importer knows it by its file name, without the folder.
@@ -30,9 +34,8 @@ struct Location {
 
 class Locator {
  public:
-  // Relative names start at `folder`, the main file's. A package is looked for in each of
-  // `package_paths`, ROS_PACKAGE_PATH and AMENT_PREFIX_PATH, then among the folders above `folder`
-  // and above the models found so far.
+  // Relative names start at `folder`, the main file's. A package is looked for in `package_paths`
+  // and those of the environment, then around `folder` and the models found so far.
   explicit Locator(const std::filesystem::path& folder,
                    std::vector<std::filesystem::path> package_paths = {});
 
@@ -42,12 +45,21 @@ class Locator {
   void fetch(const std::vector<std::string>& names, Upload& upload);
 
  private:
-  [[nodiscard]] std::vector<std::filesystem::path> candidates(const std::string& name) const;
-  [[nodiscard]] std::vector<std::filesystem::path> package_folders(const std::string& name) const;
+  using Paths = std::vector<std::filesystem::path>;
+
+  // Where the name says that its file is.
+  Paths candidates(const std::string& name);
+  // Where else a file may be that is not at `meant`, one of its name's candidates.
+  Paths guesses(const std::string& name, const std::filesystem::path& meant);
+  void guess_from_package_root(const std::filesystem::path& meant, Paths& paths);
+  void guess_from_other_machine(const std::filesystem::path& meant, Paths& paths);
+  Location locate(const std::string& name);
 
   std::filesystem::path folder_;
-  std::vector<std::filesystem::path> package_paths_;
+  Packages packages_;
   std::set<std::filesystem::path> model_folders_;
+  // Where folders turned out to be, so that a guessed mesh's buffers and textures are found too.
+  std::map<std::filesystem::path, std::filesystem::path> moved_folders_;
 };
 
 }  // namespace rigcast::files

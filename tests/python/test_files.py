@@ -33,6 +33,14 @@ def folder(tmp_path, monkeypatch):
     ("package://meshes/a.obj", "ws/robot/urdf/meshes/a.obj"),
     ("package://p/a.obj", "given/p/a.obj"),
     ("package://given/a.obj", "given/a.obj"),
+    ("package://renamed/a.obj", "given/a.obj"),
+    ("package://p/a.obj", "given/src/vendor/p/a.obj"),
+    ("meshes/a.obj", "ws/robot/meshes/a.obj"),
+    ("model://gripper/a.obj", "ws/gripper/a.obj"),
+    ("$(find gripper)/a.obj", "ws/gripper/a.obj"),
+    ("/absent/bob/bot/meshes/a.obj", "ws/robot/meshes/a.obj"),
+    ("/absent/share/p/meshes/a.obj", "given/p/meshes/a.obj"),
+    ("C:/Users/bob/bot/meshes/a.obj", "ws/robot/meshes/a.obj"),
 ])
 def test_a_mesh_is_found(client, tmp_path, folder, name, place):
     write(tmp_path / place, TRIANGLE_OBJ)
@@ -59,6 +67,48 @@ def test_a_package_may_be_above_a_part_file(tmp_path, folder):
     assert locator.find("package://p/a.stl") == mesh
 
 
+def write_package(folder, name):
+    manifest = f"<package><!-- <name>old</name> --><name>{name}</name></package>"
+    write(folder / "package.xml", manifest)
+    return write(folder / "a.stl")
+
+
+def test_a_package_is_named_by_its_manifest(tmp_path, folder):
+    arm = write_package(tmp_path / "ws/robot", "arm")
+    hand = write_package(tmp_path / "ws/hand-main", "hand")
+    write_package(tmp_path / "ws/hand", "claw")
+    assert Locator(folder).find("package://arm/a.stl") == arm
+    assert Locator(folder).find("package://hand/a.stl") == hand
+    assert isinstance(Locator(folder, [arm.parent]).find("package://leg/a.stl"), list)
+
+
+def test_search_paths_are_searched_downward(tmp_path, folder):
+    far = tmp_path / "far"
+    *_, mesh = (write_package(far / each, "hand") for each in ("a/x", ".git/x", "src/vendor/x"))
+    write(far / "a/COLCON_IGNORE")
+    (far / "src/circle").symlink_to(far)
+    assert Locator(folder).find("package://hand/a.stl") != mesh
+    assert Locator(folder, [far]).find("package://hand/a.stl") == mesh
+
+
+def test_a_mesh_that_is_found_from_its_package_brings_its_own_files(tmp_path):
+    write_package(tmp_path / "p", "p")
+    mesh, library = (write(tmp_path / "p/meshes" / each) for each in ("a.obj", "a.mtl"))
+    locator = Locator(write(tmp_path / "p/urdf/x/y/r.urdf").parent)
+    assert locator.find("meshes/a.mtl") != library
+    assert locator.find("meshes/a.obj") == mesh
+    assert locator.find("meshes/a.mtl") == library
+
+
+def test_xml_is_read_only_if_it_is_a_model(folder):
+    part = write(folder / "a.xml", "\ufeff<?xml version='1.0'?>\n<!-- <a> --><mujocoinclude>")
+    (folder / "skin.png").symlink_to(write(folder / "b.xml", "<!-- <mujoco> --><keys><mujoco/>"))
+    assert Locator(folder).find("a.xml") == part
+    for name in ("b.xml", "skin.png"):
+        [tried] = Locator(folder).find(name)
+        assert "outermost element is not <mujoco>" in tried
+
+
 def test_only_known_types_are_read(folder):
     (folder / "skin.png").symlink_to(write(folder / "notes.txt", "private"))
     (folder / "folder.stl").mkdir()
@@ -80,7 +130,7 @@ def test_only_known_types_are_read(folder):
 
 def test_the_types_are_those_of_the_cpp_client():
     source = (ROOT / "common/files/locate.cpp").read_text()
-    for name in ("Scene", "Mesh", "Resource"):
+    for name in ("Scene", "Mesh", "Image", "Resource", "Xml"):
         listed = re.search(rf"k{name}Types =(.*?);", source, re.S)[1]
         assert set(re.findall(r'"(.*?)"', listed)) == getattr(locate, f"{name.upper()}_TYPES")
 

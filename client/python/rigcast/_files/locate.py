@@ -4,22 +4,29 @@ The rules are those of common/files/locate.cpp.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from rigcast._connection import FilePath
 from rigcast._errors import InvalidArgumentError, NotFoundError
+from rigcast._files.packages import Packages, absolute
+from rigcast._files.xml_peek import read_start, root_element
 
 MAX_FILE_BYTES = 256 << 20
 
 # The types that a model may name. The list is the client's own, so that neither a model nor a
 # server can make it send a private file.
-SCENE_TYPES = {".rig", ".urdf", ".xacro", ".gltf", ".glb", ".bvh"}
-MESH_TYPES = {".stl", ".dae", ".obj", ".ply"}
+SCENE_TYPES = {".rig", ".urdf", ".xacro", ".xml", ".mjcf", ".bvh"}
+MESH_TYPES = {".gltf", ".glb", ".vrm", ".fbx", ".stl", ".dae", ".obj", ".ply", ".msh"}
+IMAGE_TYPES = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".gif"}
 RESOURCE_TYPES = {".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf"}
-RESOURCE_TYPES |= {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".gif"}
+# Many programs keep their settings and passwords in XML, so such a file must show itself a model.
+XML_TYPES = {".xml", ".mjcf"}
+_MODEL_ROOTS = {"mujoco", "mujocoinclude", "robot"}
 
 _PACKAGE_SCHEME = "package://"
+_FILE_SCHEME = "file://"
+_LONGEST_END = 16
 
 
 def extension_of(name: FilePath) -> str:
@@ -28,7 +35,8 @@ def extension_of(name: FilePath) -> str:
 
 def is_known_type(name: str) -> bool:
     """Whether the name is that of a model, buffer or image. A model may name no other."""
-    return "\0" not in name and extension_of(name) in SCENE_TYPES | MESH_TYPES | RESOURCE_TYPES
+    known = SCENE_TYPES | MESH_TYPES | IMAGE_TYPES | RESOURCE_TYPES
+    return "\0" not in name and extension_of(name) in known
 
 
 def read_model(path: Path) -> bytes:
@@ -43,62 +51,104 @@ def read_model(path: Path) -> bytes:
 class Locator:
     """Relative names start at `folder`, the main file's.
 
-    A package is looked for in each of `package_paths`, ROS_PACKAGE_PATH and AMENT_PREFIX_PATH, then
-    among the folders above `folder` and above the models found so far.
+    A package is looked for in `package_paths` and those of the environment, then around `folder`
+    and the models found so far.
     """
 
     def __init__(self, folder: FilePath, package_paths: Iterable[FilePath] = ()) -> None:
-        self._folder = _absolute(folder)
+        self._folder = absolute(folder)
         self._model_folders = {self._folder}
-        ament = (prefix / "share" for prefix in _search_path("AMENT_PREFIX_PATH"))
-        roots = [*package_paths, *_search_path("ROS_PACKAGE_PATH"), *ament]
-        self._package_paths = [_absolute(root) for root in roots]
+        self._packages = Packages(package_paths)
+        # Where folders turned out to be, so that a guessed mesh's buffers and textures are found.
+        self._moved_folders: dict[Path, Path] = {}
 
     def find(self, name: str) -> Path | list[str]:
         """The file, or else the paths tried. Files that were passed over say why."""
         if not is_known_type(name):
             return [f"{name} (not a model, buffer or image type)"]
-        tried = []
+        found = self._locate(name)
+        if isinstance(found, Path) and extension_of(name) in SCENE_TYPES:
+            self._model_folders.add(absolute(found.parent))
+        return found
+
+    def _locate(self, name: str) -> Path | list[str]:
+        tried, absent = [], []
         for path in map(_with_case_on_disk, self._candidates(name)):
             if not os.path.exists(path):
                 tried.append(os.path.normpath(path))
-            elif not is_known_type(os.path.realpath(path)):
-                # A link must not pass off a private file as a texture.
-                tried.append(f"{os.path.normpath(path)} (a link to another type of file)")
-            elif reason := _why_unreadable(path):
+                absent.append(absolute(path))
+            elif reason := _why_not_followed(name, path):
                 tried.append(f"{os.path.normpath(path)} ({reason})")
             else:
-                if extension_of(name) in SCENE_TYPES:
-                    self._model_folders.add(_absolute(path.parent))
                 return path
+        for meant in absent:
+            for guess in self._guesses(name, meant):
+                path = _with_case_on_disk(absolute(guess))
+                if os.path.exists(path) and not _why_not_followed(name, path):
+                    if extension_of(name) in MESH_TYPES:
+                        self._moved_folders.setdefault(meant.parent, path.parent)
+                    return path
         return tried
 
     def _candidates(self, name: str) -> list[Path]:
+        """Where the name says that its file is."""
         if not name.startswith(_PACKAGE_SCHEME):
-            return [self._folder / name.removeprefix("file://")]
-        package, *inside = PurePosixPath(name.removeprefix(_PACKAGE_SCHEME).lstrip("/")).parts
-        return list(dict.fromkeys(each.joinpath(*inside) for each in self._folders_of(package)))
-
-    def _folders_of(self, package: str) -> list[Path]:
-        folders = []
-        for root in self._package_paths:
-            folders += [root / package, root] if root.name == package else [root / package]
-        for start in sorted(self._model_folders):
-            for above in [start, *start.parents][:-1]:
-                if above.name == package:
-                    folders.append(above)
-                elif os.path.isdir(above / package):
-                    folders.append(above / package)  # Another package of the same workspace.
+            return [self._folder / name.removeprefix(_FILE_SCHEME)]
+        package, *inside = _package_parts(name)
         # Exporters that know no packages write package://meshes/arm.stl for meshes/arm.stl.
-        return [*folders, self._folder / package]
+        folders = [*self._packages.folders_of(package, self._model_folders), self._folder / package]
+        return list(dict.fromkeys(each.joinpath(*inside) for each in folders))
+
+    def _guesses(self, name: str, meant: Path) -> Iterator[Path]:
+        """Where else a file may be that is not at `meant`, one of its name's candidates."""
+        for old, new in sorted(self._moved_folders.items()):
+            if old.anchor == meant.anchor:
+                way = Path(os.path.relpath(meant, old))
+                if way.parts[:2] != ("..", ".."):
+                    yield new / way
+        # A buffer, material library or part of the right name may well be another model's.
+        if extension_of(name) in MESH_TYPES | IMAGE_TYPES:
+            yield from self._from_package_root(meant)
+            if name.startswith(_FILE_SCHEME) and not os.path.exists(meant.parent):
+                yield from self._from_other_machine(meant)
+        if name.startswith(_PACKAGE_SCHEME):
+            for root in self._packages.nameless_search_paths():
+                yield root.joinpath(*_package_parts(name)[1:])
+
+    def _from_package_root(self, meant: Path) -> Iterator[Path]:
+        for folder in sorted(self._model_folders):
+            if meant.is_relative_to(folder):
+                for base in self._packages.bases_above(folder):
+                    yield base / meant.relative_to(folder)
+
+    def _from_other_machine(self, meant: Path) -> Iterator[Path]:
+        """The longest end of the path comes first, as the least likely to match by chance."""
+        parts = meant.parts[1:][-_LONGEST_END:]
+        for first in range(len(parts)):
+            end = "/".join(parts[first:])
+            if first + 1 < len(parts):
+                yield from self._candidates(_PACKAGE_SCHEME + end)
+            for folder in sorted(self._model_folders):
+                yield folder / end
+                yield from self._from_package_root(folder / end)
 
 
-def _absolute(path: FilePath) -> Path:
-    return Path(os.path.abspath(path))
+def _package_parts(name: str) -> tuple[str, ...]:
+    return PurePosixPath(name.removeprefix(_PACKAGE_SCHEME).lstrip("/")).parts
 
 
-def _search_path(variable: str) -> list[Path]:
-    return [Path(each) for each in os.environ.get(variable, "").split(os.pathsep) if each]
+def _why_not_followed(name: str, path: Path) -> str | None:
+    """Why a file that exists is not to be read because a model names it."""
+    target = os.path.realpath(path)
+    if not is_known_type(target):
+        # A link must not pass off a private file as a texture.
+        return "a link to another type of file"
+    if reason := _why_unreadable(path):
+        return reason
+    is_xml = extension_of(name) in XML_TYPES or extension_of(target) in XML_TYPES
+    if is_xml and root_element(read_start(path))[0] not in _MODEL_ROOTS:
+        return "its outermost element is not <mujoco>, <mujocoinclude> or <robot>"
+    return None
 
 
 def _why_unreadable(path: Path) -> str | None:

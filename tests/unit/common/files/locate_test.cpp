@@ -24,6 +24,8 @@ class Locate : public ::testing::Test {
   static void clear_environment() {
     unsetenv("ROS_PACKAGE_PATH");
     unsetenv("AMENT_PREFIX_PATH");
+    unsetenv("GZ_SIM_RESOURCE_PATH");
+    unsetenv("GAZEBO_MODEL_PATH");
   }
 
   [[nodiscard]] Location find(const std::string& name, std::vector<fs::path> paths = {}) const {
@@ -79,6 +81,73 @@ TEST_F(Locate, PackageIsAboveAPartFile) {
   EXPECT_FALSE(locator.find("package://p/a.stl").path);
   EXPECT_TRUE(locator.find("file://" + part.string()).path);
   EXPECT_EQ(locator.find("package://p/a.stl").path, mesh);
+}
+
+std::string manifest(const std::string& name) {
+  return "<?xml version='1.0'?><package><!-- <name>old</name> --><name> " + name +
+         " </name></package>";
+}
+
+TEST_F(Locate, PackageIsNamedByItsManifest) {
+  dir.write("ws/robot/package.xml", manifest("arm"));
+  dir.write("ws/hand-main/package.xml", manifest("hand"));
+  dir.write("ws/hand/package.xml", manifest("claw"));
+  const fs::path arm = dir.write("ws/robot/a.stl", "");
+  const fs::path hand = dir.write("ws/hand-main/a.stl", "");
+  dir.write("ws/hand/a.stl", "");
+  EXPECT_EQ(find("package://arm/a.stl").path, arm);
+  EXPECT_EQ(find("package://hand/a.stl").path, hand);
+  EXPECT_FALSE(find("package://leg/a.stl", {dir.path() / "ws/robot"}).path);
+}
+
+TEST_F(Locate, SearchPathsAreSearchedDownward) {
+  for (const std::string copy : {"far/a/copy", "far/.git/copy", "far/src/vendor/hand-2.0"}) {
+    dir.write(copy + "/package.xml", manifest("hand"));
+    dir.write(copy + "/a.stl", "");
+  }
+  dir.write("far/a/COLCON_IGNORE", "");
+  fs::create_directory_symlink(dir.path() / "far", dir.path() / "far/src/circle");
+  const fs::path mesh = dir.path() / "far/src/vendor/hand-2.0/a.stl";
+  EXPECT_FALSE(find("package://hand/a.stl").path);
+  EXPECT_EQ(find("package://hand/a.stl", {dir.path() / "far"}).path, mesh);
+  EXPECT_EQ(find("package://hand/a.stl", {mesh.parent_path()}).path, mesh);
+  fs::remove(mesh.parent_path() / "package.xml");
+  EXPECT_EQ(find("package://hand/a.stl", {mesh.parent_path()}).path, mesh);
+}
+
+TEST_F(Locate, RelativeNameMayStartAtThePackageAndBringsItsOwnFiles) {
+  dir.write("p/package.xml", manifest("p"));
+  const fs::path mesh = dir.write("p/meshes/a.obj", "");
+  const fs::path library = dir.write("p/meshes/a.mtl", "");
+  Locator locator(dir.write("p/urdf/x/y/r.urdf", "").parent_path());
+  EXPECT_FALSE(locator.find("meshes/a.mtl").path) << "it might be another mesh's";
+  EXPECT_EQ(locator.find("meshes/a.obj").path, mesh);
+  EXPECT_EQ(locator.find("meshes/a.mtl").path, library);
+  const fs::path bare = dir.write("ws/robot/meshes/b.stl", "");
+  EXPECT_EQ(find("meshes/b.stl").path, bare);
+}
+
+TEST_F(Locate, AnotherMachinesPathIsFoundByItsLongestEnd) {
+  const fs::path own = dir.write("ws/robot/meshes/a.stl", "");
+  const fs::path other = dir.write("ws/gripper/meshes/a.stl", "");
+  EXPECT_EQ(find("file:///absent/bob/bot/meshes/a.stl").path, own);
+  EXPECT_EQ(find("file:///absent/share/gripper/meshes/a.stl").path, other);
+  EXPECT_THAT(find("file:///absent/meshes/b.stl").tried, ElementsAre("/absent/meshes/b.stl"));
+  dir.write("ws/robot/urdf/c.stl", "");
+  EXPECT_FALSE(find("file://" + (other.parent_path() / "c.stl").string()).path)
+      << "it is this machine's";
+}
+
+TEST_F(Locate, XmlIsReadOnlyIfItIsAModel) {
+  const fs::path part = dir.write("ws/robot/urdf/a.xml",
+                                  "\xEF\xBB\xBF<?xml version='1.0'?>\n<!-- <a> --><mujocoinclude>");
+  const fs::path settings =
+      dir.write("ws/robot/urdf/b.xml", "<!-- <mujoco> --><settings><mujoco/>");
+  fs::create_symlink(settings, folder / "skin.png");
+  EXPECT_EQ(find("a.xml").path, part);
+  for (const char* name : {"b.xml", "skin.png"}) {
+    EXPECT_THAT(find(name).tried, ElementsAre(HasSubstr("outermost element is not <mujoco>")));
+  }
 }
 
 TEST_F(Locate, NameInAnotherCaseIsFoundUnlessAmbiguous) {
