@@ -66,11 +66,7 @@ const v1::JointLayout* RigLayout::find_joint(const std::string& name) const {
 }
 
 double RigLayout::unit(const v1::JointLayout& joint, int index) const {
-  const v1::JointKind kind = joint.kind();
-  const bool is_angle = kind == v1::JOINT_KIND_REVOLUTE || kind == v1::JOINT_KIND_CONTINUOUS ||
-                        kind == v1::JOINT_KIND_UNIVERSAL ||
-                        (kind == v1::JOINT_KIND_PLANAR && index == 2);
-  return is_angle ? angle_unit_rad_ : 1;
+  return quantity_of(joint, index) == table::Quantity::kAngle ? angle_unit_rad_ : 1;
 }
 
 void RigLayout::parse_whole(const v1::JointLayout& joint, const std::string& text,
@@ -147,6 +143,23 @@ void RigLayout::print_values(const JointMap& values) const {
 
 std::vector<std::string> column_names(const v1::JointLayout& joint) {
   return table::column_names(joint.joint(), joint.width());
+}
+
+table::Quantity quantity_of(const v1::JointLayout& joint, int index) {
+  switch (joint.kind()) {
+    case v1::JOINT_KIND_REVOLUTE:
+    case v1::JOINT_KIND_CONTINUOUS:
+    case v1::JOINT_KIND_UNIVERSAL:
+      return table::Quantity::kAngle;
+    case v1::JOINT_KIND_PLANAR:
+      return index == 2 ? table::Quantity::kAngle : table::Quantity::kLength;
+    case v1::JOINT_KIND_PRISMATIC:
+    case v1::JOINT_KIND_FREE:
+    case v1::JOINT_KIND_CHARACTER:
+      return index < 3 ? table::Quantity::kLength : table::Quantity::kPlain;
+    default:
+      return table::Quantity::kPlain;
+  }
 }
 
 }  // namespace rigcast::cli

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/cli/command.h"
+#include "common/table/units.h"
 #include "rigcast/v1/pose.pb.h"
 #include "rigcast/v1/rig_service.pb.h"
 
@@ -51,6 +52,9 @@ class RigLayout {
 
 // A CSV heading for each of a joint's packed numbers: "elbow", or "hip.qx" to "hip.qw".
 std::vector<std::string> column_names(const v1::JointLayout& joint);
+
+// What one of those numbers measures.
+table::Quantity quantity_of(const v1::JointLayout& joint, int index);
 
 // The help for a parameter that RigLayout::parse_values() reads.
 inline constexpr const char* kJointValueHelp =

@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include "common/base/error.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
+#include "common/table/units.h"
 
 namespace rigcast::table {
 namespace {
@@ -92,6 +94,38 @@ bool may_be_thousands(std::string_view cell) {
   return comma <= 3 && cell.size() == comma + 4 && !cell.starts_with('0');
 }
 
+// A cell of a row of units, without any brackets. Empty if it says that there is none.
+std::string_view unit_in_cell(std::string_view cell) {
+  const Heading split = split_heading(cell);
+  const std::string_view unit = split.name.empty() ? split.unit : cell;
+  return unit == "-" ? std::string_view() : unit;
+}
+
+// Joints may be named "m" or "s", so it takes a row of mostly units, below one that is as wide.
+bool holds_units(const CsvRow& row, const CsvRow& above) {
+  const auto filled = [](const std::string& cell) { return !cell.empty(); };
+  const auto units = std::ranges::count_if(row.cells, [](const std::string& cell) {
+    return !cell.empty() && (is_unit(cell) || split_heading(cell).name.empty());
+  });
+  return above.cells.size() >= row.cells.size() &&
+         2 * units >= std::ranges::count_if(row.cells, filled);
+}
+
+// `above` is the rows above the numbers.
+std::vector<std::string> header_among(std::span<const CsvRow> above) {
+  if (above.empty()) return {};
+  const CsvRow& last = above.back();
+  if (above.size() == 1 || !holds_units(last, above[above.size() - 2])) return last.cells;
+  std::vector<std::string> header = above[above.size() - 2].cells;
+  for (std::size_t column = 0; column < last.cells.size(); ++column) {
+    const std::string_view unit = unit_in_cell(last.cells[column]);
+    if (unit.empty() || header[column].empty() || split_heading(header[column]).unit == unit)
+      continue;
+    header[column] += fmt::format(" ({})", unit);
+  }
+  return header;
+}
+
 }  // namespace
 
 CsvTable::CsvTable(std::string name, std::string_view text) : name_(std::move(name)) {
@@ -105,7 +139,7 @@ CsvTable::CsvTable(std::string name, std::string_view text) : name_(std::move(na
   if (first == rows_.end()) {
     refuse("{} has no rows of numbers separated by commas, semicolons or tabs", name_);
   }
-  if (first != rows_.begin()) header_ = std::prev(first)->cells;
+  header_ = header_among({rows_.begin(), first});
   rows_.erase(rows_.begin(), first);
   check_widths();
 }
@@ -123,21 +157,31 @@ void CsvTable::check_widths() {
 }
 
 std::optional<std::size_t> CsvTable::find_column(std::string_view heading) const {
-  const auto has = [&](std::string_view text) {
-    return std::ranges::find(header_, text) != header_.end();
+  const auto find = [&](auto matches) {
+    std::optional<std::size_t> found;
+    for (std::size_t column = 0; column < header_.size(); ++column) {
+      if (!matches(header_[column])) continue;
+      if (found) refuse("{} has two columns named '{}'", name_, heading);
+      found = column;
+    }
+    return found;
   };
+  using Text = std::string_view;
   // What rigcast writes marks a name that looks like a formula as text.
   const std::string marked = "'" + std::string(heading);
-  if (!has(heading) && has(marked)) heading = marked;
-  const bool exact = has(heading);
-  std::optional<std::size_t> found;
-  for (std::size_t column = 0; column < header_.size(); ++column) {
-    if (exact ? header_[column] != heading : !equal_ignoring_case(header_[column], heading))
-      continue;
-    if (found) refuse("{} has two columns named '{}'", name_, heading);
-    found = column;
-  }
-  return found;
+  auto found = find([&](Text cell) { return cell == heading; });
+  if (!found) found = find([&](Text cell) { return cell == marked; });
+  if (!found) found = find([&](Text cell) { return equal_ignoring_case(cell, heading); });
+  if (!found) found = find([&](Text cell) { return split_heading(cell).name == heading; });
+  if (!found) found = find([&](Text cell) { return split_heading(cell).name == marked; });
+  if (found) return found;
+  return find([&](Text cell) { return equal_ignoring_case(split_heading(cell).name, heading); });
+}
+
+std::string_view CsvTable::unit_of(std::size_t column, std::string_view heading) const {
+  // A unit needs more room than the apostrophe that may mark a name as text.
+  if (header_.empty() || header_[column].size() <= heading.size() + 1) return {};
+  return split_heading(header_[column]).unit;
 }
 
 bool CsvTable::has_decimal_commas(const std::vector<std::size_t>& columns) const {
@@ -178,6 +222,14 @@ std::vector<double> CsvTable::numbers(const std::vector<std::size_t>& columns) c
     }
   }
   return numbers;
+}
+
+bool is_row_of_units(std::string_view line, std::string_view above) {
+  const std::size_t mark = above.find_first_of("\t;");
+  const char separator = mark == std::string_view::npos ? ',' : above[mark];
+  const std::vector<CsvRow> rows =
+      split_rows(fmt::format("{}\n{}", above, line), separator, SIZE_MAX).rows;
+  return rows.size() == 2 && holds_units(rows[1], rows[0]);
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {

@@ -74,10 +74,10 @@ void print_verdicts_csv(const v1::BatchCheckCollisionsResponse& piece, bool with
 }
 
 int check_rows(Invocation& in, const v1::Collisions& collisions) {
-  const CsvTable table(in.text("--csv"));
+  const CsvTable table(in, "--csv");
   const RigLayout rig(in);
   const std::vector<v1::JointLayout> joints = joints_in(table, rig);
-  const std::vector<double> values = read_joint_columns(table, rig, joints);
+  const std::vector<double> values = read_joint_columns(table, joints);
   auto request = in.request<v1::BatchCheckCollisionsRequest>();
   for (const v1::JointLayout& joint : joints) request.add_joint_names(joint.joint());
   request.mutable_values()->Assign(values.begin(), values.end());

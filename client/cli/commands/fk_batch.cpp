@@ -28,10 +28,10 @@ void print_frames_csv(const v1::BatchComputeFkResponse& piece, bool with_header)
 }  // namespace
 
 int run_fk_batch(Invocation& in) {
-  const CsvTable table(in.text("--csv"));
+  const CsvTable table(in, "--csv");
   const RigLayout rig(in);
   const std::vector<v1::JointLayout> joints = joints_in(table, rig);
-  const std::vector<double> values = read_joint_columns(table, rig, joints);
+  const std::vector<double> values = read_joint_columns(table, joints);
 
   auto request = in.request<v1::BatchComputeFkRequest>();
   for (const v1::JointLayout& joint : joints) request.add_joint_names(joint.joint());

@@ -56,9 +56,9 @@ std::vector<std::string> answer_row(const Invocation& in, const RigLayout& rig,
   return cells;
 }
 
-std::vector<double> read_seeds(Invocation& in, const RigLayout& rig,
-                               const v1::SolveIkRequest& problem, std::size_t rows) {
-  const CsvTable table(in.text("--seeds"));
+std::vector<double> read_seeds(Invocation& in, const v1::SolveIkRequest& problem,
+                               std::size_t rows) {
+  const CsvTable table(in, "--seeds");
   if (table.row_count() != rows) {
     refuse("{} has {} for {}", table.name(), plural(table.row_count(), "seed"),
            plural(rows, "target"));
@@ -66,7 +66,7 @@ std::vector<double> read_seeds(Invocation& in, const RigLayout& rig,
   v1::BatchSolveIkRequest no_rows;
   *no_rows.mutable_problem() = problem;
   const auto moving = in.client().call<v1::BatchSolveIkResponse>(no_rows);
-  return read_joint_columns(table, rig, {moving.layout().begin(), moving.layout().end()});
+  return read_joint_columns(table, {moving.layout().begin(), moving.layout().end()});
 }
 
 int report_reached(std::size_t reached, std::size_t rows, bool incomplete) {
@@ -79,9 +79,9 @@ std::vector<double> take_times(CsvTable& table) {
   try {
     const auto column = table.find_column("time");
     if (!column) return {};
-    const std::vector<double> times_s = table.numbers({*column});
-    if (std::ranges::adjacent_find(times_s, std::greater_equal<>()) != times_s.end()) return {};
-    return table.take_column("time");
+    const std::vector<double> times = table.numbers({*column});
+    if (std::ranges::adjacent_find(times, std::greater_equal<>()) != times.end()) return {};
+    return table.take_times_s();
   } catch (const Error&) {
     return {};
   }
@@ -116,14 +116,14 @@ void print_path_speed(const v1::SolveIkPathResponse& reply) {
 }  // namespace
 
 int run_ik_batch(Invocation& in, v1::SolveIkRequest problem) {
-  const CsvTable table(in.text("--csv"));
-  const std::vector<double> targets = read_targets(table, in.angle_unit_rad(), problem);
+  const CsvTable table(in, "--csv");
+  const std::vector<double> targets = read_targets(table, problem);
   const RigLayout rig(in);
   v1::BatchSolveIkRequest request;
   *request.mutable_problem() = problem;
   request.mutable_targets()->Assign(targets.begin(), targets.end());
   if (in.has("--seeds")) {
-    const std::vector<double> seeds = read_seeds(in, rig, problem, table.row_count());
+    const std::vector<double> seeds = read_seeds(in, problem, table.row_count());
     request.mutable_seeds()->Assign(seeds.begin(), seeds.end());
   }
 
@@ -150,9 +150,9 @@ int run_ik_batch(Invocation& in, v1::SolveIkRequest problem) {
 
 int run_ik_path(Invocation& in, v1::SolveIkRequest problem,
                 const std::optional<v1::Retiming>& retiming) {
-  CsvTable table(in.text("--path"));
+  CsvTable table(in, "--path");
   const std::vector<double> times_s = take_times(table);
-  const std::vector<double> targets = read_targets(table, in.angle_unit_rad(), problem);
+  const std::vector<double> targets = read_targets(table, problem);
   v1::SolveIkPathRequest request;
   *request.mutable_problem() = problem;
   request.mutable_targets()->Assign(targets.begin(), targets.end());

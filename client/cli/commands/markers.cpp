@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "client/cli/command.h"
 #include "client/cli/flags/csv_table.h"
@@ -13,22 +12,24 @@ namespace rigcast::cli {
 namespace {
 
 // Those with these headings or, in a table without a header, all of them in order.
-std::vector<std::size_t> marker_columns(const CsvTable& table,
-                                        const std::vector<std::string>& headings) {
-  std::vector<std::size_t> columns(headings.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  if (table.header().empty() && table.column_count() == headings.size()) return columns;
+// The first three are a position.
+std::vector<CsvColumn> marker_columns(const CsvTable& table,
+                                      const std::vector<std::string>& headings) {
+  const bool in_order = table.header().empty() && table.column_count() == headings.size();
+  std::vector<CsvColumn> columns(headings.size());
   for (std::size_t i = 0; i < headings.size(); ++i) {
-    const auto column = table.find_column(headings[i]);
+    const Quantity quantity = i < 3 ? Quantity::kLength : Quantity::kPlain;
+    const std::optional<CsvColumn> column =
+        in_order ? table.at(i, quantity) : table.find(headings[i], quantity);
     if (!column) refuse("{} needs the columns {}", table.name(), fmt::join(headings, ", "));
     columns[i] = *column;
   }
   return columns;
 }
 
-void read_marker_rows(const Invocation& in, const std::vector<std::string>& headings,
+void read_marker_rows(Invocation& in, const std::vector<std::string>& headings,
                       google::protobuf::RepeatedField<float>& out) {
-  const CsvTable table(in.text("FILE"));
+  const CsvTable table(in, "FILE");
   for (const double number : table.take_numbers(marker_columns(table, headings))) {
     out.Add(static_cast<float>(number));
   }
@@ -65,7 +66,7 @@ int show_marker(Invocation& in, v1::Marker marker) {
 }
 
 int run_marker_points(Invocation& in) {
-  const CsvTable table(in.text("FILE"));
+  const CsvTable table(in, "FILE");
   std::vector<std::string> headings = {"x", "y", "z"};
   if (table.find_column("r") || (table.header().empty() && table.column_count() == 6)) {
     headings.insert(headings.end(), {"r", "g", "b"});

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "client/cli/command.h"
+#include "client/cli/flags/csv_table.h"
 #include "client/cli/flags/input_lines.h"
 #include "client/cli/flags/joint_state_lines.h"
 #include "client/cli/joints.h"
@@ -35,17 +36,24 @@ class ReplayClock {
   std::optional<double> offset_s_;
 };
 
-void convert_angles(const RigLayout& rig, JointStateLine& state) {
+// Also takes the units off a table's headings.
+void convert_to_api_units(const RigLayout& rig, const CsvUnits& units, JointStateLine& state) {
   for (std::size_t i = 0; i < state.names.size(); ++i) {
-    if (const v1::JointLayout* joint = rig.find_joint(state.names[i])) {
-      state.positions[i] *= rig.unit(*joint, 0);
-    }
+    std::string& name = state.names[i];
+    const table::Heading heading =
+        rig.find_joint(name) != nullptr ? table::Heading{name, {}} : table::split_heading(name);
+    const v1::JointLayout* joint = rig.find_joint(std::string(heading.name));
+    if (joint == nullptr) continue;
+    state.positions[i] *= in_context(
+        "column", name, [&] { return units.factor(heading.unit, quantity_of(*joint, 0)); });
+    name = joint->joint();
   }
 }
 
 // Returns how many states there were.
 std::size_t send_states(Invocation& in, client::JointStream& stream) {
   const RigLayout rig(in);
+  const CsvUnits units(in);
   InputLines input([&stream] { return stream.done(); });
   JointStateLines lines;
   ReplayClock clock;
@@ -56,7 +64,7 @@ std::size_t send_states(Invocation& in, client::JointStream& stream) {
     try {
       std::optional<JointStateLine> state = lines.read(*line);
       if (!state) continue;
-      convert_angles(rig, *state);
+      convert_to_api_units(rig, units, *state);
       if (state->time_s && !in.has("--no-wait")) clock.wait_for(*state->time_s);
       stream.send(state->names, state->positions);
       ++count;

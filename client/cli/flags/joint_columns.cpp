@@ -6,32 +6,33 @@
 
 namespace rigcast::cli {
 
-std::vector<double> read_joint_columns(const CsvTable& table, const RigLayout& rig,
+std::vector<double> read_joint_columns(const CsvTable& table,
                                        const std::vector<v1::JointLayout>& joints) {
-  std::vector<std::size_t> columns;
-  std::vector<double> units;
+  std::vector<CsvColumn> columns;
   for (const v1::JointLayout& joint : joints) {
     int index = 0;
     for (const std::string& name : column_names(joint)) {
-      const auto column = table.header().empty() ? columns.size() : table.find_column(name);
+      const Quantity quantity = quantity_of(joint, index++);
+      const std::optional<CsvColumn> column =
+          table.header().empty() ? table.at(columns.size(), quantity) : table.find(name, quantity);
       if (!column) refuse("{} has no column '{}'", table.name(), name);
       columns.push_back(*column);
-      units.push_back(rig.unit(joint, index++));
     }
   }
   if (table.header().empty() && table.column_count() != columns.size()) {
     refuse("{} has {} numbers a row where {} are needed; add a header that names the joints",
            table.name(), table.column_count(), columns.size());
   }
-  std::vector<double> numbers = table.take_numbers(columns);
-  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] *= units[i % units.size()];
-  return numbers;
+  return table.take_numbers(columns);
 }
 
 std::vector<v1::JointLayout> joints_in(const CsvTable& table, const RigLayout& rig) {
   std::vector<v1::JointLayout> joints;
-  const auto is_a_column = [&table](const std::string& name) {
-    return table.find_column(name).has_value();
+  const auto is_a_column = [&](const std::string& name) {
+    const auto column = table.find_column(name);
+    // The column "finger (left)" is not that of "finger" if a joint has its whole name.
+    return column && (table.unit_of(*column, name).empty() ||
+                      rig.find_joint(table.header()[*column]) == nullptr);
   };
   for (const v1::NodeInfo& node : rig.description().nodes()) {
     if (node.layout().width() > 0 &&

@@ -12,7 +12,7 @@ std::vector<v1::JointLayout> joints_in(const CsvTable& table, const RigLayout& r
 
 // The packed numbers of some joints, row after row, in the API's units. Columns are found by
 // column_names(); a table without a header must have just those columns, in order.
-std::vector<double> read_joint_columns(const CsvTable& table, const RigLayout& rig,
+std::vector<double> read_joint_columns(const CsvTable& table,
                                        const std::vector<v1::JointLayout>& joints);
 
 }  // namespace rigcast::cli

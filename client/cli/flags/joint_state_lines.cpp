@@ -9,6 +9,7 @@
 #include "common/base/error.h"
 #include "common/base/number.h"
 #include "common/table/csv_table.h"
+#include "common/table/units.h"
 
 namespace rigcast::cli {
 namespace {
@@ -63,7 +64,7 @@ bool starts_with_a_number(std::string_view line) {
 std::optional<JointStateLine> JointStateLines::read(const std::string& line) {
   const bool is_json = line.starts_with('{');
   if (!is_json && !has_states_ && !starts_with_a_number(line)) {
-    header_ = line;
+    header_ = table::is_row_of_units(line, header_) ? header_ + "\n" + line : line;
     return std::nullopt;
   }
   has_states_ = true;
@@ -72,21 +73,26 @@ std::optional<JointStateLine> JointStateLines::read(const std::string& line) {
 
 JointStateLine JointStateLines::read_row(const std::string& line) const {
   if (header_.empty()) refuse("it is not JSON, and no header that names the joints came before it");
+  JointStateLine state;
+  std::optional<std::size_t> time;
   try {
     const table::CsvTable row("the table", header_ + "\n" + line);
     std::vector<std::size_t> columns(row.header().size());
     std::iota(columns.begin(), columns.end(), 0);
-    JointStateLine state{row.header(), row.numbers(columns)};
-    if (const auto time = row.find_column("time")) {
-      state.time_s = state.positions[*time];
-      state.names.erase(state.names.begin() + *time);
-      state.positions.erase(state.positions.begin() + *time);
-    }
-    return state;
+    state = {row.header(), row.numbers(columns)};
+    time = row.find_column("time");
   } catch (const Error&) {
     // The table's own message would count lines from its header.
     refuse("it needs one number for each column of the header '{}'", header_);
   }
+  if (!time) return state;
+  const std::string_view unit = table::split_heading(state.names[*time]).unit;
+  state.time_s = state.positions[*time] * in_context("column", state.names[*time], [&] {
+                   return unit.empty() ? 1 : table::unit_factor(unit, table::Quantity::kTime, 0);
+                 });
+  state.names.erase(state.names.begin() + *time);
+  state.positions.erase(state.positions.begin() + *time);
+  return state;
 }
 
 }  // namespace rigcast::cli

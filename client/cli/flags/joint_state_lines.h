@@ -7,7 +7,7 @@
 namespace rigcast::cli {
 
 struct JointStateLine {
-  std::vector<std::string> names;
+  std::vector<std::string> names;  // A table's may end in a unit.
   std::vector<double> positions;
   std::optional<double> time_s;  // From a table's column "time".
 };
@@ -22,7 +22,7 @@ class JointStateLines {
  private:
   [[nodiscard]] JointStateLine read_row(const std::string& line) const;
 
-  std::string header_;
+  std::string header_;  // With any row of units.
   bool has_states_ = false;
 };
 

@@ -1,7 +1,6 @@
 #include "client/cli/flags/target_columns.h"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 
 #include "client/cli/flags/goals.h"
@@ -11,7 +10,7 @@
 namespace rigcast::cli {
 namespace {
 
-using Columns = std::vector<std::size_t>;
+using Columns = std::vector<CsvColumn>;
 
 // Each is empty if the table has nothing of the kind.
 struct GoalColumns {
@@ -21,28 +20,28 @@ struct GoalColumns {
 
 // All of them or none.
 Columns find_columns(const CsvTable& table, const std::string& prefix,
-                     const std::vector<std::string>& names) {
+                     const std::vector<std::string>& names, Quantity quantity) {
   Columns columns;
   std::string missing;
   for (const std::string& name : names) {
-    if (const auto column = table.find_column(prefix + name)) {
+    if (const auto column = table.find(prefix + name, quantity)) {
       columns.push_back(*column);
     } else {
       missing = prefix + name;
     }
   }
   if (!columns.empty() && !missing.empty()) {
-    refuse("{} has a column '{}' but none named '{}'", table.name(), table.header()[columns[0]],
-           missing);
+    refuse("{} has a column '{}' but none named '{}'", table.name(),
+           table.header()[columns[0].index], missing);
   }
   return columns;
 }
 
 GoalColumns find_goal_columns(const CsvTable& table, const std::string& prefix) {
-  GoalColumns found{find_columns(table, prefix, {"x", "y", "z"}),
-                    find_columns(table, prefix, {"qx", "qy", "qz", "qw"})};
+  GoalColumns found{find_columns(table, prefix, {"x", "y", "z"}, Quantity::kLength),
+                    find_columns(table, prefix, {"qx", "qy", "qz", "qw"}, Quantity::kPlain)};
   if (found.rotation.empty())
-    found.rotation = find_columns(table, prefix, {"roll", "pitch", "yaw"});
+    found.rotation = find_columns(table, prefix, {"roll", "pitch", "yaw"}, Quantity::kAngle);
   return found;
 }
 
@@ -79,8 +78,7 @@ std::vector<GoalColumns> match_order(const CsvTable& table, v1::SolveIkRequest& 
   std::size_t next = 0;
   const auto take = [&next](std::size_t count) {
     Columns columns(count);
-    std::iota(columns.begin(), columns.end(), next);
-    next += count;
+    for (CsvColumn& column : columns) column.index = next++;
     return columns;
   };
   std::vector<GoalColumns> matches;
@@ -92,7 +90,7 @@ std::vector<GoalColumns> match_order(const CsvTable& table, v1::SolveIkRequest& 
 }
 
 // Appends one goal's targets for one row, taking its numbers off the front of `numbers`.
-void append_targets(const v1::Goal& goal, const GoalColumns& columns, double angle_unit_rad,
+void append_targets(const v1::Goal& goal, const GoalColumns& columns,
                     std::span<const double>& numbers, std::vector<double>& out) {
   const TargetShape shape = target_shape(goal);
   if (shape.vector) {
@@ -102,7 +100,7 @@ void append_targets(const v1::Goal& goal, const GoalColumns& columns, double ang
   }
   if (shape.rotation) {
     v1::Quaternion q = goal.pose().rotation();
-    if (columns.rotation.size() == 3) q = quaternion_from_rpy(numbers, angle_unit_rad);
+    if (columns.rotation.size() == 3) q = quaternion_from_rpy(numbers, /*angle_unit_rad=*/1);
     if (columns.rotation.size() == 4) q = to_quaternion(numbers);
     if (q.x() == 0 && q.y() == 0 && q.z() == 0 && q.w() == 0) refuse("the quaternion is all zeros");
     out.insert(out.end(), {q.x(), q.y(), q.z(), q.w()});
@@ -112,8 +110,7 @@ void append_targets(const v1::Goal& goal, const GoalColumns& columns, double ang
 
 }  // namespace
 
-std::vector<double> read_targets(const CsvTable& table, double angle_unit_rad,
-                                 v1::SolveIkRequest& problem) {
+std::vector<double> read_targets(const CsvTable& table, v1::SolveIkRequest& problem) {
   const std::vector<GoalColumns> matches =
       table.header().empty() ? match_order(table, problem) : match_header(table, problem);
   Columns all;
@@ -129,7 +126,7 @@ std::vector<double> read_targets(const CsvTable& table, double angle_unit_rad,
   for (std::size_t row = 0; row < table.row_count(); ++row) {
     try {
       for (int i = 0; i < problem.goals_size(); ++i) {
-        append_targets(problem.goals(i), matches[i], angle_unit_rad, rest, targets);
+        append_targets(problem.goals(i), matches[i], rest, targets);
       }
     } catch (const Error& error) {
       refuse("{}, line {}: {}", table.name(), table.line_of(row), error.what());

@@ -3,9 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
-#include <numbers>
 #include <optional>
 #include <span>
 #include <utility>
@@ -14,37 +12,28 @@
 #include "common/formats/reading/text.h"
 #include "common/table/csv_table.h"
 #include "common/table/headings.h"
+#include "common/table/units.h"
 
 namespace rigcast::formats {
 namespace {
 
 struct CsvSource {
   std::size_t column = 0;
-  bool degrees = false;
+  double factor = 1;  // From the column's unit to the rig's.
 };
 
 // The column of each number of a pose that has one, by its place in the pose.
 using CsvSources = std::map<int, CsvSource>;
 
-// Takes a unit such as "(deg)" off the end of a heading, and says whether it is there.
-bool take_unit(std::string_view& heading, std::string_view unit) {
-  for (const std::string& suffix : {fmt::format("({})", unit), fmt::format("[{}]", unit)}) {
-    if (heading.size() <= suffix.size()) continue;
-    if (!equal_ignoring_case(heading.substr(heading.size() - suffix.size()), suffix)) continue;
-    heading = trim(heading.substr(0, heading.size() - suffix.size()));
-    return true;
-  }
-  return false;
-}
-
 bool is_time_heading(std::string_view heading) {
-  take_unit(heading, "s");
-  return equal_ignoring_case(heading, kTimeHeading);
+  return equal_ignoring_case(table::split_heading(heading).name, kTimeHeading);
 }
 
-std::string in_lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
+table::Quantity csv_quantity(const Joint& joint, int index) {
+  if (is_angle(joint, index)) return table::Quantity::kAngle;
+  const bool is_length = joint.kind == JointKind::kPrismatic || joint.kind == JointKind::kPlanar ||
+                         index < channel_slice(joint, Channel::kTranslation).width;
+  return is_length ? table::Quantity::kLength : table::Quantity::kPlain;
 }
 
 // The headings that a skeleton's numbers may have.
@@ -60,33 +49,39 @@ class CsvHeadings {
         } else {
           index_.add(heading, static_cast<int>(numbers_.size()));
           numbers_.push_back({&joint, index});
-          spellings_[in_lower_case(heading)].push_back(heading);
+          spellings_[lower_case(heading)].push_back(heading);
         }
         ++index;
       }
     }
   }
 
-  // The place in a pose of the number that has this heading, and whether it is in degrees.
-  [[nodiscard]] std::pair<int, bool> find(std::string_view heading) const {
+  // The place in a pose of the number that has this heading, and the factor for its unit.
+  [[nodiscard]] std::pair<int, double> find(std::string_view heading) const {
     const auto known = [&] { return index_.find(std::string(heading)) >= 0; };
     // A spreadsheet may keep the apostrophe that marks a cell as text, or drop it.
     if (heading.starts_with('\'')) {
       const std::string_view bare = trim(heading.substr(1));
       if (!known() || index_.find(std::string(bare)) >= 0) heading = bare;
     }
-    const bool degrees = !known() && take_unit(heading, "deg");
-    if (!known() && !degrees) take_unit(heading, "rad");
+    std::string_view unit;
+    if (!known() && !spellings_.contains(lower_case(heading))) {
+      const table::Heading split = table::split_heading(heading);
+      heading = split.name;
+      unit = split.unit;
+    }
     std::string name(heading);
     if (!known()) {
       refuse_whole_joint(name);
-      const auto others = spellings_.find(in_lower_case(name));
+      const auto others = spellings_.find(lower_case(name));
       if (others != spellings_.end() && others->second.size() == 1) name = others->second.front();
     }
     const Number& number = numbers_[index_.at(name)];
     if (number.joint == nullptr) refuse("it could belong to either of two joints");
-    if (degrees && !is_angle(*number.joint, number.index)) refuse("it is not an angle");
-    return {number.joint->offset + number.index, degrees};
+    const int place = number.joint->offset + number.index;
+    if (unit.empty()) return {place, 1};
+    return {place, table::unit_factor(unit, csv_quantity(*number.joint, number.index),
+                                      skeleton_.rig->metres_per_unit)};
   }
 
  private:
@@ -121,8 +116,8 @@ CsvSources match_csv_columns(const table::CsvTable& csv, std::size_t time_column
     const std::string& heading = csv.header()[column];
     if (column == time_column || heading.empty()) continue;
     try {
-      const auto [place, degrees] = headings.find(heading);
-      if (!sources.try_emplace(place, CsvSource{column, degrees}).second) refuse("it comes twice");
+      const auto [place, factor] = headings.find(heading);
+      if (!sources.try_emplace(place, CsvSource{column, factor}).second) refuse("it comes twice");
     } catch (const Error& error) {
       refuse("{}, column {}: {}", csv.name(), excerpt(heading), error.what());
     }
@@ -134,9 +129,13 @@ CsvSources match_csv_columns(const table::CsvTable& csv, std::size_t time_column
 std::vector<double> read_csv_times(const table::CsvTable& csv, std::span<const double> numbers,
                                    std::size_t time_column) {
   const std::size_t stride = numbers.size() / csv.row_count();
+  const std::string_view unit = csv.unit_of(time_column, kTimeHeading);
+  const double unit_s = in_context(csv.name() + ", column", csv.header()[time_column], [&] {
+    return unit.empty() ? 1 : table::unit_factor(unit, table::Quantity::kTime, 0);
+  });
   std::vector<double> times_s;
   for (std::size_t row = 0; row < csv.row_count(); ++row) {
-    const double time_s = numbers[row * stride];
+    const double time_s = numbers[row * stride] * unit_s;
     if (row > 0 && time_s <= times_s.back()) {
       refuse("{}, line {}, column '{}': times must increase, but {} comes after {}", csv.name(),
              csv.line_of(row), csv.header()[time_column], time_s, times_s.back());
@@ -174,8 +173,8 @@ class CsvClipReader {
     std::vector<double> key(&skeleton_.rest_pose[first], &skeleton_.rest_pose[first] + slice.width);
     for (std::size_t row = 0; row < times_s_.size(); ++row) {
       for (auto source = begin; source != end; ++source) {
-        key[source->first - first] = numbers_[row * (1 + sources_.size()) + source->second.column] *
-                                     (source->second.degrees ? std::numbers::pi / 180 : 1);
+        key[source->first - first] =
+            numbers_[row * (1 + sources_.size()) + source->second.column] * source->second.factor;
       }
       track.values.insert(track.values.end(), key.begin(), key.end());
     }

@@ -55,10 +55,9 @@ int run_bake_path(Invocation& in) {
   v1::BakeClipRequest::TimedPath& path = *request.mutable_path();
   *path.mutable_problem() = read_problem(in);
 
-  CsvTable table(in.text("--csv"));
-  const std::vector<double> times_s = table.take_column("time");
-  const std::vector<double> targets =
-      read_targets(table, in.angle_unit_rad(), *path.mutable_problem());
+  CsvTable table(in, "--csv");
+  const std::vector<double> times_s = table.take_times_s();
+  const std::vector<double> targets = read_targets(table, *path.mutable_problem());
   path.mutable_times()->Assign(times_s.begin(), times_s.end());
   path.mutable_targets()->Assign(targets.begin(), targets.end());
   return send_bake(in, request);

@@ -52,6 +52,31 @@ TEST_F(Cli, CsvGivesTheSameAnswersHoweverItWasSaved) {
   }
 }
 
+TEST_F(Cli, UnitsInTheHeaderOrBelowItAreConverted) {
+  server.load("cm", R"(metres_per_unit: 0.01
+    nodes { name: "slide" joint { prismatic { axis { x: 1 } } } }
+    nodes { name: "turn" parent: "slide" joint { revolute {} } })");
+  for (const char* saved :
+       {"x (m),y [mm],z(in),roll (rad),pitch,Yaw [deg]\n0.25,0,0,0,0,90\n",
+        "name;x;y;z;roll;pitch;yaw\n;mm;mm;mm;deg;deg;\u00B0\na;250;0;0;0;0;90\n"}) {
+    const auto answer = leading_numbers(out({"ik", "cm", "turn", "--csv", "-"}, saved), 2).at(0);
+    EXPECT_NEAR(answer[0], 25, 1e-3) << saved;
+    EXPECT_NEAR(answer[1], kPi / 2, 1e-3) << saved;
+  }
+  const std::string joints = "time,slide,turn\nms,mm,rad\n0,250,1\n";
+  const auto frame =
+      leading_numbers(out({"fk", "cm", "turn", "--csv", "-", "--degrees"}, joints), 7).at(0);
+  EXPECT_NEAR(frame[0], 25, 1e-9);
+  EXPECT_NEAR(frame[6], std::cos(0.5), 1e-9);
+  out({"stream", "cm", "--keep"}, joints);
+  EXPECT_THAT(out({"get", "cm"}), ContainsRegex("slide +25\nturn +1\n"));
+  out({"bake", "path", "cm", "slide", "--csv", "-", "--name", "go"},
+      "time (ms),x,y,z\n0,0,0,0\n1500,1,0,0\n");
+  EXPECT_THAT(out({"clip", "list", "cm"}), ContainsRegex("go +0 +1.5 "));
+  EXPECT_THAT(failure({"ik", "cm", "turn", "--csv", "-"}, "x,y,z\nm,m,ell\n1,0,0\n"),
+              HasSubstr("column 'z (ell)': the unit 'ell' is unknown"));
+}
+
 TEST_F(Cli, DoubtfulCsvIsRefusedWithItsPlace) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"x,y,z\n1,1,0\n1,oops,0\n", "line 3, column 'y': 'oops'"},
@@ -64,6 +89,8 @@ TEST_F(Cli, DoubtfulCsvIsRefusedWithItsPlace) {
       {"x,y,z,qx,qy,qz\n1,1,0,0,0,0\n", "none named 'qw'"},
       {"x,y,z,qx,qy,qz,qw\n1,1,0,0,0,0,0\n", "line 2: the quaternion is all zeros"},
       {"x,y,z,x\n1,1,0,2\n", "two columns"},
+      {"x (deg),y,z\n1,1,0\n", "it is not an angle"},
+      {"x (mm),y,z\n1,1,0\n", "'mm' cannot be converted"},
       {"7,1,1,0\n", "4 numbers"},
       {"a,b,c\n1,1,0\n", "name them x, y, z"},
       {"x,y,z\n", "no rows"},

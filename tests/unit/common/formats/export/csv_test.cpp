@@ -93,6 +93,23 @@ TEST_F(CsvClip, TakesDegreesByHeadingAndLeavesUnlistedNumbersAtRest) {
   EXPECT_THAT(read[1].values, testing::ElementsAre(3, 0, 7));
 }
 
+TEST_F(CsvClip, ConvertsTheUnitsOfItsHeaderOrOfARowBelowIt) {
+  EXPECT_REFUSED(tracks("time,body.x (mm)\n0,1\n"), "so 'mm' cannot be converted");
+  Rig in_centimetres = *arm_.skeleton.rig;
+  in_centimetres.metres_per_unit = 0.01;
+  arm_.skeleton = compile(in_centimetres);
+  for (const char* text : {"Time [ms],elbow(\u00B0),body.x (mm)\n500,90,30\n",
+                           "Take one\ntime;elbow;body.x\nms;[deg];MM\n500;90;30\n"}) {
+    const std::vector<Track> read = tracks(text);
+    ASSERT_EQ(read.size(), 2);
+    EXPECT_THAT(read[0].times_s, testing::ElementsAre(0.5));
+    EXPECT_DOUBLE_EQ(read[0].values.at(0), std::numbers::pi / 2);
+    EXPECT_DOUBLE_EQ(read[1].values.at(0), 3);
+  }
+  EXPECT_REFUSED(tracks("time,elbow\ns,gon\n0,1\n"), "the unit 'gon' is unknown");
+  EXPECT_REFUSED(tracks("time (frames),elbow\n0,1\n"), "the unit 'frames' is unknown");
+}
+
 TEST_F(CsvClip, WarnsOfWhatLooksLikeDegrees) {
   EXPECT_THAT(import_csv(arm_.skeleton, "time,elbow\n0,90\n").warnings,
               testing::ElementsAre(testing::HasSubstr("angles are radians unless")));
