@@ -3,10 +3,14 @@
 #include <grpcpp/grpcpp.h>
 #include <utf8cpp/utf8.h>
 
+#include <algorithm>
 #include <set>
 
 #include "client/retry.h"
+#include "client/xacro/xacro.h"
+#include "common/base/text.h"
 #include "common/files/locate.h"
+#include "common/files/xml_peek.h"
 #include "rigcast/v1/asset_service.grpc.pb.h"
 
 namespace rigcast::client {
@@ -34,11 +38,28 @@ class FileSender {
     }
   }
 
+  std::string read(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!options_.xacro || !std::filesystem::equivalent(path, options_.xacro->path, ignored)) {
+      return files::read_model(path);
+    }
+    XacroOutput output = run_xacro(*options_.xacro, options_.call.stop);
+    xacro_warning_ = std::move(output.warning);
+    return std::move(output.text);
+  }
+
   template <class Response, class Request>
   Response call(Request& request) {
+    if constexpr (requires { request.mutable_options(); }) {
+      if (options_.reading.ByteSizeLong() > 0)
+        request.mutable_options()->MergeFrom(options_.reading);
+    }
     while (true) {
       auto response = client_.call<Response>(request, options_.call);
-      if (response.needed_files().empty()) return response;
+      if (response.needed_files().empty()) {
+        if (!xacro_warning_.empty()) response.add_warnings(xacro_warning_);
+        return response;
+      }
       for (const std::string& name : response.needed_files())
         supply(name, *request.mutable_files());
     }
@@ -49,23 +70,19 @@ class FileSender {
     if (!asked_.insert(name).second) {
       throw RpcError(grpc::INTERNAL, "the server asked twice for the file '" + name + "'");
     }
-    files::Upload upload;
-    locator_.fetch({name}, upload);
-    if (upload.contents.contains(name)) {
-      add(name, std::move(upload.contents[name]), files);
-      return;
-    }
+    const files::Location location = locator_.find(name);
+    if (location.path) return add(name, read(*location.path), files);
     v1::SourceFile& file = *files.Add();
     file.set_name(name);
     auto& missing = *file.mutable_missing();
-    for (const std::string& path : upload.missing[name])
-      missing.add_tried(utf8::replace_invalid(path));
+    for (const std::string& path : location.tried) missing.add_tried(utf8::replace_invalid(path));
   }
 
   const Client& client_;
   const FileOptions& options_;
   files::Locator locator_;
   std::set<std::string> asked_;
+  std::string xacro_warning_;
   std::size_t inline_room_ = kChunkBytes;  // Small files ride in the request, saving a call each.
 };
 
@@ -75,8 +92,16 @@ Response call_with_model(const Client& client, const std::filesystem::path& mode
   FileSender sender(client, model.parent_path(), options);
   // A file's name may be any bytes, but the API's strings are UTF-8.
   request.set_file(utf8::replace_invalid(model.filename().string()));
-  sender.add(request.file(), files::read_model(model), *request.mutable_files());
+  sender.add(request.file(), sender.read(model), *request.mutable_files());
   return sender.call<Response>(request);
+}
+
+// The server chooses a text's format, and the default name of its rig, by such a name.
+std::string file_name_for_text(std::string_view text) {
+  const bool is_mjcf = files::xml_root_tag(text) == "mujoco";
+  std::string name = printable(files::xml_root_attribute(text, is_mjcf ? "model" : "name"));
+  std::ranges::replace(name, '/', '_');
+  return (name.empty() ? "robot" : name) + (is_mjcf ? ".xml" : ".urdf");
 }
 
 }  // namespace
@@ -114,7 +139,19 @@ std::string download_asset(const Client& client, const std::string& hash,
 
 v1::LoadRigResponse load_rig(const Client& client, const std::filesystem::path& model,
                              v1::LoadRigRequest request, const FileOptions& options) {
+  if (options.xacro && request.rig().empty()) {
+    request.set_rig(utf8::replace_invalid(default_rig_name(model)));
+  }
   return call_with_model<v1::LoadRigResponse>(client, model, request, options);
+}
+
+v1::LoadRigResponse load_rig_text(const Client& client, std::string text,
+                                  v1::LoadRigRequest request, const std::filesystem::path& folder,
+                                  const FileOptions& options) {
+  FileSender sender(client, folder, options);
+  request.set_file(file_name_for_text(text));
+  sender.add(request.file(), std::move(text), *request.mutable_files());
+  return sender.call<v1::LoadRigResponse>(request);
 }
 
 v1::AddClipResponse add_clip(const Client& client, const std::filesystem::path& file,

@@ -3,6 +3,7 @@
 #include <exception>
 #include <variant>
 
+#include "client/xacro/xacro.h"
 #include "common/base/controls.h"
 #include "viewer/app/headless.h"
 #include "viewer/app/options.h"
@@ -15,8 +16,10 @@ int main(int argc, char** argv) {
     auto parsed = viewer::parse_options(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
     auto& options = std::get<viewer::Options>(parsed);
-    const viewer::Launch launch =
-        viewer::launch(options.rig, options.connection, !options.screenshot && !options.recording);
+    const viewer::Launch launch = viewer::launch(
+        options.rig, options.connection,
+        rigcast::client::with_xacro(options.files, options.rig, options.xacro_arguments),
+        !options.screenshot && !options.recording);
     options.rig = launch.rig;
     options.connection = launch.connection;
     options.join_command = launch.join_command;

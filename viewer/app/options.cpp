@@ -18,6 +18,7 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   rigcast-viewer robot.urdf
+  rigcast-viewer ur.urdf.xacro name:=ur ur_type:=ur5e
   rigcast-viewer panda
   rigcast-viewer panda --screenshot panda.png --size 1920x1080
   rigcast-viewer fox --view left --orthographic --show bones --hide grid
@@ -132,6 +133,28 @@ void add_clip_flags(CLI::App& app, Options& options) {
   time->type_name("SECONDS")->group("Clips")->needs(clip)->excludes(record);
 }
 
+void add_file_flags(CLI::App& app, Options& options) {
+  client::FileOptions& files = options.files;
+  app.add_option("ARG", options.xacro_arguments, "name:=value, for a .xacro file")->type_name("");
+  app.add_option_function<std::vector<std::string>>(
+         "--package-path",
+         [&files](const std::vector<std::string>& paths) {
+           files.package_paths.assign(paths.begin(), paths.end());
+         },
+         "A package, or a folder with packages below it; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("DIR")
+      ->group("Files");
+  app.add_flag_callback(
+         "--safety-limits", [&files] { files.reading.set_safety_limits(true); },
+         "URDF: narrow joint limits to those of safety_controller")
+      ->group("Files");
+  app.add_flag_callback(
+         "--keep-gltf-axes", [&files] { files.reading.set_keep_gltf_axes(true); },
+         "URDF: do not turn glTF meshes from y up to z up")
+      ->group("Files");
+}
+
 void check_clip_flags(const Options& options) {
   if (options.clip && !options.recording && !options.screenshot) {
     throw CLI::ValidationError("--clip", "it needs --record or --screenshot");
@@ -153,6 +176,10 @@ void check_clip_flags(const Options& options) {
 
 void check_together(const Options& options) {
   check_clip_flags(options);
+  if (!options.xacro_arguments.empty() && files::extension_of(options.rig) != ".xacro") {
+    throw CLI::ValidationError(options.xacro_arguments.front(),
+                               "only a .xacro file takes arguments");
+  }
   const Viewpoint& viewpoint = options.viewpoint;
   if (viewpoint.up && viewpoint.up->squaredNorm() == 0) {
     throw CLI::ValidationError("--up", "it must not be zero");
@@ -191,6 +218,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   app.add_option_function<std::string>(
          "--widget-report", [&options](const std::string& file) { options.widget_report = file; })
       ->group("");
+  add_file_flags(app, options);
   add_clip_flags(app, options);
   add_camera_flags(app, options.viewpoint);
   add_looks_flags(app, options);

@@ -8,6 +8,7 @@
 
 #include <vector>
 #include "client/client.h"
+#include "client/transfer.h"
 #include "viewer/render/picture.h"
 #include "viewer/render/quality.h"
 #include "viewer/scene/camera/navigation.h"
@@ -16,7 +17,9 @@
 namespace rigcast::viewer {
 
 struct Options {
-  std::string rig;  // Empty takes the server's first.
+  std::string rig;                           // Empty takes the server's first.
+  std::vector<std::string> xacro_arguments;  // For the file that `rig` names.
+  client::FileOptions files;                 // For it, and for those that are opened later.
   client::ConnectOptions connection;
   std::string join_command;  // The command that joins a private server, if one was started.
   bool has_kept_server = false;

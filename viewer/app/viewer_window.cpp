@@ -79,6 +79,7 @@ class ViewerWindow {
         poser_(session_, viewport_, Window::wake) {
     session_.select(options.selected_node);
     session_.set_join_command(options.join_command);
+    session_.set_file_options(options.files);
     if (options.has_kept_server)
       session_.set_rig_namer([](const std::filesystem::path& file) {
         return kept_rig_name(kept_work_folder(), file);

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "client/transfer.h"
+#include "client/xacro/xacro.h"
 #include "common/base/address.h"
 #include "common/base/controls.h"
 #include "common/files/examples.h"
@@ -45,12 +46,12 @@ Presence look_for(const client::Client& client, const std::string& rig) {
 
 // Returns the warnings.
 std::vector<std::string> load_model(const client::Client& client, const std::filesystem::path& file,
-                                    const std::string& rig) {
+                                    const std::string& rig, const client::FileOptions& options) {
   v1::LoadRigRequest request;
   request.set_rig(rig);
   request.set_replace(true);
   request.set_keep_work(true);
-  const v1::LoadRigResponse reply = client::load_rig(client, file, request);
+  const v1::LoadRigResponse reply = client::load_rig(client, file, request, options);
   for (const std::string& warning : reply.warnings()) {
     fmt::print(stderr, "rigcast-viewer: warning: {}\n", escape_controls(warning));
   }
@@ -76,7 +77,7 @@ Launch start_server(const std::string& rig, const std::string& user, bool keeps_
 }  // namespace
 
 Launch launch(const std::string& rig_or_file, const client::ConnectOptions& connection,
-              bool is_for_window) {
+              const client::FileOptions& file_options, bool is_for_window) {
   const std::filesystem::path file = files::or_installed_example(rig_or_file);
   if (!names_a_file(file)) return {rig_or_file, connection};
 
@@ -88,10 +89,12 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
     throw std::runtime_error(fmt::format("there is no file '{}'", rig_or_file));
   }
 
-  const std::string rig = file.stem();
+  const std::string rig = client::default_rig_name(file);
   if (const Presence presence = look_for(client, rig); presence != Presence::kNoServer) {
     const bool replace = presence == Presence::kRig;
-    Launch joined{.rig = rig, .connection = connection, .warnings = load_model(client, file, rig)};
+    Launch joined{.rig = rig,
+                  .connection = connection,
+                  .warnings = load_model(client, file, rig, file_options)};
     fmt::print(stderr, "rigcast-viewer: {} '{}' on the server at {}{}\n",
                replace ? "replaced" : "loaded", rig, server, replace ? ", keeping its clips" : "");
     return joined;
@@ -100,7 +103,8 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
   Launch started = start_server(is_for_window ? kept_rig_name(kept_work_folder(), file) : rig,
                                 connection.user, is_for_window);
   const std::string& address = started.connection.server;
-  started.warnings = load_model(client::Client(started.connection), file, started.rig);
+  started.warnings =
+      load_model(client::Client(started.connection), file, started.rig, file_options);
   fmt::print(stderr,
              "rigcast-viewer: no server answers at {}, so this is a private one. It ends with the "
              "viewer and keeps {}.\n"

@@ -6,6 +6,7 @@
 #include <vector>
 #include "client/client.h"
 #include "client/private_server.h"
+#include "client/transfer.h"
 #include "viewer/launch/kept_server.h"
 
 namespace rigcast::viewer {
@@ -25,6 +26,6 @@ struct Launch {
 // that rig's clips: into the server if that answers, else into a private one. Says what it did on
 // standard error.
 Launch launch(const std::string& rig_or_file, const client::ConnectOptions& connection,
-              bool is_for_window);
+              const client::FileOptions& file_options, bool is_for_window);
 
 }  // namespace rigcast::viewer

@@ -4,6 +4,8 @@
 
 #include <system_error>
 
+#include "client/xacro/xacro.h"
+
 namespace rigcast::viewer {
 
 namespace fs = std::filesystem;
@@ -13,7 +15,7 @@ std::string kept_rig_name(const fs::path& folder, const fs::path& file) {
   const fs::path links = folder / "files";
   fs::create_directories(links);
   const fs::path target = fs::canonical(file);
-  const std::string stem = file.stem();
+  const std::string stem = client::default_rig_name(file);
   std::string free_name;
   std::error_code ignored;
   for (int count = 1;; ++count) {

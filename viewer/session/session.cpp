@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/transfer.h"
+#include "client/xacro/xacro.h"
 #include "common/kinematics/subtree.h"
 #include "viewer/session/call_queue.h"
 #include "viewer/session/collision_watch.h"
@@ -228,22 +228,26 @@ void Session::switch_rig(const std::string& rig) {
   if (!rig_.empty()) select(-1);
 }
 
-void Session::load_file(const std::filesystem::path& file) {
+void Session::load_file(const std::filesystem::path& file,
+                        std::vector<std::string> xacro_arguments) {
   if (view_only()) {
     say("Your token lets you watch, but not load files", true);
     return;
   }
   say(fmt::format("Loading {}...", file.filename().string()));
   message_end_ = Clock::time_point::max();  // The result replaces it.
-  calls_->push(
-      [file, client = client_, before = lists_, namer = rig_namer_](const std::stop_token& stop) {
-        v1::LoadRigRequest request;
-        if (namer) request.set_rig(namer(file));
-        request.set_replace(true);
-        request.set_keep_work(true);
-        const auto reply = client::load_rig(client, file, request, {.call = {.stop = stop}});
-        return CallResult{.text = describe_load(reply, *before), .loaded_rig = reply.rig().name()};
-      });
+  calls_->push([file, arguments = std::move(xacro_arguments), given = file_options_,
+                client = client_, before = lists_,
+                namer = rig_namer_](const std::stop_token& stop) {
+    client::FileOptions options = client::with_xacro(given, file, arguments);
+    options.call.stop = stop;
+    v1::LoadRigRequest request;
+    if (namer) request.set_rig(namer(file));
+    request.set_replace(true);
+    request.set_keep_work(true);
+    const auto reply = client::load_rig(client, file, request, options);
+    return CallResult{.text = describe_load(reply, *before), .loaded_rig = reply.rig().name()};
+  });
 }
 
 bool Session::has_pin(const std::string& name) const {

@@ -14,6 +14,7 @@
 
 #include "client/client.h"
 #include "client/mirror/mirror.h"
+#include "client/transfer.h"
 #include "common/humanoid/body/recognise.h"
 #include "rigcast/v1/pose_service.pb.h"
 
@@ -150,7 +151,9 @@ class Session {
 
   void switch_rig(const std::string& rig);
   // Loads a model, in place of any rig of its name but with its clips, and switches to it.
-  void load_file(const std::filesystem::path& file);
+  void load_file(const std::filesystem::path& file, std::vector<std::string> xacro_arguments = {});
+  // Where its packages are looked for, and how it is read.
+  void set_file_options(client::FileOptions options) { file_options_ = std::move(options); }
   // Chooses those names, on another thread. Default: the file's stem.
   using RigNamer = std::function<std::string(const std::filesystem::path&)>;
   void set_rig_namer(RigNamer namer) { rig_namer_ = std::move(namer); }
@@ -198,6 +201,7 @@ class Session {
   Clock::time_point message_end_;
   std::string join_command_;
   RigNamer rig_namer_;
+  client::FileOptions file_options_;
   bool changed_ = true;
 
   std::unique_ptr<RigFeed> feed_;

@@ -11,8 +11,8 @@ namespace rigcast::cli {
 namespace {
 
 int send_edits(Invocation& in, v1::EditRigRequest request, const std::filesystem::path& folder,
-               std::string_view what) {
-  const auto reply = client::edit_rig(in.client(), std::move(request), folder, file_options(in));
+               const client::FileOptions& options, std::string_view what) {
+  const auto reply = client::edit_rig(in.client(), std::move(request), folder, options);
   print_warnings(reply.warnings());
   return report_change(in, reply, what, reply.rig().revision());
 }
@@ -27,7 +27,8 @@ int run_edit(Invocation& in) {
     refuse("'{}' must hold one or more 'edits {{ ... }}' and nothing else", file);
   }
   const std::string what = "applied " + plural(request.edits_size(), "edit");
-  return send_edits(in, std::move(request), std::filesystem::path(file).parent_path(), what);
+  return send_edits(in, std::move(request), std::filesystem::path(file).parent_path(),
+                    file_options(in), what);
 }
 
 int run_material_set(Invocation& in) {
@@ -48,10 +49,12 @@ int run_material_remove(Invocation& in) {
 }
 
 int run_part_set(Invocation& in) {
-  v1::Edit edit;
-  edit.mutable_set_part()->set_name(in.text("NAME"));
-  edit.mutable_set_part()->set_file(in.text("FILE"));
-  return apply_edit(in, edit, fmt::format("set part '{}'", in.text("NAME")));
+  auto request = in.request<v1::EditRigRequest>();
+  v1::Part& part = *request.add_edits()->mutable_set_part();
+  part.set_name(in.text("NAME"));
+  part.set_file(in.text("FILE"));
+  return send_edits(in, std::move(request), ".", file_options(in, in.text("FILE")),
+                    fmt::format("set part '{}'", in.text("NAME")));
 }
 
 int run_part_remove(Invocation& in) {
@@ -82,7 +85,8 @@ Commands material_and_part_commands() {
       {"part", "Set and remove parts, which nodes instance", {}, {"part set cell arm arm.rig"}},
       {"part set",
        "Add a model file as a part, or replace the part of that name",
-       named + Parameters{{"FILE", "Any model file"}} + file_parameters() + change_parameters(),
+       named + Parameters{{"FILE", "Any model file"}} + xacro_parameter() + import_parameters() +
+           change_parameters(),
        {"part set cell robot panda.urdf", "node add cell left --part robot --translation 0,1,0"},
        run_part_set},
       {"part remove",
@@ -104,7 +108,7 @@ int apply_edit(Invocation& in, v1::Edit edit, std::string_view what) {
   auto request = in.request<v1::EditRigRequest>();
   edit.set_part(in.text("--in-part"));
   *request.add_edits() = std::move(edit);
-  return send_edits(in, std::move(request), ".", what);
+  return send_edits(in, std::move(request), ".", file_options(in), what);
 }
 
 v1::Range parse_range(std::string_view text, std::string_view what, double unit) {
@@ -126,7 +130,7 @@ Commands edit_commands() {
        rig_parameter() +
            Parameters{
                {"FILE", "'edits { ... }' in the syntax of .rig files; - is standard input"}} +
-           file_parameters() + change_parameters(),
+           import_parameters() + change_parameters(),
        {"edit arm changes.txt", "edit arm - <<< 'edits { remove_node { node: \"tool\" } }'"},
        run_edit});
   return commands;

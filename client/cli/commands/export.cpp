@@ -42,15 +42,15 @@ Commands export_commands() {
       {"export",
        "Write a rig, its pose and its clips to a file",
        rig_parameter() +
-           Parameters{{"FILE", "Its extension gives the format: .rig, .glb, .bvh or .csv"},
+           Parameters{{"FILE", "Its extension gives the format: .rig, .urdf, .glb, .bvh or .csv"},
                       {"--clip NAME...", "The clip to write; may be repeated for .glb"},
                       {"--no-clips", "Leave out every clip, and write just the pose"},
                       {"--rest", "Write the rest pose, not the current one"},
                       {"--fps RATE", "Sample clips at this many frames a second"},
                       {"--keep-axes", ".glb: do not convert to Y up and metres"},
                       {"--rotation-order ORDER", ".bvh: of the rotation channels. Default: ZXY"}},
-       {"export arm arm.glb", "export humanoid walk.bvh --clip walk --fps 30",
-        "export humanoid wave.csv --clip wave"},
+       {"export arm arm.glb", "export arm arm.urdf",
+        "export humanoid walk.bvh --clip walk --fps 30", "export humanoid wave.csv --clip wave"},
        run_export},
   };
 }

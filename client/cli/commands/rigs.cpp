@@ -2,6 +2,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/flags/files.h"
+#include "client/cli/flags/input.h"
 #include "client/cli/flags/mesh_flags.h"
 #include "client/cli/output/output.h"
 #include "client/transfer.h"
@@ -24,8 +25,11 @@ int run_load(Invocation& in) {
     srdf.set_name(printable(std::filesystem::path(file).filename().string()));
     srdf.set_content(files::read_model(file));
   }
-  const auto reply = client::load_rig(in.client(), files::or_installed_example(in.text("FILE")),
-                                      request, file_options(in));
+  const std::filesystem::path model = files::or_installed_example(in.text("FILE"));
+  const client::FileOptions options = file_options(in, model);
+  const auto reply =
+      model == "-" ? client::load_rig_text(in.client(), read_text_file("-"), request, ".", options)
+                   : client::load_rig(in.client(), model, request, options);
   print_warnings(reply.warnings());
   const v1::RigInfo& rig = reply.rig();
   return report_change(
@@ -70,16 +74,20 @@ Commands rig_commands() {
       {"load",
        "Load a model, with the meshes and textures that it names",
        Parameters{
-           {"FILE", "A .urdf, .gltf, .glb, .bvh, .rig or mesh file"},
-           {"--name NAME", "Default: the file's name without its extension"},
-           {"--srdf FILE...", "Take excluded pairs and named poses from this SRDF"},
-           {"--floating", "Put a free joint named floating_base above the root"},
-           {"--replace", "Replace a rig of that name; surviving joints keep their values"},
-           {"--keep-work", "The same, but keep its clips; an unchanged file changes nothing"}} +
-           example_parameters() + file_parameters() + change_parameters(),
+           {"FILE",
+            "A .urdf, .xacro, MJCF (.xml, .mjcf), .gltf, .glb, .vrm, .fbx, .bvh, .rig or mesh "
+            "file; - is a URDF on standard input"}} +
+           xacro_parameter() +
+           Parameters{
+               {"--name NAME", "Default: the file's name without its extension"},
+               {"--srdf FILE...", "Take excluded pairs and named poses from this SRDF"},
+               {"--floating", "Put a free joint named floating_base above the root"},
+               {"--replace", "Replace a rig of that name; surviving joints keep their values"},
+               {"--keep-work", "The same, but keep its clips; an unchanged file changes nothing"}} +
+           example_parameters() + import_parameters() + change_parameters(),
        {"load examples/arm.rig", "load panda.urdf --package-path ~/ros/src --replace",
-        "load panda.urdf --srdf panda.srdf", "load rest.obj --name bar --example bent.obj",
-        "load Fox.glb --example-clip Walk"},
+        "load ur.urdf.xacro name:=ur ur_type:=ur5e", "load panda.urdf --srdf panda.srdf",
+        "load rest.obj --name bar --example bent.obj", "load Fox.glb --example-clip Walk"},
        run_load},
       {"list", "List the server's rigs", {}, {"list", "list --json"}, run_list},
       {"delete",

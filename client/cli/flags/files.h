@@ -2,17 +2,38 @@
 
 #include "client/cli/command.h"
 #include "client/transfer.h"
+#include "client/xacro/xacro.h"
 
 // For commands that send model files.
 namespace rigcast::cli {
 
 inline Parameters file_parameters() {
-  return {{"--package-path DIR...", "Where to look for package:// files; may be repeated"}};
+  return {
+      {"--package-path DIR...", "A package, or a folder with packages below it; may be repeated"}};
 }
+
+// For commands that may read a URDF.
+inline Parameters import_parameters() {
+  return file_parameters() +
+         Parameters{{"--safety-limits", "URDF: narrow joint limits to those of safety_controller"},
+                    {"--keep-gltf-axes", "URDF: do not turn glTF meshes from y up to z up"}};
+}
+
+// It follows FILE.
+inline Parameters xacro_parameter() { return {{"[ARG...]", "name:=value, for a .xacro file"}}; }
 
 inline client::FileOptions file_options(const Invocation& invocation) {
   const std::vector<std::string> paths = invocation.texts("--package-path");
-  return {.package_paths = {paths.begin(), paths.end()}};
+  client::FileOptions options{.package_paths = {paths.begin(), paths.end()}};
+  options.reading.set_safety_limits(invocation.has("--safety-limits"));
+  options.reading.set_keep_gltf_axes(invocation.has("--keep-gltf-axes"));
+  return options;
+}
+
+// For a model file that the user named, which xacro may therefore expand.
+inline client::FileOptions file_options(const Invocation& invocation,
+                                        const std::filesystem::path& model) {
+  return client::with_xacro(file_options(invocation), model, invocation.texts("ARG"));
 }
 
 }  // namespace rigcast::cli

@@ -16,10 +16,13 @@ from rigcast._files.transfer import (
     FilePaths,
     FileSender,
     download_asset,
+    import_options,
+    is_model_text,
     path_list,
     upload_asset,
     whole_file,
 )
+from rigcast._files.xacro import XacroArgs, default_rig_name, is_xacro, xacro_words
 from rigcast._messages import M, Names, message, name_list
 from rigcast._rig import Rig
 
@@ -67,17 +70,29 @@ class Client:
         replace: bool = False,
         keep_work: bool = False,
         package_paths: FilePaths = (),
+        folder: FilePath = ".",
+        xacro_args: XacroArgs = (),
+        safety_limits: bool = False,
+        keep_gltf_axes: bool = False,
         srdf: FilePaths = (),
         examples: FilePaths | None = None,
         example_clips: ExampleClips = (),
         example_morphs: bool = False,
     ) -> Rig:
-        """Loads a model file, or a description, with the meshes and other files that it names.
+        """Loads a model, with the meshes and other files that it names.
+
+        `model` is a .urdf, .xacro, MJCF (.xml, .mjcf), .gltf, .glb, .vrm, .fbx, .bvh, .rig or mesh
+        file. It may also be a description, or the text of a URDF, such as a robot_description;
+        the relative names in those start at `folder`.
 
         The name defaults to the file's stem. `floating` puts a free joint above the root, and
         `replace` keeps the values of joints that survive. `keep_work` replaces too, but keeps the
         rig's clips, and changes nothing for an unchanged model. A missing mesh is a RigWarning.
         `srdf` brings excluded pairs and named poses.
+
+        A .xacro file is expanded by the xacro on PATH, with `xacro_args` such as {"arm": "left"}.
+        `safety_limits` narrows a URDF's limits to those of its safety controllers, and
+        `keep_gltf_axes` leaves its glTF meshes y up.
 
         The last three make the file one deformable mesh, without its skeleton. Its example shapes
         are other files with the same vertices (or with `examples=[]` none), poses from its clips,
@@ -91,13 +106,22 @@ class Client:
             keep_work=keep_work,
             srdf=[whole_file(path) for path in path_list(srdf)],
             examples=_mesh_examples(examples, example_clips, example_morphs),
+            options=import_options(safety_limits, keep_gltf_axes),
         )
-        folder = Path() if isinstance(model, v1.Rig) else Path(model).parent
-        sender = FileSender(self._connection, folder, package_paths)
-        if isinstance(model, v1.Rig):
-            request.description.CopyFrom(model)
+        if isinstance(model, v1.Rig) or is_model_text(model):
+            xacro_words(xacro_args, None)
+            sender = FileSender(self._connection, folder, package_paths)
+            if isinstance(model, v1.Rig):
+                request.description.CopyFrom(model)
+            else:
+                request.file = sender.add_text(str(model))
         else:
-            request.file = sender.add_model(Path(model))
+            path = Path(model)
+            sender = FileSender(self._connection, path.parent, package_paths)
+            sender.allow_xacro(path, xacro_args)
+            request.file = sender.add_model(path)
+            if is_xacro(path) and not request.rig:
+                request.rig = default_rig_name(Path(request.file))
         reply = sender.call(request, v1.LoadRigResponse)
         warn_caller(reply.warnings)
         return self.rig(reply.rig.name, check=False)

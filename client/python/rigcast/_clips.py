@@ -15,7 +15,13 @@ from rigcast._address import Progress, Topic
 from rigcast._arrays import Array, read_numbers
 from rigcast._connection import FilePath
 from rigcast._errors import Error, NotFoundError, warn_caller
-from rigcast._files.transfer import CHUNK_BYTES, FileSender, download_asset, upload_asset
+from rigcast._files.transfer import (
+    CHUNK_BYTES,
+    FilePaths,
+    FileSender,
+    download_asset,
+    upload_asset,
+)
 from rigcast._goals import Goals, goals_and_rows
 from rigcast._messages import Names, message, short_names, unknown_name
 from rigcast._playback import Layer
@@ -71,12 +77,13 @@ class Clips(Topic):
         clip: str | None = None,
         retarget: bool = False,
         replace: bool = False,
+        package_paths: FilePaths = (),
     ) -> v1.ClipInfo:
-        """Adds the motion in a file, such as a BVH or CSV, named after the file by default.
+        """Adds the motion in a file, such as a BVH, FBX or CSV, named after the file by default.
 
         `clip` chooses among several. `retarget` carries it over from another humanoid's body.
         """
-        sender = FileSender(self._rig.connection, Path(file).parent, ())
+        sender = FileSender(self._rig.connection, Path(file).parent, package_paths)
         fields = {"name": name, "source_clip": clip, "retarget": retarget, "replace": replace}
         request = self._rig.request(v1.AddClipRequest, file=sender.add_model(Path(file)), **fields)
         reply = sender.call(request, v1.AddClipResponse)

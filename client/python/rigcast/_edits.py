@@ -1,6 +1,7 @@
 """Changes to a rig's structure."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from types import TracebackType
 from typing import Any
 
@@ -12,6 +13,7 @@ from rigcast._bodies import bones_edit
 from rigcast._connection import FilePath
 from rigcast._errors import FailedPreconditionError, InvalidArgumentError, warn_caller
 from rigcast._files.transfer import FilePaths, FileSender
+from rigcast._files.xacro import XacroArgs, xacro_words
 from rigcast._messages import message
 
 
@@ -22,12 +24,19 @@ class Edits:
     """
 
     def __init__(
-        self, rig: RigAddress, part: str | None, folder: FilePath, package_paths: FilePaths
+        self,
+        rig: RigAddress,
+        part: str | None,
+        folder: FilePath,
+        package_paths: FilePaths,
+        options: v1.ImportOptions | None = None,
     ) -> None:
         self.revision: int | None = None
         """Once they are applied: the revision that they made."""
         self._rig = rig
         self._part = part
+        self._folder = Path(folder)
+        self._options = options
         self._sender = FileSender(rig.connection, folder, package_paths)
         self._edits: list[v1.Edit] | None = None
 
@@ -40,7 +49,7 @@ class Edits:
     ) -> None:
         edits, self._edits = self._edits, None
         if kind is None and edits:
-            request = self._rig.request(v1.EditRigRequest, edits=edits)
+            request = self._rig.request(v1.EditRigRequest, edits=edits, options=self._options)
             reply = self._sender.call(request, v1.EditRigResponse)
             self.revision = reply.rig.revision
             warn_caller(reply.warnings)
@@ -127,8 +136,14 @@ class Edits:
     def remove_material(self, name: str) -> None:
         self._add(remove_material=name)
 
-    def set_part(self, name: str, file: FilePath | None = None, **fields: Any) -> None:
-        """From any model file, or from the fields of v1.Part."""
+    def set_part(
+        self, name: str, file: FilePath | None = None, *, xacro_args: XacroArgs = (), **fields: Any
+    ) -> None:
+        """From any model file, as Client.load reads it, or from the fields of v1.Part."""
+        if file is None:
+            xacro_words(xacro_args, None)
+        else:
+            self._sender.allow_xacro(self._folder / file, xacro_args)
         self._add(set_part={"name": name, "file": file, **fields})
 
     def remove_part(self, name: str) -> None:

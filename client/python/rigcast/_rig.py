@@ -21,7 +21,7 @@ from rigcast._drag import Drag
 from rigcast._edits import Edits
 from rigcast._errors import InvalidArgumentError, warn_caller
 from rigcast._files.saving import export_rig
-from rigcast._files.transfer import FilePaths, download_asset
+from rigcast._files.transfer import FilePaths, download_asset, import_options
 from rigcast._frames import FrameBatch, Frames
 from rigcast._goals import Goals, goal_messages, goals_and_rows
 from rigcast._markers import Markers
@@ -108,13 +108,20 @@ class Rig:
         return description
 
     def edit(
-        self, *, part: str | None = None, folder: FilePath = ".", package_paths: FilePaths = ()
+        self,
+        *,
+        part: str | None = None,
+        folder: FilePath = ".",
+        package_paths: FilePaths = (),
+        safety_limits: bool = False,
+        keep_gltf_axes: bool = False,
     ) -> Edits:
         """For a `with` block that edits the rig, or a `part` for all its instances.
 
-        Files that the edits name are relative to `folder`.
+        Files that the edits name are relative to `folder`, and are read as by Client.load.
         """
-        return Edits(self._rig, part, folder, package_paths)
+        options = import_options(safety_limits, keep_gltf_axes)
+        return Edits(self._rig, part, folder, package_paths, options)
 
     def delete(self) -> int:
         return self._rig.call(v1.DeleteRigRequest, v1.DeleteRigResponse).revision
@@ -132,6 +139,7 @@ class Rig:
     ) -> list[Path]:
         """Writes the format that the extension names, and returns the files, the main one last.
 
+        It is .rig, .urdf, .glb, .bvh or .csv. The first two put their meshes in a folder beside.
         `clips` defaults to all, and an empty list leaves out all. docs/export.md has the rest.
         """
         chosen = None if clips is None else name_list(clips)

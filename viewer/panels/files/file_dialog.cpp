@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "common/files/locate.h"
@@ -33,7 +34,28 @@ void FileDialog::set_name(const std::string& name) {
 bool FileDialog::suits(const std::string& name) const {
   const std::string extension = files::extension_of(name);
   if (!extensions_.empty()) return std::ranges::count(extensions_, extension) > 0;
-  return files::is_known_type(name) && extension != ".png" && extension != ".jpg";
+  return files::is_model_type(name) || (question_->asks_clip && extension == ".csv");
+}
+
+bool FileDialog::names_xacro() const { return files::extension_of(name_.data()) == ".xacro"; }
+
+std::vector<std::string> FileDialog::xacro_arguments() const {
+  std::vector<std::string> arguments;
+  if (!names_xacro()) return arguments;
+  std::istringstream typed(xacro_arguments_.data());
+  for (std::string word; typed >> word;) {
+    // A value may hold spaces, as a position does, so only a name:= starts another argument.
+    if (arguments.empty() || word.find(":=") != std::string::npos) {
+      arguments.push_back(word);
+    } else {
+      arguments.back() += " " + word;
+    }
+  }
+  for (std::string& argument : arguments) {
+    if (argument.ends_with('"') || argument.ends_with('\''))
+      std::erase(argument, char{argument.back()});
+  }
+  return arguments;
 }
 
 void FileDialog::enter(const fs::path& folder) {
@@ -96,6 +118,19 @@ void FileDialog::draw_entries() {
   takes_focus_ = takes_focus_ || clicked;
 }
 
+// Returns whether Enter was pressed in it.
+bool FileDialog::draw_extra_field() {
+  if (!question_->asks_clip && !(extensions_.empty() && names_xacro())) return false;
+  ImGui::SameLine(0, em(2));
+  ImGui::SetNextItemWidth(-1);
+  if (question_->asks_clip) {
+    text_field("clip", "Which clip, if the file has several", clip_, 0);
+    return false;
+  }
+  return text_field("arguments", "For xacro: name:=value ...", xacro_arguments_,
+                    ImGuiInputTextFlags_EnterReturnsTrue);
+}
+
 std::optional<fs::path> FileDialog::draw() {
   if (!question_) return std::nullopt;
   const ImVec2 window = ImGui::GetIO().DisplaySize;
@@ -118,13 +153,9 @@ std::optional<fs::path> FileDialog::draw() {
                          (entered && name_[0] != 0);
   ImGui::SameLine();
   const bool cancelled = button("Cancel", "") || escape_pressed();
-  if (question_->asks_clip) {
-    ImGui::SameLine(0, em(2));
-    ImGui::SetNextItemWidth(-1);
-    text_field("clip", "Which clip, if the file has several", clip_, 0);
-  }
+  const bool entered_extra = draw_extra_field();
   ImGui::End();
-  const bool accepted = confirmed && accept(file);
+  const bool accepted = (confirmed || entered_extra) && accept(file);
   if (accepted) folder_ = file.parent_path();
   if (accepted || cancelled) question_.reset();
   return accepted ? std::optional(file) : std::nullopt;

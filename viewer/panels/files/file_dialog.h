@@ -25,6 +25,8 @@ class FileDialog {
   // Gives the file once, as it closes.
   std::optional<std::filesystem::path> draw();
   [[nodiscard]] std::string clip() const { return clip_.data(); }
+  // Those that were typed for the file that draw() gave. They are kept for the next xacro file.
+  [[nodiscard]] std::vector<std::string> xacro_arguments() const;
 
  private:
   struct Entry {
@@ -38,7 +40,9 @@ class FileDialog {
   void set_name(const std::string& name);
   [[nodiscard]] bool suits(const std::string& name) const;
   [[nodiscard]] std::filesystem::path named_file() const;
+  [[nodiscard]] bool names_xacro() const;
   void draw_entries();
+  bool draw_extra_field();
   bool accept(const std::filesystem::path& file);
 
   std::optional<Question> question_;
@@ -47,6 +51,7 @@ class FileDialog {
   std::vector<Entry> entries_;
   std::array<char, 1024> name_{};
   std::array<char, 256> clip_{};
+  std::array<char, 1024> xacro_arguments_{};
   std::string complaint_;
   std::filesystem::path to_replace_;  // The user has been told that it exists.
   bool takes_focus_ = false;

@@ -73,6 +73,7 @@ void FileMenu::draw_exports(const Session& session) {
   };
   // The rig's own name would offer to write over the file that it came from.
   offer("Export model", session.rig() + (clip.empty() ? "-posed" : "-" + clip), {".glb"}, ".glb");
+  offer("Export robot", session.rig() + "-exported", {".urdf"}, ".urdf");
   offer("Export motion", clip, {".bvh"}, ".bvh");
   offer("Export picture", session.rig(), {".png"}, ".png");
   offer("Export video", clip, {".mp4", ".gif"}, ".mp4 .gif");
@@ -99,7 +100,7 @@ void FileMenu::draw_overlays(Session& session, const Eigen::AlignedBox2f& free) 
   if (FileWork::Task* task = session.files().task()) draw_progress(*task, free);
   const std::optional<std::filesystem::path> file = dialog_.draw();
   if (!file) return;
-  if (purpose_ == Purpose::kOpen) return session.load_file(*file);
+  if (purpose_ == Purpose::kOpen) return session.load_file(*file, dialog_.xacro_arguments());
   if (purpose_ == Purpose::kAddClip) return session.files().add_clip(*file, dialog_.clip());
   if (purpose_ == Purpose::kSave) saved_to_[session.state()->rig_id] = *file;
   session.files().write(*file);

@@ -2,6 +2,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/flags/animation.h"
+#include "client/cli/flags/files.h"
 #include "client/cli/output/output.h"
 #include "client/transfer.h"
 #include "common/base/error.h"
@@ -35,8 +36,9 @@ int run_clip_add(Invocation& in) {
   request.set_source_rig(in.text("--from"));
   request.set_source_clip(in.text("--clip"));
   if (in.has("FILE") == in.has("--from")) refuse("give either a FILE or, with --from, another rig");
-  const auto reply = in.has("FILE") ? client::add_clip(in.client(), in.text("FILE"), request)
-                                    : in.client().call<v1::AddClipResponse>(request);
+  const auto reply = in.has("FILE")
+                         ? client::add_clip(in.client(), in.text("FILE"), request, file_options(in))
+                         : in.client().call<v1::AddClipResponse>(request);
   print_warnings(reply.warnings());
   if (in.angle_unit_rad() != 1 && files::extension_of(in.text("FILE")) == ".csv") {
     print_note("warning: --degrees does not apply; only columns headed 'JOINT (deg)' are degrees");
@@ -53,14 +55,15 @@ Commands clip_commands() {
       {"clip add",
        "Add the motion of a file or another rig, with the same bones or retargeted",
        rig_parameter() +
-           Parameters{{"[FILE]", "Any model with a clip, such as a BVH, or a CSV of joint values"},
-                      {"--from RIG", "In place of a file: a rig on the server"},
-                      {"--clip CLIP", "Which of the source's clips. Default: its only one"},
-                      {"--retarget",
-                       "Carry the motion from one humanoid to another, whatever their bones"},
-                      {"--name NAME", "Default: that of --clip, else of the file or the source"},
-                      {"--replace", "Replace a clip of that name"}} +
-           change_parameters(),
+           Parameters{
+               {"[FILE]", "Any model with a clip, such as a BVH or FBX, or a CSV of joint values"},
+               {"--from RIG", "In place of a file: a rig on the server"},
+               {"--clip CLIP", "Which of the source's clips. Default: its only one"},
+               {"--retarget",
+                "Carry the motion from one humanoid to another, whatever their bones"},
+               {"--name NAME", "Default: that of --clip, else of the file or the source"},
+               {"--replace", "Replace a clip of that name"}} +
+           file_parameters() + change_parameters(),
        {"clip add dancer run.bvh --name run", "clip add robot dance.bvh --retarget"},
        run_clip_add},
   };

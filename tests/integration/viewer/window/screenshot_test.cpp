@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tests/harness/server.h"
+#include "tests/harness/xacro.h"
 #include "tests/integration/viewer/window/pixels.h"
 
 namespace rigcast::test {
@@ -18,6 +19,7 @@ class Screenshot : public testing::Test {
     arguments.insert(arguments.begin(), program_path("rigcast-viewer"));
     ProcessOptions options = server.client_options();
     options.environment["DISPLAY"] = std::nullopt;
+    options.environment["PATH"] = xacro.search_path();
     options.folder = folder.path();
     return run(arguments, options);
   }
@@ -38,6 +40,7 @@ class Screenshot : public testing::Test {
 
   Server server;
   TempDir folder;
+  StandInXacro xacro;
 };
 
 TEST_F(Screenshot, FramesTheFirstRigAndRepeatsExactly) {
@@ -48,6 +51,18 @@ TEST_F(Screenshot, FramesTheFirstRigAndRepeatsExactly) {
   EXPECT_GT(green_patch(first).pixels, 200 * 150 / 5);
   EXPECT_LT(green_patch(first).center_ndc.norm(), 0.1);
   EXPECT_TRUE(shoot({"box"}) == first);
+}
+
+TEST_F(Screenshot, ExpandsAXacroFileAndFindsItsPackages) {
+  const TempDir packages;
+  packages.write("src/kit/a.obj",
+                 "v 0 0 0\nv 0 1 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\nf 1 4 3\nf 1 2 4\n");
+  const auto file = folder.write("a.urdf.xacro", R"xml(<robot><link name="a"><visual>
+    <geometry><mesh filename="package://kit/a.obj"/></geometry>
+    <material name="m"><color rgba="$(arg tip) 1"/></material></visual></link></robot>)xml");
+  EXPECT_GT(green_patch(shoot({"--package-path", packages.path(), file, "tip:=0 1 0"})).pixels,
+            500);
+  EXPECT_THAT(server.cli({"show", "a"}).out, HasSubstr("a: 1 node"));
 }
 
 TEST_F(Screenshot, HighlightsAndCentresTheSelectedNode) {
