@@ -8,12 +8,15 @@
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <cmath>
+#include <iterator>
+#include <span>
 
 #include "common/base/error.h"
 #include "common/base/text.h"
 #include "common/files/locate.h"
 #include "common/formats/assimp/collada_text.h"
 #include "common/formats/reading/joined_vertices.h"
+#include "common/formats/reading/polygon.h"
 
 namespace rigcast::formats {
 namespace {
@@ -26,6 +29,23 @@ class NoFiles : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char*, const char*) override { return nullptr; }
   void Close(Assimp::IOStream*) override {}
 };
+
+// Assimp's own step for this covers the outside of some concave polygons.
+std::vector<std::uint32_t> assimp_triangles(const aiMesh& mesh) {
+  std::vector<std::uint32_t> indices;
+  std::vector<Eigen::Vector3f> outline;
+  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+    if (face.mNumIndices < 3) continue;
+    outline.resize(face.mNumIndices);
+    for (unsigned i = 0; i < face.mNumIndices; ++i) {
+      const aiVector3D& corner = mesh.mVertices[face.mIndices[i]];
+      outline[i] = Eigen::Vector3f(corner.x, corner.y, corner.z);
+    }
+    std::ranges::transform(triangulate_polygon(outline), std::back_inserter(indices),
+                           [&](std::size_t i) { return face.mIndices[i]; });
+  }
+  return indices;
+}
 
 Primitive primitive_of(const aiMesh& mesh) {
   Primitive primitive;
@@ -51,12 +71,7 @@ Primitive primitive_of(const aiMesh& mesh) {
   if (!std::ranges::all_of(primitive.normals, [](float x) { return std::isfinite(x); })) {
     primitive.normals.clear();
   }
-  for (unsigned i = 0; i < mesh.mNumFaces; ++i) {
-    const aiFace& face = mesh.mFaces[i];
-    if (face.mNumIndices == 3) {
-      primitive.indices.insert(primitive.indices.end(), face.mIndices, face.mIndices + 3);
-    }
-  }
+  primitive.indices = assimp_triangles(mesh);
   return primitive;
 }
 
@@ -107,14 +122,22 @@ std::vector<PlacedMesh> placed_meshes(const aiScene& scene) {
   return placed;
 }
 
+bool scene_has_vertex_colors(const aiScene& scene) {
+  return std::any_of(scene.mMeshes, scene.mMeshes + scene.mNumMeshes,
+                     [](const aiMesh* mesh) { return mesh->HasVertexColors(0); });
+}
+
 const aiScene& read_scene(Assimp::Importer& importer, const std::string& extension,
                           std::string_view bytes) {
   importer.SetIOHandler(new NoFiles);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
-  const aiScene* scene =
-      importer.ReadFileFromMemory(bytes.data(), bytes.size(), steps, extension.c_str() + 1);
+  const aiScene* scene = importer.ReadFileFromMemory(
+      bytes.data(), bytes.size(), aiProcess_ValidateDataStructure, extension.c_str() + 1);
+  // A PLY file's vertices are shared already, and keep their order.
+  if (scene != nullptr && extension != ".ply" && !scene_has_vertex_colors(*scene)) {
+    scene = importer.ApplyPostProcessing(aiProcess_JoinIdenticalVertices);
+  }
   if (scene == nullptr || scene->mRootNode == nullptr) {
     std::string reason = importer.GetErrorString();
     constexpr std::string_view kMemoryFile = "$$$___magic___$$$";
@@ -147,6 +170,8 @@ MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sourc
   Assimp::Importer importer;
   const aiScene& scene = read_scene(importer, extension, bytes);
 
+  // Assimp's own step for joining vertices overlooks their colours.
+  const bool is_unjoined = extension != ".ply" && scene_has_vertex_colors(scene);
   MeshFile file;
   for (unsigned i = 0; i < scene.mNumMaterials; ++i) {
     file.materials.push_back(material_of(scene, *scene.mMaterials[i], name));
@@ -154,9 +179,7 @@ MeshFile read_with_assimp(const std::string& name, std::string_view bytes, Sourc
   for (const auto& [mesh, file_from_mesh] : placed_meshes(scene)) {
     Primitive primitive = primitive_of(*mesh);
     if (primitive.indices.empty()) continue;
-    // Assimp's own step for this overlooks colours. A PLY file's vertices are shared already, and
-    // keep their order.
-    if (extension != ".ply") join_identical_vertices(primitive);
+    if (is_unjoined) join_identical_vertices(primitive);
     // Assimp makes up a material where the file has none.
     const Material& material = file.materials.at(mesh->mMaterialIndex);
     const bool own = extension == ".dae" ? material.name != AI_DEFAULT_MATERIAL_NAME

@@ -28,9 +28,9 @@ double left_turn(const Eigen::Vector2d& a, const Eigen::Vector2d& b, const Eigen
   return (b.x() - a.x()) * (c.y() - b.y()) - (b.y() - a.y()) * (c.x() - b.x());
 }
 
-class EarClipper {
+class OutlineClipper {
  public:
-  explicit EarClipper(std::vector<Eigen::Vector2d> points)
+  explicit OutlineClipper(std::vector<Eigen::Vector2d> points)
       : points_(std::move(points)), previous_(points_.size()), next_(points_.size()) {
     const std::size_t count = points_.size();
     for (std::size_t i = 0; i < count; ++i) {
@@ -112,7 +112,7 @@ std::vector<std::size_t> triangulate_quad(std::span<const Eigen::Vector3f> corne
 std::vector<std::size_t> triangulate_polygon(std::span<const Eigen::Vector3f> corners) {
   if (corners.size() == 3) return {0, 1, 2};
   if (corners.size() == 4) return triangulate_quad(corners);
-  return EarClipper(flattened_polygon(corners)).clip(1);
+  return OutlineClipper(flattened_polygon(corners)).clip(1);
 }
 
 }  // namespace rigcast::formats

@@ -232,8 +232,28 @@ TEST(Obj, KeepsEveryVertexInOrderThroughMaterialsSeamsAndPolygons) {
   }
 }
 
-TEST(Obj, ConcavePolygonsKeepTheirAreaFromAnyCornerEitherWayRound) {
-  using Outline = std::vector<std::array<double, 2>>;
+using Outline = std::vector<std::array<double, 2>>;
+
+std::string polygon_obj(const Outline& outline) {
+  std::string text;
+  for (const auto& [x, z] : outline) text += fmt::format("v {} 7 {}\n", x, z);
+  text += "f";
+  for (std::size_t i = 1; i <= outline.size(); ++i) text += fmt::format(" {}", i);
+  return text;
+}
+
+std::string polygon_ply(const Outline& outline) {
+  std::string text = fmt::format(
+      "ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\nproperty float y\n"
+      "property float z\nelement face 1\nproperty list int int vertex_indices\nend_header\n",
+      outline.size());
+  for (const auto& [x, z] : outline) text += fmt::format("{} 7 {}\n", x, z);
+  text += std::to_string(outline.size());
+  for (std::size_t i = 0; i < outline.size(); ++i) text += fmt::format(" {}", i);
+  return text + "\n";
+}
+
+TEST(MeshFiles, ConcavePolygonsKeepTheirAreaFromAnyCornerEitherWayRound) {
   Outline star(300);
   for (std::size_t i = 0; i < star.size(); ++i) {
     const double radius = i % 2 == 0 ? 2 : 1;
@@ -249,13 +269,10 @@ TEST(Obj, ConcavePolygonsKeepTheirAreaFromAnyCornerEitherWayRound) {
     for (int turn = 0; turn < 20; ++turn) {
       std::ranges::rotate(outline, outline.begin() + 1);
       if (turn == 10) std::ranges::reverse(outline);
-      std::string vertices;
-      std::string face = "f";
-      for (std::size_t i = 0; i < outline.size(); ++i) {
-        vertices += fmt::format("v {} 7 {}\n", outline[i][0], outline[i][1]);
-        face += fmt::format(" {}", i + 1);
-      }
-      EXPECT_NEAR(surface_area(load("a.obj", vertices + face).primitive("a")), area, 1e-4) << turn;
+      EXPECT_NEAR(surface_area(load("a.obj", polygon_obj(outline)).primitive("a")), area, 1e-4)
+          << turn;
+      EXPECT_NEAR(surface_area(load("a.ply", polygon_ply(outline)).primitive("a")), area, 1e-4)
+          << turn;
     }
   }
 }
