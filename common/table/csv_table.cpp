@@ -101,29 +101,38 @@ std::string_view unit_in_cell(std::string_view cell) {
   return unit == "-" ? std::string_view() : unit;
 }
 
-// Joints may be named "m" or "s", so it takes a row of mostly units, below one that is as wide.
-bool holds_units(const CsvRow& row, const CsvRow& above) {
+// Joints may be named "m" or "s", so it takes a row of mostly units, beside a header that is as
+// wide.
+bool holds_units(const CsvRow& row, const CsvRow& header) {
   const auto filled = [](const std::string& cell) { return !cell.empty(); };
   const auto units = std::ranges::count_if(row.cells, [](const std::string& cell) {
     return !cell.empty() && (is_unit(cell) || split_heading(cell).name.empty());
   });
-  return above.cells.size() >= row.cells.size() &&
+  return header.cells.size() >= row.cells.size() &&
          2 * units >= std::ranges::count_if(row.cells, filled);
+}
+
+std::vector<std::string> with_units(std::vector<std::string> header, const CsvRow& units) {
+  for (std::size_t column = 0; column < units.cells.size(); ++column) {
+    const std::string_view unit = unit_in_cell(units.cells[column]);
+    std::string& heading = header[column];
+    if (!unit.empty() && !heading.empty() && split_heading(heading).unit != unit) {
+      heading += fmt::format(" ({})", unit);
+    }
+  }
+  return header;
 }
 
 // `above` is the rows above the numbers.
 std::vector<std::string> header_among(std::span<const CsvRow> above) {
   if (above.empty()) return {};
   const CsvRow& last = above.back();
-  if (above.size() == 1 || !holds_units(last, above[above.size() - 2])) return last.cells;
-  std::vector<std::string> header = above[above.size() - 2].cells;
-  for (std::size_t column = 0; column < last.cells.size(); ++column) {
-    const std::string_view unit = unit_in_cell(last.cells[column]);
-    if (unit.empty() || header[column].empty() || split_heading(header[column]).unit == unit)
-      continue;
-    header[column] += fmt::format(" ({})", unit);
-  }
-  return header;
+  if (above.size() == 1) return last.cells;
+  const CsvRow& before = above[above.size() - 2];
+  if (holds_units(last, before)) return with_units(before.cells, last);
+  // Units above the header must not pass for a title, which is a single cell.
+  if (before.cells.size() > 1 && holds_units(before, last)) return with_units(last.cells, before);
+  return last.cells;
 }
 
 }  // namespace

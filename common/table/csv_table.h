@@ -8,8 +8,8 @@
 namespace rigcast::table {
 
 // A table of numbers as a spreadsheet saves it: commas, semicolons or tabs; quotes; decimal commas;
-// blank rows; a title above the header, and a row of units below it. Errors name the file, the line
-// and the cell.
+// blank rows; a title above the header, and a row of units beside it. Errors name the file, the
+// line and the cell.
 class CsvTable {
  public:
   // `name` is what messages call it. Refuses a text without rows.

@@ -99,6 +99,7 @@ TEST_F(CsvClip, ConvertsTheUnitsOfItsHeaderOrOfARowBelowIt) {
   in_centimetres.metres_per_unit = 0.01;
   arm_.skeleton = compile(in_centimetres);
   for (const char* text : {"Time [ms],elbow(\u00B0),body.x (mm)\n500,90,30\n",
+                           "ms,deg,mm\ntime,elbow,body.x\n500,90,30\n",
                            "Take one\ntime;elbow;body.x\nms;[deg];MM\n500;90;30\n"}) {
     const std::vector<Track> read = tracks(text);
     ASSERT_EQ(read.size(), 2);
