@@ -5,6 +5,7 @@
 #include "client/cli/flags/files.h"
 #include "client/cli/flags/input.h"
 #include "client/cli/output/output.h"
+#include "client/xacro/xacro.h"
 #include "common/base/error.h"
 
 namespace rigcast::cli {
@@ -53,7 +54,8 @@ int run_part_set(Invocation& in) {
   v1::Part& part = *request.add_edits()->mutable_set_part();
   part.set_name(in.text("NAME"));
   part.set_file(in.text("FILE"));
-  return send_edits(in, std::move(request), ".", file_options(in, in.text("FILE")),
+  const auto options = client::with_xacro(file_options(in), in.text("FILE"), in.texts("ARG"));
+  return send_edits(in, std::move(request), ".", options,
                     fmt::format("set part '{}'", in.text("NAME")));
 }
 
@@ -85,8 +87,9 @@ Commands material_and_part_commands() {
       {"part", "Set and remove parts, which nodes instance", {}, {"part set cell arm arm.rig"}},
       {"part set",
        "Add a model file as a part, or replace the part of that name",
-       named + Parameters{{"FILE", "Any model file"}} + xacro_parameter() + import_parameters() +
-           change_parameters(),
+       named +
+           Parameters{{"FILE", "Any model file"}, {"[ARG...]", "name:=value, for a .xacro file"}} +
+           import_parameters() + change_parameters(),
        {"part set cell robot panda.urdf", "node add cell left --part robot --translation 0,1,0"},
        run_part_set},
       {"part remove",

@@ -6,6 +6,7 @@
 #include "client/cli/flags/mesh_flags.h"
 #include "client/cli/output/output.h"
 #include "client/transfer.h"
+#include "client/xacro/xacro.h"
 #include "common/base/text.h"
 #include "common/files/examples.h"
 #include "common/files/locate.h"
@@ -26,7 +27,11 @@ int run_load(Invocation& in) {
     srdf.set_content(files::read_model(file));
   }
   const std::filesystem::path model = files::or_installed_example(in.text("FILE"));
-  const client::FileOptions options = file_options(in, model);
+  std::vector<std::string> xacro_arguments = in.texts("ARG");
+  std::erase_if(xacro_arguments, [](const std::string& word) {
+    return word.find(":=") == std::string::npos;  // An example, which has been taken above.
+  });
+  const client::FileOptions options = client::with_xacro(file_options(in), model, xacro_arguments);
   const auto reply =
       model == "-" ? client::load_rig_text(in.client(), read_text_file("-"), request, ".", options)
                    : client::load_rig(in.client(), model, request, options);
@@ -76,14 +81,15 @@ Commands rig_commands() {
        Parameters{
            {"FILE",
             "A .urdf, .xacro, MJCF (.xml, .mjcf), .gltf, .glb, .vrm, .fbx, .bvh, .rig or mesh "
-            "file; - is a URDF on standard input"}} +
-           xacro_parameter() +
-           Parameters{
-               {"--name NAME", "Default: the file's name without its extension"},
-               {"--srdf FILE...", "Take excluded pairs and named poses from this SRDF"},
-               {"--floating", "Put a free joint named floating_base above the root"},
-               {"--replace", "Replace a rig of that name; surviving joints keep their values"},
-               {"--keep-work", "The same, but keep its clips; an unchanged file changes nothing"}} +
+            "file; - is a URDF on standard input"},
+           {"[ARG...]",
+            "name:=value for xacro, or more files for the --example before them, as in --example "
+            "poses/*.obj"},
+           {"--name NAME", "Default: the file's name without its extension"},
+           {"--srdf FILE...", "Take excluded pairs and named poses from this SRDF"},
+           {"--floating", "Put a free joint named floating_base above the root"},
+           {"--replace", "Replace a rig of that name; surviving joints keep their values"},
+           {"--keep-work", "The same, but keep its clips; an unchanged file changes nothing"}} +
            example_parameters() + import_parameters() + change_parameters(),
        {"load examples/arm.rig", "load panda.urdf --package-path ~/ros/src --replace",
         "load ur.urdf.xacro name:=ur ur_type:=ur5e", "load panda.urdf --srdf panda.srdf",

@@ -2,7 +2,6 @@
 
 #include "client/cli/command.h"
 #include "client/transfer.h"
-#include "client/xacro/xacro.h"
 
 // For commands that send model files.
 namespace rigcast::cli {
@@ -19,21 +18,12 @@ inline Parameters import_parameters() {
                     {"--keep-gltf-axes", "URDF: do not turn glTF meshes from y up to z up"}};
 }
 
-// It follows FILE.
-inline Parameters xacro_parameter() { return {{"[ARG...]", "name:=value, for a .xacro file"}}; }
-
 inline client::FileOptions file_options(const Invocation& invocation) {
   const std::vector<std::string> paths = invocation.texts("--package-path");
   client::FileOptions options{.package_paths = {paths.begin(), paths.end()}};
   options.reading.set_safety_limits(invocation.has("--safety-limits"));
   options.reading.set_keep_gltf_axes(invocation.has("--keep-gltf-axes"));
   return options;
-}
-
-// For a model file that the user named, which xacro may therefore expand.
-inline client::FileOptions file_options(const Invocation& invocation,
-                                        const std::filesystem::path& model) {
-  return client::with_xacro(file_options(invocation), model, invocation.texts("ARG"));
 }
 
 }  // namespace rigcast::cli

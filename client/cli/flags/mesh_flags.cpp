@@ -98,8 +98,7 @@ std::vector<double> parse_mesh_weights(const std::vector<std::string>& texts,
 }  // namespace
 
 Parameters example_parameters() {
-  return {{"[EXAMPLE...]", "More files for the --example before them, as in --example poses/*.obj"},
-          {"--example FILE...", "Make the mesh deformable, with this OBJ as one of its examples"},
+  return {{"--example FILE...", "Make the mesh deformable, with this OBJ as one of its examples"},
           {"--example-clip CLIP[=COUNT]...", "Take examples evenly from a glTF's clip. Default: 8"},
           {"--example-at CLIP=TIMES...",
            "Take them from a glTF's clip at these seconds, such as 0,0.25"},
@@ -111,11 +110,12 @@ std::optional<v1::MeshExamples> read_examples(const Invocation& invocation) {
   v1::MeshExamples examples;
   bool after_example = false;
   for (const Argument& flag : invocation.arguments()) {
-    if (flag.name == "EXAMPLE" && !after_example) {
+    if (flag.name == "ARG" && !after_example) {
+      if (flag.value.find(":=") != std::string::npos) continue;  // It is for xacro.
       refuse("'{}' is one file too many; give the model first, then any --example FILE...",
              flag.value);
     }
-    after_example = flag.name == "--example" || flag.name == "EXAMPLE";
+    after_example = flag.name == "--example" || flag.name == "ARG";
     if (after_example) {
       // A relative name would start at the main file's folder, not at the working one.
       examples.add_files(std::filesystem::absolute(flag.value).string());

@@ -48,7 +48,7 @@ TEST_F(CliLoading, XacroFailuresSayWhy) {
   };
   EXPECT_THAT(error_of(with_xacro({"load", post, "status:=2", "say:=no such macro"})),
               AllOf(HasSubstr("xacro failed on"), HasSubstr("no such macro")));
-  EXPECT_THAT(error_of(with_xacro({"load", post, "tip=1"})), HasSubstr("name:=value"));
+  EXPECT_THAT(error_of(with_xacro({"load", post, ":=1"})), HasSubstr("name:=value"));
   EXPECT_THAT(error_of(with_xacro({"load", "a.urdf", "tip:=1"})), HasSubstr("only a .xacro file"));
   EXPECT_THAT(error_of(run_with("/absent", {"load", post})), HasSubstr("pip install xacro"));
   folder.write("plain.xacro", "<robot xmlns:xacro='x'><link name='a'/></robot>");
