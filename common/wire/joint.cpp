@@ -65,13 +65,15 @@ Joint read_kind(const v1::Joint& given) {
   refuse("a joint needs a kind, such as revolute {{}}");
 }
 
+// A rig is written before it is validated, on its way to and from the importer. So a limit that
+// makes no sense, such as NaN, is written too, and does not arrive as no limit.
 bool is_bounded(const Range& range) {
-  return std::isfinite(range.lower) || std::isfinite(range.upper);
+  return range.lower != -kUnbounded || range.upper != kUnbounded;
 }
 
 void write_range(const Range& range, v1::Range& out) {
-  if (std::isfinite(range.lower)) out.set_lower(range.lower);
-  if (std::isfinite(range.upper)) out.set_upper(range.upper);
+  if (range.lower != -kUnbounded) out.set_lower(range.lower);
+  if (range.upper != kUnbounded) out.set_upper(range.upper);
 }
 
 template <class Kind>
@@ -96,7 +98,9 @@ void write_planar(const Joint& joint, v1::Joint::Planar& out) {
 
 template <class Kind>
 void write_rotation_limits(const RotationLimits& limits, Kind& out) {
-  const bool swing_limited = limits.swing_rad < std::numbers::pi;
+  constexpr double kRoundedPi = 3.15;  // The most that is valid.
+  const bool swing_limited =
+      !(limits.swing_rad >= std::numbers::pi && limits.swing_rad <= kRoundedPi);
   if (!swing_limited && !is_bounded(limits.twist_rad)) return;
   v1::RotationLimits& written = *out.mutable_limits();
   write(limits.twist_axis, *written.mutable_twist_axis());

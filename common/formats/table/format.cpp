@@ -19,6 +19,7 @@
 #include "common/formats/obj/read.h"
 #include "common/formats/rig/read.h"
 #include "common/formats/rig/write.h"
+#include "common/formats/stl/read.h"
 #include "common/formats/urdf/read.h"
 
 namespace rigcast::formats {
@@ -49,7 +50,7 @@ constexpr auto kFormats = std::to_array<Format>({
      .read_model = at_rest<read_bvh>,
      .write = write_bvh,
      .options = {.clips = true, .frame_rate = true, .rotation_order = true}},
-    {.extension = ".stl", .read_mesh = read_with_assimp},
+    {.extension = ".stl", .read_mesh = read_stl},
     {.extension = ".dae", .read_mesh = read_with_assimp},
     {.extension = ".obj", .read_mesh = read_obj, .read_example = read_obj_shape},
     {.extension = ".ply", .read_mesh = read_with_assimp},
