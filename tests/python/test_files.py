@@ -230,7 +230,7 @@ def test_a_failed_export_leaves_the_old_file(arm, tmp_path):
     old = write(tmp_path / "arm.glb", "old")
     with pytest.raises(rigcast.NotFoundError, match="dance"):
         arm.export(old, clips="dance")
-    with pytest.raises(rigcast.InvalidArgumentError, match="must end in .rig, .glb"):
+    with pytest.raises(rigcast.InvalidArgumentError, match="must end in .rig, .urdf, .glb"):
         arm.export(tmp_path / "arm.fbx")
     with pytest.raises(rigcast.InvalidArgumentError, match="no folder"):
         arm.export(tmp_path / "absent/arm.glb")

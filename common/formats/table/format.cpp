@@ -21,6 +21,7 @@
 #include "common/formats/rig/write.h"
 #include "common/formats/stl/read.h"
 #include "common/formats/urdf/read.h"
+#include "common/formats/urdf/write/write.h"
 
 namespace rigcast::formats {
 namespace {
@@ -37,7 +38,11 @@ std::optional<ModelFile> at_rest(const std::string& name, std::string_view bytes
 // In the order in which messages list them.
 constexpr auto kFormats = std::to_array<Format>({
     {.extension = ".rig", .read_model = read_rig, .write = write_rig},
-    {.extension = ".urdf", .read_model = at_rest<read_urdf>, .prefers_mesh_materials = true},
+    {.extension = ".urdf",
+     .read_model = at_rest<read_urdf>,
+     .prefers_mesh_materials = true,
+     .write = write_urdf,
+     .options = {.keep_axes = true, .draped = true}},
     // It is URDF if it has no macros. If it has, the reader says what to do.
     {.extension = ".xacro", .read_model = at_rest<read_urdf>, .prefers_mesh_materials = true},
     {.extension = ".gltf", .read_model = at_rest<read_gltf>, .model_is_mesh = true},

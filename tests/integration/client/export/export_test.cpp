@@ -119,7 +119,7 @@ TEST_F(Export, AFailureLeavesTheOldFileAndNothingElse) {
   expect_failure({"export", "arm", out("old.glb"), "--clip", "bent"}, "did you mean 'bend'");
   expect_failure({"export", "leg", out("old.glb")}, "no rig 'leg'");
   expect_failure({"export", "arm", out("old.rig")}, "cannot write");
-  expect_failure({"export", "arm", out("new.fbx")}, "must end in .rig, .glb, .bvh or .csv");
+  expect_failure({"export", "arm", out("new.fbx")}, "must end in .rig, .urdf, .glb, .bvh or .csv");
   expect_failure({"export", "arm", out("absent/new.glb")}, "there is no folder");
 
   v1::ExportRigRequest request;
