@@ -16,12 +16,15 @@
 #include "common/formats/csv/write.h"
 #include "common/formats/gltf/read.h"
 #include "common/formats/gltf/write/write.h"
+#include "common/formats/mjcf/geoms/msh.h"
+#include "common/formats/mjcf/read.h"
 #include "common/formats/obj/read.h"
 #include "common/formats/rig/read.h"
 #include "common/formats/rig/write.h"
 #include "common/formats/stl/read.h"
 #include "common/formats/urdf/read.h"
 #include "common/formats/urdf/write/write.h"
+#include "common/formats/xml/read.h"
 
 namespace rigcast::formats {
 namespace {
@@ -45,6 +48,9 @@ constexpr auto kFormats = std::to_array<Format>({
      .options = {.keep_axes = true, .draped = true}},
     // It is URDF if it has no macros. If it has, the reader says what to do.
     {.extension = ".xacro", .read_model = at_rest<read_urdf>, .prefers_mesh_materials = true},
+    // It may be URDF. The meshes of the others have no materials that a shape's could override.
+    {.extension = ".xml", .read_model = read_xml, .prefers_mesh_materials = true},
+    {.extension = ".mjcf", .read_model = read_mjcf},
     {.extension = ".gltf", .read_model = at_rest<read_gltf>, .model_is_mesh = true},
     {.extension = ".glb",
      .read_model = at_rest<read_gltf>,
@@ -59,6 +65,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {.extension = ".dae", .read_mesh = read_with_assimp},
     {.extension = ".obj", .read_mesh = read_obj, .read_example = read_obj_shape},
     {.extension = ".ply", .read_mesh = read_with_assimp},
+    {.extension = ".msh", .read_mesh = read_msh},
     {.extension = ".rigmesh", .read_mesh = read_rigmesh},
     {.extension = ".csv",
      .read_clip = read_csv_clip,
