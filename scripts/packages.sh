@@ -7,11 +7,12 @@ SERVER_PACKAGES=(
   libxxhash-dev libzstd-dev
   libeigen3-dev libhwy-dev libfmt-dev libspdlog-dev libcli11-dev libutfcpp-dev
   nlohmann-json3-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
+  libdraco-dev libmeshoptimizer-dev libpng-dev libwebp-dev zlib1g-dev
   libsqlite3-dev prometheus-cpp-dev libcsv-dev libqhull-dev
 )
 VIEWER_PACKAGES=(
   libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core
-  libmeshoptimizer-dev libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
+  libgl1 libgl1-mesa-dri libegl-mesa0 libglx-mesa0
 )
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev libfcl-dev xvfb xauth xdotool ffmpeg locales openssl

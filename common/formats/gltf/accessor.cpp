@@ -81,6 +81,16 @@ void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& access
   }
 }
 
+// Zeros take no room in a file, but they go with as many elements that do.
+void require_backed_by_data(const tinygltf::Model& model, std::size_t count) {
+  constexpr std::size_t kAlwaysAllowed = 1 << 20;
+  if (count <= kAlwaysAllowed) return;
+  const auto is_as_long = [&](const auto& buffer) { return buffer.data.size() >= count; };
+  if (std::ranges::none_of(model.buffers, is_as_long)) {
+    refuse("its {} elements have no data, and are more than any buffer could match", count);
+  }
+}
+
 }  // namespace
 
 std::string_view gltf_view_bytes(const tinygltf::Model& model, int view) {
@@ -108,6 +118,7 @@ std::vector<double> read_gltf_accessor(const tinygltf::Model& model, int accesso
     }
     std::vector<double> numbers;
     if (source.bufferView < 0) {
+      require_backed_by_data(model, source.count);
       numbers.resize(source.count * width);
     } else {
       numbers =

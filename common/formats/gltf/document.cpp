@@ -5,15 +5,17 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <map>
 #include <type_traits>
 
+#include "common/formats/gltf/extensions/compression.h"
+#include "common/formats/gltf/extensions/shading.h"
 #include "common/formats/gltf/json.h"
 #include "common/formats/reading/text.h"
 #include "common/model/limits.h"
 
 // The JSON is looked at before tinygltf sees it: to name every file in one round, to name a
-// required extension, and to smooth over the sound files that tinygltf would refuse.
+// required extension, to decode what is compressed, and to smooth over the sound files that
+// tinygltf would refuse.
 namespace rigcast::formats {
 namespace {
 
@@ -83,11 +85,15 @@ void require_supported(const Json& root) {
   const std::string version = root.value("/asset/version"_json_pointer, "");
   if (version.empty()) refuse("it is not glTF: it has no asset.version");
   if (!version.starts_with("2.")) refuse("it is glTF {}; only 2 is read", excerpt(version));
-  for (const Json& extension : root.value("extensionsRequired", Json::array())) {
-    if (std::ranges::count(kGltfExtensions, extension.get<std::string>()) == 0) {
-      refuse("it requires the extension {}, which is not supported; export it without",
-             excerpt(extension.get<std::string>()));
+  for (const Json& entry : root.value("extensionsRequired", Json::array())) {
+    const auto extension = entry.get<std::string>();
+    if (std::ranges::count(kGltfExtensions, extension) > 0 || is_shading_extension(extension)) {
+      continue;
     }
+    refuse("it requires the extension {}, which is not supported; {}", excerpt(extension),
+           extension == "KHR_meshopt_compression"
+               ? "compress it with EXT_meshopt_compression or Draco instead"
+               : "export it without");
   }
 }
 
@@ -138,36 +144,6 @@ void drop_foreign_channels(Json& root, const std::string& name, Sources& sources
   }
 }
 
-using GltfBuffers = std::map<std::string, std::string_view>;
-
-// Renames each buffer that is not a data: URI to a key of the result. Nothing if one is awaited.
-std::optional<GltfBuffers> gather_buffers(Json& root, std::string_view binary_chunk,
-                                          const std::string& name, Sources& sources) {
-  GltfBuffers buffers;
-  bool waiting = false;
-  for (Json& buffer : root["buffers"]) {
-    const std::string uri = buffer.value("uri", "");
-    if (tinygltf::IsDataURI(uri)) continue;
-    if (uri.starts_with("data:")) refuse("buffer {} is not base64 data", excerpt(uri));
-    std::string_view bytes = binary_chunk;
-    if (!uri.empty()) {
-      const std::string* file = sources.require(resolve_name(name, percent_decoded(uri)), "buffer");
-      waiting = waiting || file == nullptr;
-      if (file == nullptr) continue;
-      bytes = *file;
-    }
-    const auto length = buffer.at("byteLength").get<std::size_t>();
-    if (length > bytes.size()) {
-      refuse("{} has {} bytes, but its byteLength is {}",
-             uri.empty() ? "the binary chunk" : "buffer " + excerpt(uri), bytes.size(), length);
-    }
-    const std::string key = std::to_string(buffers.size());
-    buffers[key] = bytes.substr(0, length);
-    buffer["uri"] = key;
-  }
-  return waiting ? std::nullopt : std::optional(buffers);
-}
-
 void ask_for_image(const Json& root, int texture, const std::string& name, Sources& sources) {
   if (texture < 0) return;
   const int image = root.value(Json::json_pointer(fmt::format("/textures/{}/source", texture)), -1);
@@ -194,16 +170,16 @@ void ask_for_images(Json& root, const std::string& name, Sources& sources) {
 // unless every callback is given, and its later versions have one more callback; this is a template
 // so that it compiles with either.
 template <class Callbacks = tinygltf::FsCallbacks>
-void replace_file_system(tinygltf::TinyGLTF& loader, GltfBuffers& buffers) {
+void replace_file_system(tinygltf::TinyGLTF& loader, GltfBuffers::Files& buffers) {
   Callbacks callbacks{};
   callbacks.user_data = &buffers;
   callbacks.FileExists = [](const std::string& key, void* all) {
-    return static_cast<GltfBuffers*>(all)->contains(key);
+    return static_cast<GltfBuffers::Files*>(all)->contains(key);
   };
   callbacks.ExpandFilePath = [](const std::string& key, void*) { return key; };
   callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*,
                                const std::string& key, void* all) {
-    const std::string_view bytes = static_cast<GltfBuffers*>(all)->at(key);
+    const std::string_view bytes = static_cast<GltfBuffers::Files*>(all)->at(key);
     out->assign(bytes.begin(), bytes.end());
     return true;
   };
@@ -212,7 +188,7 @@ void replace_file_system(tinygltf::TinyGLTF& loader, GltfBuffers& buffers) {
   if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
     callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string& key,
                                       void* all) {
-      *size = static_cast<GltfBuffers*>(all)->at(key).size();
+      *size = static_cast<GltfBuffers::Files*>(all)->at(key).size();
       return true;
     };
   }
@@ -223,7 +199,7 @@ void replace_file_system(tinygltf::TinyGLTF& loader, GltfBuffers& buffers) {
   }
 }
 
-tinygltf::Model load_model(const std::string& json, GltfBuffers& buffers) {
+tinygltf::Model load_model(const std::string& json, GltfBuffers::Files& buffers) {
   tinygltf::TinyGLTF loader;
   replace_file_system(loader, buffers);
   loader.SetImageLoader(
@@ -257,10 +233,18 @@ std::optional<tinygltf::Model> parse_gltf(const std::string& name, std::string_v
     require_supported(root);
     require_typed_nodes(root);
     drop_foreign_channels(root, name, sources);
-    std::optional<GltfBuffers> buffers = gather_buffers(root, chunks.binary, name, sources);
-    if (buffers) return load_model(root.dump(), *buffers);
-    ask_for_images(root, name, sources);
-    return std::nullopt;
+    simplify_shading(root, name, sources);
+    GltfBuffers buffers(root);
+    if (!buffers.gather(chunks.binary, meshopt_fallback_buffers(root), name, sources)) {
+      ask_for_images(root, name, sources);
+      return std::nullopt;
+    }
+    // Draco takes a regular grid down to a fraction of a bit for each triangle.
+    constexpr std::size_t kMostCompression = 1000;
+    Expansion expansion(kMostCompression, kMaxFileBytes);
+    decode_meshopt_views(root, buffers, expansion);
+    decode_draco_primitives(root, buffers, expansion);
+    return load_model(root.dump(), buffers.files());
   } catch (const Json::exception& error) {
     // The text begins with an identifier in brackets.
     const std::string_view text = error.what();

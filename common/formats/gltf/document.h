@@ -15,11 +15,14 @@
 namespace rigcast::formats {
 
 // The extensions that are read.
-inline constexpr std::array<std::string_view, 5> kGltfExtensions{
-    "KHR_animation_pointer", "KHR_materials_emissive_strength", "KHR_materials_unlit",
-    "KHR_mesh_quantization", "KHR_texture_transform"};
+inline constexpr auto kGltfExtensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+     "KHR_animation_pointer", "KHR_draco_mesh_compression", "KHR_materials_emissive_strength",
+     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_mesh_quantization",
+     "KHR_texture_transform", "VRM", "VRMC_vrm"});
 
-// Nothing while it waits for a buffer. No image is decoded: one in a data: URI is kept as it came.
+// Nothing while it waits for a buffer. Compressed geometry is decoded, but no image is: one in a
+// data: URI is kept as it came.
 std::optional<tinygltf::Model> parse_gltf(const std::string& name, std::string_view bytes,
                                           Sources& sources);
 

@@ -26,9 +26,11 @@ void note_lost(const std::vector<Item>& items, const std::string& kind, GltfLoss
 }
 
 void note_extensions(const tinygltf::Model& model, GltfLosses& losses) {
-  for (const std::string& extension : model.extensionsUsed) {
-    if (std::ranges::count(kGltfExtensions, extension) == 0)
-      losses["extensions"].insert(excerpt(extension));
+  for (const auto* extensions : {&model.extensionsUsed, &model.extensionsRequired}) {
+    for (const std::string& extension : *extensions) {
+      if (std::ranges::count(kGltfExtensions, extension) == 0)
+        losses["extensions"].insert(excerpt(extension));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/formats/decoding/images.h"
 #include "common/formats/gltf/content.h"
 #include "common/formats/gltf/min_filters.h"
 #include "common/formats/gltf/uv_sets.h"
@@ -18,20 +19,6 @@ Wrap gltf_wrap(int mode) {
 AlphaMode gltf_alpha_mode(const std::string& mode) {
   if (mode == "MASK") return AlphaMode::kMask;
   return mode == "BLEND" ? AlphaMode::kBlend : AlphaMode::kOpaque;
-}
-
-Asset<Image> gltf_image(const tinygltf::Model& model, int index, const std::string& name,
-                        Sources& sources) {
-  const tinygltf::Image& image = gltf_item(model.images, index, "image");
-  if (image.uri.starts_with("data:")) {
-    sources.warn(
-        fmt::format("file '{}': image {} is left out: it is not PNG or JPEG", name, index));
-    return {};
-  }
-  if (!image.uri.empty()) return {.file = resolve_name(name, percent_decoded(image.uri))};
-  std::string bytes = image.bufferView >= 0 ? std::string(gltf_view_bytes(model, image.bufferView))
-                                            : std::string(image.image.begin(), image.image.end());
-  return {.data = std::make_shared<const Image>(Image{std::move(bytes)})};
 }
 
 TextureSampler gltf_sampler(const tinygltf::Sampler& source) {
@@ -87,12 +74,14 @@ class GltfTextures {
     if (use.index < 0) return {};
     const tinygltf::Texture& source = gltf_item(model_.textures, use.index, "texture");
     if (source.source < 0) {
-      sources_.warn(fmt::format("file '{}': texture {} is left out: it has no PNG or JPEG image",
-                                name_, use.index));
+      const bool is_ktx = source.extensions.contains("KHR_texture_basisu");
+      sources_.warn(
+          fmt::format("file '{}': texture {} is left out: it has no PNG, JPEG or WebP image{}",
+                      name_, use.index, is_ktx ? ", and KTX2 is not read" : ""));
       return {};
     }
     const auto [image, fresh] = images_.try_emplace(source.source);
-    if (fresh) image->second = gltf_image(model_, source.source, name_, sources_);
+    if (fresh) image->second = read_image(source.source);
     Texture texture{.image = image->second, .uv_set = use.uv_set};
     if (source.sampler >= 0) {
       texture.sampler = gltf_sampler(gltf_item(model_.samplers, source.sampler, "sampler"));
@@ -101,9 +90,27 @@ class GltfTextures {
   }
 
  private:
+  Asset<Image> read_image(int index) {
+    const tinygltf::Image& image = gltf_item(model_.images, index, "image");
+    try {
+      if (image.uri.starts_with("data:")) refuse("it has neither a file nor sound data");
+      if (!image.uri.empty()) {
+        return converter_.external(resolve_name(name_, percent_decoded(image.uri)), sources_);
+      }
+      return converter_.embedded(image.bufferView >= 0
+                                     ? std::string(gltf_view_bytes(model_, image.bufferView))
+                                     : std::string(image.image.begin(), image.image.end()));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kInvalidArgument) throw;
+      sources_.warn(fmt::format("file '{}': image {} is left out: {}", name_, index, error.what()));
+      return {};
+    }
+  }
+
   const tinygltf::Model& model_;
   const std::string& name_;
   Sources& sources_;
+  ImageConverter converter_;
   std::map<int, Asset<Image>> images_;
 };
 

@@ -29,7 +29,7 @@ std::vector<Translated> find_translated(const Graph& graph, const NameIndex& ind
 
 }  // namespace
 
-void mark_motion_roots(Graph& graph) {
+void mark_motion_roots(Graph& graph, const std::vector<Skin>& skins) {
   const int count = static_cast<int>(graph.nodes.size());
   NameIndex index("node");
   for (int i = 0; i < count; ++i) index.add(graph.nodes[i].name, i);
@@ -42,7 +42,7 @@ void mark_motion_roots(Graph& graph) {
   const std::vector<Translated> translated = find_translated(graph, index);
 
   std::vector<int> roots;
-  for (const Skin& skin : graph.skins) {
+  for (const Skin& skin : skins) {
     std::vector<int> joints;
     joints.reserve(skin.nodes.size());
     for (const std::string& name : skin.nodes) joints.push_back(index.at(name));

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "common/formats/gltf/content.h"
+#include "common/formats/gltf/extensions/instancing.h"
+#include "common/formats/gltf/extensions/vrm.h"
 #include "common/formats/gltf/motion_root.h"
 #include "common/formats/reading/character.h"
 #include "common/model/limits.h"
@@ -158,8 +160,9 @@ class GltfScene {
       in_context("node", node.name, [&] { fill_node(model_.nodes[order[i]], node); });
     }
     rig_.graph.clips = read_gltf_clips(model_, by_index);
-    mark_motion_roots(rig_.graph);
+    mark_motion_roots(rig_.graph, rig_.graph.skins);
     read_copyright_and_extras();
+    read_vrm(model_, by_index, rig_, name_, sources_);
     warn_of_gltf_losses(model_, by_index, name_, sources_);
     return std::move(rig_);
   }
@@ -180,7 +183,8 @@ class GltfScene {
       weights = gltf_rest_weights(source, gltf_item(model_.meshes, source.mesh, "mesh"));
       MeshShape shape = mesh(source.mesh);
       if (shape.name == node.name) shape.name.clear();  // That is the default.
-      if (shape.asset.data) node.shapes = {Shape{std::move(shape)}};
+      if (shape.asset.data)
+        node.shapes = gltf_instances(model_, source, std::move(shape), shape_room_);
     }
     node.extras = gltf_extras(source);
     place_gltf_node(source, weights, node);
@@ -211,6 +215,7 @@ class GltfScene {
   std::vector<std::string> skin_names_ = gltf_names(model_.skins, "skin_");
   std::map<int, MeshShape> meshes_;
   std::set<int> skins_read_;
+  std::size_t shape_room_ = kMaxShapes;
   Rig rig_{.up_axis = UpAxis::kY, .metres_per_unit = 1};
 };
 

@@ -110,8 +110,8 @@ TEST(Gltf, OptionalExtensionsLoadAndRequiredOnesAreNamed) {
     "extensionsUsed": ["ACME_glow", "KHR_animation_pointer"],
     "animations": [{"channels": [{"sampler": 0, "target": {"path": "pointer"}}]}]})");
   EXPECT_EQ(draft.load().node_names().size(), 1);
-  draft.root["extensionsRequired"] = {"KHR_draco_mesh_compression"};
-  EXPECT_REFUSED(draft.load(), "requires the extension 'KHR_draco_mesh_compression'");
+  draft.root["extensionsRequired"] = {"ACME_glow"};
+  EXPECT_REFUSED(draft.load(), "requires the extension 'ACME_glow'");
 }
 
 TEST(Gltf, MaterialsAndTextureCoordinates) {
