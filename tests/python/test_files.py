@@ -154,7 +154,7 @@ def test_what_cannot_be_loaded_says_why(client, folder):
     with pytest.raises(rigcast.InvalidArgumentError, match="not a regular file"):
         client.load(folder)
     with pytest.raises(rigcast.InvalidArgumentError, match="ends in .rig, .urdf"):
-        client.load(write(folder / "a.fbx"))
+        client.load(write(folder / "a.usd"))
     with pytest.raises(rigcast.InvalidArgumentError, match="xacro"):
         client.load(write(folder / "a.xacro", '<robot xmlns:xacro="x"><xacro:a/></robot>'))
     assert client.rigs() == []

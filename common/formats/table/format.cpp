@@ -14,6 +14,7 @@
 #include "common/formats/bvh/write.h"
 #include "common/formats/csv/read.h"
 #include "common/formats/csv/write.h"
+#include "common/formats/fbx/read.h"
 #include "common/formats/gltf/read.h"
 #include "common/formats/gltf/write/write.h"
 #include "common/formats/mjcf/geoms/msh.h"
@@ -57,6 +58,8 @@ constexpr auto kFormats = std::to_array<Format>({
      .model_is_mesh = true,
      .write = write_glb,
      .options = {.clips = true, .frame_rate = true, .keep_axes = true, .draped = true}},
+    {.extension = ".vrm", .read_model = at_rest<read_gltf>},
+    {.extension = ".fbx", .read_model = at_rest<read_fbx>},
     {.extension = ".bvh",
      .read_model = at_rest<read_bvh>,
      .write = write_bvh,

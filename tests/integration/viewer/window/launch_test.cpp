@@ -85,8 +85,8 @@ TEST_F(OpeningAFile, OthersCanJoinThePrivateServerUntilTheViewerIsKilled) {
 
 TEST_F(OpeningAFile, SaysWhatIsWrongWithIt) {
   EXPECT_THAT(shoot("absent.urdf", nobody.address()).err, HasSubstr("no file 'absent.urdf'"));
-  folder.write("robot.fbx", "");
-  EXPECT_THAT(shoot("robot.fbx", nobody.address()).err, HasSubstr("urdf"));
+  folder.write("robot.usd", "");
+  EXPECT_THAT(shoot("robot.usd", nobody.address()).err, HasSubstr("urdf"));
   folder.write("broken.rig", "nodes { nmae: 1 }");
   const Finished done = shoot("broken.rig", nobody.address());
   EXPECT_EQ(done.status, 1);
