@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "common/base/error.h"
+#include "common/formats/reading/polygon.h"
 #include "common/model/limits.h"
 #include "common/model/validate.h"
 
@@ -22,76 +22,6 @@ std::optional<Mapping> mapping_named(std::string_view name) {
   if (name == "AllSame") return Mapping::kWhole;
   return std::nullopt;
 }
-
-// Ear clipping, on a face that need not be flat.
-class EarClipper {
- public:
-  EarClipper(const Polygons& polygons, std::size_t face, Job& job)
-      : polygons_(polygons), job_(job), ring_(polygons.starts[face + 1] - polygons.starts[face]) {
-    std::iota(ring_.begin(), ring_.end(), polygons.starts[face]);
-    for (std::size_t i = 1; i + 1 < ring_.size(); ++i) {
-      normal_ += (point(i) - point(0)).cross(point(i + 1) - point(0));
-    }
-  }
-
-  std::vector<std::uint32_t> triangles() && {
-    std::vector<std::uint32_t> corners;
-    std::size_t misses = is_convex() ? ring_.size() : 0;
-    for (std::size_t tip = 1; ring_.size() > 3 && misses < ring_.size(); tip %= ring_.size()) {
-      if (is_ear(tip)) {
-        corners.insert(corners.end(),
-                       {corner(tip + ring_.size() - 1), corner(tip), corner(tip + 1)});
-        ring_.erase(ring_.begin() + static_cast<std::ptrdiff_t>(tip));
-        misses = 0;
-      } else {
-        ++tip;
-        ++misses;
-      }
-    }
-    // What is left is convex, or crosses itself and has no right answer.
-    for (std::size_t i = 1; i + 1 < ring_.size(); ++i) {
-      corners.insert(corners.end(), {ring_[0], ring_[i], ring_[i + 1]});
-    }
-    return corners;
-  }
-
- private:
-  [[nodiscard]] std::uint32_t corner(std::size_t i) const { return ring_[i % ring_.size()]; }
-  [[nodiscard]] Eigen::Vector3d point(std::size_t i) const {
-    return Eigen::Vector3d(&polygons_.points[3 * polygons_.corners[corner(i)]]);
-  }
-  // Positive if c is to the left of the line from a to b, seen from the front.
-  [[nodiscard]] double side(const Eigen::Vector3d& a, const Eigen::Vector3d& b,
-                            const Eigen::Vector3d& c) const {
-    return (b - a).cross(c - a).dot(normal_);
-  }
-
-  [[nodiscard]] bool is_convex() const {
-    for (std::size_t i = 0; i < ring_.size(); ++i) {
-      if (side(point(i), point(i + 1), point(i + 2)) < 0) return false;
-    }
-    return true;
-  }
-
-  [[nodiscard]] bool is_ear(std::size_t tip) const {
-    job_.spend(1 + ring_.size() / 4);
-    const Eigen::Vector3d a = point(tip + ring_.size() - 1);
-    const Eigen::Vector3d b = point(tip);
-    const Eigen::Vector3d c = point(tip + 1);
-    if (side(a, b, c) <= 0) return false;
-    for (std::size_t i = 0; i < ring_.size(); ++i) {
-      const Eigen::Vector3d p = point(i);
-      if (p == a || p == b || p == c) continue;
-      if (side(a, b, p) >= 0 && side(b, c, p) >= 0 && side(c, a, p) >= 0) return false;
-    }
-    return true;
-  }
-
-  const Polygons& polygons_;
-  Job& job_;
-  std::vector<std::uint32_t> ring_;  // The corners that are left.
-  Eigen::Vector3d normal_ = Eigen::Vector3d::Zero();
-};
 
 }  // namespace
 
@@ -116,7 +46,18 @@ Polygons read_polygons(const Record& geometry, Job& job) {
 }
 
 std::vector<std::uint32_t> triangulate(const Polygons& polygons, std::size_t face, Job& job) {
-  return EarClipper(polygons, face, job).triangles();
+  const std::uint32_t first = polygons.starts[face];
+  const std::size_t count = polygons.starts[face + 1] - first;
+  if (count < 3) return {};
+  job.spend(count * count / 64);
+  std::vector<Eigen::Vector3f> points(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    points[i] = Eigen::Vector3d(&polygons.points[3 * polygons.corners[first + i]]).cast<float>();
+  }
+  const std::vector<std::size_t> places = triangulate_polygon(points);
+  std::vector<std::uint32_t> corners(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) corners[i] = first + places[i];
+  return corners;
 }
 
 std::vector<float> read_layer_element(const Record& element, const LayerLayout& layout,
