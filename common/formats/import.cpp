@@ -153,6 +153,9 @@ class Linker {
     make_names_unique(*rig, file);
     fill_assets(*rig, file);
     add_copyright(rig->copyright, rig_.copyright);
+    if (!named_states_[file].empty()) {
+      sources_.warn(fmt::format("file '{}': as a part, it loses its named poses", file));
+    }
     if (!rig->extras.empty() || !rig->asset_extras.empty() || !rig->scene_extras.empty()) {
       sources_.warn(fmt::format(
           "file '{}': as a part, it loses the extras of the whole file and of its scene", file));

@@ -9,6 +9,7 @@
 #include <span>
 #include <utility>
 
+#include "common/base/controls.h"
 #include "common/base/error.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
@@ -180,6 +181,8 @@ std::optional<std::size_t> CsvTable::find_column(std::string_view heading) const
   const std::string marked = "'" + std::string(heading);
   auto found = find([&](Text cell) { return cell == heading; });
   if (!found) found = find([&](Text cell) { return cell == marked; });
+  if (!found)
+    found = find([escaped = escape_controls(heading)](Text cell) { return cell == escaped; });
   if (!found) found = find([&](Text cell) { return equal_ignoring_case(cell, heading); });
   if (!found) found = find([&](Text cell) { return split_heading(cell).name == heading; });
   if (!found) found = find([&](Text cell) { return split_heading(cell).name == marked; });
