@@ -85,6 +85,9 @@ JointStateLine JointStateLines::read_row(const std::string& line) const {
     // The table's own message would count lines from its header.
     refuse("it needs one number for each column of the header '{}'", header_);
   }
+  for (std::string& name : state.names) {
+    if (name.starts_with('\'')) name.erase(0, 1);  // It marks a cell as text.
+  }
   if (!time) return state;
   const std::string_view unit = table::split_heading(state.names[*time]).unit;
   state.time_s = state.positions[*time] * in_context("column", state.names[*time], [&] {

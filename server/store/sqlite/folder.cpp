@@ -52,29 +52,46 @@ int open_in_folder(const std::filesystem::path& path, int flags) {
   return descriptor;
 }
 
-void lock_out_others(int descriptor) {
+[[noreturn]] void fail_as_in_use() {
+  fail(ErrorCode::kFailedPrecondition,
+       "it is in use by another server; stop that one, or give another folder with --data");
+}
+
+void lock_file(int descriptor) {
   if (::flock(descriptor, LOCK_EX | LOCK_NB) == 0) return;
-  if (errno == EWOULDBLOCK) {
-    fail(ErrorCode::kFailedPrecondition,
-         "it is in use by another server; stop that one, or give another folder with --data");
-  }
+  if (errno == EWOULDBLOCK) fail_as_in_use();
   fail(ErrorCode::kFailedPrecondition, "it cannot be locked: {}",
        std::generic_category().message(errno));
+}
+
+// Not by flock(), which editing a tokens file in the folder would wait for. A folder takes only
+// shared locks of this kind, so each server takes one and then looks for another.
+void lock_folder(int descriptor) {
+  struct flock own {
+    .l_type = F_RDLCK, .l_whence = SEEK_SET
+  };
+  struct flock other {
+    .l_type = F_WRLCK, .l_whence = SEEK_SET
+  };
+  if (::fcntl(descriptor, F_OFD_SETLK, &own) == 0 &&
+      ::fcntl(descriptor, F_OFD_GETLK, &other) == 0 && other.l_type != F_UNLCK) {
+    fail_as_in_use();
+  }
 }
 
 }  // namespace
 
 Folder::Folder(const std::filesystem::path& path) : path_(std::filesystem::absolute(path)) {
   create_durably(path_);
-  // The folder itself is locked, as a file could be removed. Release 0.1 locks only the file.
-  folder_.number = open_in_folder(path_, O_RDONLY | O_DIRECTORY);
-  lock_out_others(folder_.number);
   const bool is_new = !std::filesystem::exists(path_ / kDatabaseFile);
   if (is_new && std::filesystem::exists(path_ / "lock")) {
     logs::warning("the data folder has been used, but its database is gone; starting a new one");
   }
   lock_.number = open_in_folder(path_ / "lock", O_RDWR | O_CREAT);
-  lock_out_others(lock_.number);
+  lock_file(lock_.number);
+  // The folder itself is locked too, since the file can be removed.
+  folder_.number = open_in_folder(path_, O_RDONLY | O_DIRECTORY);
+  lock_folder(folder_.number);
 
   require_database_not_cut(path_);
   if (is_new) {

@@ -65,6 +65,14 @@ TEST(DataFolder, ASecondServerIsRefused) {
   EXPECT_THAT(second.err, HasSubstr("in use by another server"));
 }
 
+TEST(DataFolder, MayHoldATokensFileThatIsEditedWhileItIsInUse) {
+  const Server server;
+  EXPECT_EQ(run({program_path("rigcast-server"), "token", "create", "ann", "--role", "view",
+                 "--tokens", server.data_dir() / "tokens"})
+                .status,
+            0);
+}
+
 TEST(DataFolder, StartingAgainWithTheSameFileKeepsTheWork) {
   const TempDir files;
   Server server({files.write("rig.rig", counters_rig())});
