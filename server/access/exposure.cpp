@@ -9,6 +9,21 @@
 #include "common/base/error.h"
 
 namespace rigcast::access {
+namespace {
+
+void check_api_port(std::string_view address, const Exposure& exposure) {
+  if (!parse_address(address)) {
+    refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", address);
+  }
+  if (!is_loopback(address) && !(exposure.tls && exposure.tokens)) {
+    refuse(
+        "other machines could reach '{}', so it needs TLS (--tls-cert, --tls-key) and tokens "
+        "(--tokens); or give --insecure if you trust everyone on the network",
+        address);
+  }
+}
+
+}  // namespace
 
 bool is_loopback(std::string_view address) {
   const std::optional<Address> parsed = parse_address(address);
@@ -27,15 +42,8 @@ void check_exposure(const Exposure& exposure) {
   if (exposure.insecure) {
     return;
   }
-  if (!parse_address(exposure.listen)) {
-    refuse("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:7410", exposure.listen);
-  }
-  if (!is_loopback(exposure.listen) && !(exposure.tls && exposure.tokens)) {
-    refuse(
-        "other machines could reach '{}', so it needs TLS (--tls-cert, --tls-key) and tokens "
-        "(--tokens); or give --insecure if you trust everyone on the network",
-        exposure.listen);
-  }
+  check_api_port(exposure.listen, exposure);
+  if (!exposure.web.empty()) check_api_port(exposure.web, exposure);
   if (!exposure.metrics.empty() && !is_loopback(exposure.metrics)) {
     refuse(
         "other machines could reach '{}', and metrics have neither TLS nor tokens; use a loopback "

@@ -15,6 +15,8 @@ struct Exposure {
   bool tls = false;
   bool tokens = false;
   bool insecure = false;
+  // Empty if there is no web port.
+  std::string_view web{};
 };
 
 // Refuses to face a network unprotected, unless that was asked for.

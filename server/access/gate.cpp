@@ -7,6 +7,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <ctime>
+#include <map>
 #include <utility>
 
 #include "common/base/error.h"
@@ -23,11 +24,9 @@ constexpr std::string_view kScheme = "Bearer ";
 Gate::Pass::Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function<void()> end_call)
     : gate_(gate) {
   std::unique_lock lock(gate.mutex_, std::defer_lock);
-  const Token* token = nullptr;
   if (gate.uses_tokens()) {
     lock.lock();
-    token = &gate.authenticate(claim.authorization);
-    caller_ = {.name = token->name, .role = token->role};
+    caller_ = gate.authenticate(claim.authorization);
   } else if (claim.user.size() > kMaxUserNameBytes) {
     refuse("a user's name may have at most {} bytes", kMaxUserNameBytes);
   } else {
@@ -38,8 +37,8 @@ Gate::Pass::Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function
     fail(ErrorCode::kPermissionDenied, "{} needs a token with the role '{}', and '{}' has '{}'",
          rule.method, role_name(rule.least_role), caller_.name, role_name(caller_.role));
   }
-  if (token != nullptr) {
-    entry_ = gate.admitted_.insert(gate.admitted_.end(), Admitted{*token, std::move(end_call)});
+  if (gate.uses_tokens()) {
+    entry_ = gate.admitted_.insert(gate.admitted_.end(), Admitted{&caller_, std::move(end_call)});
   }
 }
 
@@ -50,10 +49,27 @@ Gate::Pass::~Pass() {
   }
 }
 
-Gate::Gate(std::filesystem::path token_file) : file_(std::move(token_file)) {
+Gate::Gate(std::filesystem::path token_file, std::filesystem::path share_file)
+    : file_(std::move(token_file)), share_file_(std::move(share_file)) {
   if (uses_tokens()) {
     tokens_ = read_tokens(file_);
+    std::error_code unreachable;  // Whoever opens its folder will say why.
+    if (std::filesystem::exists(share_file_, unreachable)) shares_ = read_tokens(share_file_);
+    std::erase_if(shares_, [](const Token& token) {
+      return !token.limits.is_share() || token.limits.rigs.size() != 1;
+    });
     follower_ = std::jthread([this](const std::stop_token& stop) { follow_file(stop); });
+  }
+}
+
+bool Gate::knows(std::string_view authorization) {
+  if (!uses_tokens()) return true;
+  const std::scoped_lock lock(mutex_);
+  try {
+    authenticate(authorization);
+    return true;
+  } catch (const Error&) {
+    return false;
   }
 }
 
@@ -66,12 +82,33 @@ const Token& Gate::authenticate(std::string_view authorization) {
          "'authorization: Bearer TOKEN'");
   }
   refresh();
-  const Token* token = find_token(tokens_, authorization.substr(kScheme.size()));
-  if (token == nullptr) {
+  const std::string_view secret = authorization.substr(kScheme.size());
+  const Token* token = find_token(tokens_, secret);
+  if (token == nullptr) token = find_token(shares_, secret);
+  if (token != nullptr && token->limits.has_expired()) {
+    fail(ErrorCode::kUnauthenticated, "the token expired at {}; ask for a new one",
+         format_time(*token->limits.expires));
+  }
+  if (token == nullptr || !still_works(*token)) {
     fail(ErrorCode::kUnauthenticated,
          "the token is unknown or has been revoked; ask whoever runs the server for a new one");
   }
   return *token;
+}
+
+const Token* Gate::creator_of(const Token& share) const {
+  const auto found = std::ranges::find(tokens_, share.limits.creator, &Token::hash);
+  return found == tokens_.end() ? nullptr : &*found;
+}
+
+// A share works only while its creator could make it again.
+bool Gate::still_works(const Token& token) const {
+  if (token.limits.has_expired()) return false;
+  if (!token.limits.is_share()) return true;
+  const Token* creator = creator_of(token);
+  return creator != nullptr && creator->role == Role::kEdit && !creator->limits.has_expired() &&
+         std::ranges::all_of(token.limits.rigs,
+                             [&](const std::string& rig) { return creator->limits.covers(rig); });
 }
 
 void Gate::refresh() {
@@ -103,14 +140,38 @@ void Gate::adopt(std::vector<Token> tokens) {
     return;
   }
   tokens_ = std::move(tokens);
+  const int ended = end_calls_of_lost_tokens();
+  logs::info("tokens changed", {{"tokens", tokens_.size()}, {"calls_ended", ended}});
+}
+
+int Gate::end_calls_of_lost_tokens() {
+  std::map<std::string_view, const Token*> working;
+  for (const std::vector<Token>* list : {&shares_, &tokens_}) {
+    for (const Token& token : *list) {
+      if (still_works(token)) working[token.hash] = &token;
+    }
+  }
   int ended = 0;
   for (Admitted& call : admitted_) {
-    if (call.end_call && std::ranges::find(tokens_, call.token) == tokens_.end()) {
+    const auto found = working.find(call.token->hash);
+    if (call.end_call && (found == working.end() || *found->second != *call.token)) {
       std::exchange(call.end_call, nullptr)();
       ++ended;
     }
   }
-  logs::info("tokens changed", {{"tokens", tokens_.size()}, {"calls_ended", ended}});
+  return ended;
+}
+
+void Gate::end_expired_calls() {
+  const Time now = present_time();
+  const auto is_due = [&](const Token& token) {
+    return token.limits.expires && *token.limits.expires > swept_at_ &&
+           *token.limits.expires <= now;
+  };
+  if (std::ranges::any_of(tokens_, is_due) || std::ranges::any_of(shares_, is_due)) {
+    logs::info("token expired", {{"calls_ended", end_calls_of_lost_tokens()}});
+  }
+  swept_at_ = now;
 }
 
 void Gate::follow_file(const std::stop_token& stop) {
@@ -118,6 +179,7 @@ void Gate::follow_file(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!never.wait_for(lock, stop, kFollowInterval, [&] { return stop.stop_requested(); })) {
     refresh();
+    end_expired_calls();
   }
 }
 

@@ -10,15 +10,31 @@
 #include <string_view>
 #include <thread>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "server/access/tokens.h"
 
 namespace rigcast::access {
 
-struct Caller {
-  std::string name;
+// On a server without tokens, a caller has no hash and no limits.
+using Caller = Token;
+
+inline constexpr std::size_t kMaxShares = 1'000;
+inline constexpr std::size_t kMaxShareNameBytes = 100;
+
+// A token that a caller has made for one rig.
+struct Share {
+  std::string id;
+  std::string creator_name;
+  Token token;
+};
+
+struct ShareRequest {
+  std::string rig;
   Role role = Role::kView;
+  std::string guest{};  // Whom it is for. May be empty.
+  std::optional<Time> expires{};
 };
 
 // Who may call a method.
@@ -38,7 +54,7 @@ struct Claim {
 // The one place that authenticates callers and holds them to their roles. Thread-safe.
 class Gate {
   struct Admitted {
-    Token token;
+    const Token* token;  // The pass's own copy.
     std::function<void()> end_call;
   };
 
@@ -46,8 +62,8 @@ class Gate {
   // Permission to make one call. It must last as long as the call does, and no longer.
   class Pass {
    public:
-    // Fails with kUnauthenticated or kPermissionDenied. If the token is revoked while the pass
-    // lasts, `end_call` is called once, on another thread; it must not block.
+    // Fails with kUnauthenticated or kPermissionDenied. If the token is revoked or expires while
+    // the pass lasts, `end_call` is called once, on any thread; it must not block.
     Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function<void()> end_call);
     ~Pass();
     Pass(const Pass&) = delete;
@@ -63,10 +79,22 @@ class Gate {
 
   // With an empty path everyone may edit. Otherwise the file must be readable now, and changes to
   // it apply to the next call, and within a second to calls under way. While it is missing or
-  // malformed no token is good.
-  explicit Gate(std::filesystem::path token_file = {});
+  // malformed no token is good. Shares are kept in `share_file`, which need not exist yet and which
+  // only this gate writes; the token file is often read-only.
+  explicit Gate(std::filesystem::path token_file = {}, std::filesystem::path share_file = {});
 
   [[nodiscard]] bool uses_tokens() const { return !file_.empty(); }
+
+  // Whether a call with this `authorization` would get past authentication.
+  [[nodiscard]] bool knows(std::string_view authorization);
+
+  // Those that still work, by id.
+  [[nodiscard]] std::vector<Share> shares();
+
+  // These two return once the change is on disk. The first gives the share's secret too, and the
+  // second fails with kNotFound unless the share is of a rig that `caller` may see.
+  std::pair<Share, std::string> create_share(const Caller& creator, const ShareRequest& request);
+  Share revoke_share(const Caller& caller, std::string_view id);
 
  private:
   // Inode, size, and time of the last change in nanoseconds.
@@ -74,17 +102,28 @@ class Gate {
 
   // These need `mutex_` held.
   const Token& authenticate(std::string_view authorization);
+  [[nodiscard]] const Token* creator_of(const Token& share) const;
+  [[nodiscard]] bool still_works(const Token& token) const;
   void refresh();
   void adopt(std::vector<Token> tokens);
+  int end_calls_of_lost_tokens();
+  void end_expired_calls();
 
+  // This needs `share_writer_mutex_` held, and not `mutex_`.
+  void store_shares(const std::vector<Share>& shares);
   void follow_file(const std::stop_token& stop);
 
   const std::filesystem::path file_;
-  std::mutex mutex_;
+  const std::filesystem::path share_file_;
+  // Held while the share file is written, so that calls need not wait for the disk.
+  std::mutex share_writer_mutex_;
+  std::mutex mutex_;  // Guards the six below.
   std::vector<Token> tokens_;
+  std::vector<Token> shares_;
   // Of the file as last read, if any later change is sure to differ from it.
   std::optional<Stamp> stamp_;
   bool unreadable_ = false;
+  Time swept_at_ = present_time();  // Calls whose tokens had expired by then have been ended.
   std::list<Admitted> admitted_;
   std::jthread follower_;
 };

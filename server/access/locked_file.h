@@ -5,6 +5,10 @@
 
 namespace rigcast::access {
 
+// Readers see all the old content or all the new, and after a power cut the new. The file keeps
+// its owner and permissions; a new one is private.
+void replace_file(const std::filesystem::path& file, std::string_view content);
+
 // The sole right to rewrite a file, so that of two commands run at once neither undoes the other.
 class LockedFile {
  public:
@@ -16,8 +20,6 @@ class LockedFile {
 
   [[nodiscard]] bool exists() const;
 
-  // Readers see all the old content or all the new, and after a power cut the new. The file keeps
-  // its owner and permissions; a new one is private.
   void replace(std::string_view content) const;
 
  private:

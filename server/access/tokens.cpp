@@ -47,15 +47,18 @@ void check_token_name(const std::string& name) {
 // The message never quotes the line, in case someone has pasted a secret into it.
 Token parse_token(const std::string& line, int number) {
   std::istringstream words(line);
-  std::string role;
+  std::string rights;
   Token token;
-  std::getline(words >> role >> token.hash >> std::ws, token.name);
+  std::getline(words >> rights >> token.hash >> std::ws, token.name);
+  const std::string role = rights.substr(0, rights.find(','));
+  const std::optional<Limits> limits = parse_limits(std::string_view(rights).substr(role.size()));
   token.name.erase(token.name.find_last_not_of(" \t\r") + 1);
-  if (!parse_role(role) || token.hash.size() != kHashDigits || token.name.empty() ||
+  if (!parse_role(role) || !limits || token.hash.size() != kHashDigits || token.name.empty() ||
       token.hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
     refuse("line {} is not 'ROLE HASH NAME' as 'rigcast-server token create' writes it", number);
   }
   token.role = *parse_role(role);
+  token.limits = *limits;
   return token;
 }
 
@@ -77,15 +80,22 @@ std::vector<Token> parse_tokens(std::istream& text) {
   return tokens;
 }
 
+}  // namespace
+
 std::string format_tokens(const std::vector<Token>& tokens) {
   std::string text = "# rigcast tokens: role, SHA-256 of the secret, name\n";
   for (const Token& token : tokens) {
-    text += fmt::format("{} {} {}\n", role_name(token.role), token.hash, token.name);
+    text += fmt::format("{}{} {} {}\n", role_name(token.role), format_limits(token.limits),
+                        token.hash, token.name);
   }
   return text;
 }
 
-}  // namespace
+std::string issue_secret(Token& token) {
+  std::string secret = make_secret();
+  token.hash = hash_secret(secret);
+  return secret;
+}
 
 std::vector<Token> read_tokens(const std::filesystem::path& file) {
   return in_context("token file", file.native(), [&] {
@@ -94,15 +104,16 @@ std::vector<Token> read_tokens(const std::filesystem::path& file) {
   });
 }
 
-std::string create_token(const std::filesystem::path& file, const std::string& name, Role role) {
+std::string create_token(const std::filesystem::path& file, const std::string& name, Role role,
+                         const Limits& limits) {
   check_token_name(name);
   const LockedFile locked(file);
   std::vector<Token> tokens = locked.exists() ? read_tokens(file) : std::vector<Token>{};
   if (std::ranges::count(tokens, name, &Token::name) > 0) {
     fail(ErrorCode::kAlreadyExists, "there is already a token named '{}'; revoke it first", name);
   }
-  std::string secret = make_secret();
-  tokens.push_back({.name = name, .role = role, .hash = hash_secret(secret)});
+  tokens.push_back({.name = name, .role = role, .limits = limits});
+  std::string secret = issue_secret(tokens.back());
   locked.replace(format_tokens(tokens));
   return secret;
 }

@@ -1,0 +1,86 @@
+// The part of the gate that makes, lists and revokes shares.
+
+#include <algorithm>
+
+#include "common/base/error.h"
+#include "server/access/gate.h"
+#include "server/access/locked_file.h"
+
+namespace rigcast::access {
+namespace {
+
+std::string share_id(const Token& token) { return token.hash.substr(0, 12); }
+
+// The mark keeps a guest from passing for the holder of a token, and from undoing their changes.
+std::string guest_name(const std::string& given, const Token& token) {
+  return given.empty() ? "guest " + share_id(token).substr(0, 4) : given + " (guest)";
+}
+
+std::optional<Time> earlier_of(std::optional<Time> a, std::optional<Time> b) {
+  if (a && b) return std::min(*a, *b);
+  return a ? a : b;
+}
+
+}  // namespace
+
+std::vector<Share> Gate::shares() {
+  const std::scoped_lock lock(mutex_);
+  // No share works meanwhile, and a list that was stored so would lose them all.
+  if (unreadable_) fail(ErrorCode::kUnavailable, "the server cannot read its token file");
+  std::vector<Share> working;
+  for (const Token& token : shares_) {
+    if (still_works(token)) working.push_back({share_id(token), creator_of(token)->name, token});
+  }
+  std::ranges::sort(working, {}, &Share::id);
+  return working;
+}
+
+std::pair<Share, std::string> Gate::create_share(const Caller& creator,
+                                                 const ShareRequest& request) {
+  if (request.guest.size() > kMaxShareNameBytes || request.guest.starts_with(' ')) {
+    refuse("a guest's name may have at most {} bytes, and no space at its start",
+           kMaxShareNameBytes);
+  }
+  Token token{.role = request.role,
+              .limits = {.rigs = {request.rig},
+                         .expires = earlier_of(request.expires, creator.limits.expires),
+                         .creator = creator.hash}};
+  std::string secret = issue_secret(token);
+  token.name = guest_name(request.guest, token);
+
+  const std::scoped_lock lock(share_writer_mutex_);
+  std::vector<Share> all = shares();
+  if (all.size() >= kMaxShares) {
+    fail(ErrorCode::kResourceExhausted, "the server has its limit of {} shares; revoke one first",
+         kMaxShares);
+  }
+  all.push_back({share_id(token), creator.name, token});
+  store_shares(all);
+  return {all.back(), std::move(secret)};
+}
+
+Share Gate::revoke_share(const Caller& caller, std::string_view id) {
+  const std::scoped_lock lock(share_writer_mutex_);
+  std::vector<Share> all = shares();
+  const auto found = std::ranges::find(all, id, &Share::id);
+  if (found == all.end() || !caller.limits.covers(found->token.limits.rigs.front())) {
+    fail(ErrorCode::kNotFound, "no share has that id; see 'rigcast shares'");
+  }
+  Share revoked = std::move(*found);
+  all.erase(found);
+  store_shares(all);
+  return revoked;
+}
+
+void Gate::store_shares(const std::vector<Share>& shares) {
+  std::vector<Token> tokens;
+  tokens.reserve(shares.size());
+  for (const Share& share : shares) tokens.push_back(share.token);
+  // It takes no lock: the server holds the one on the data folder.
+  replace_file(share_file_, format_tokens(tokens));
+  const std::scoped_lock lock(mutex_);
+  shares_ = std::move(tokens);
+  end_calls_of_lost_tokens();
+}
+
+}  // namespace rigcast::access
