@@ -2,6 +2,7 @@
 
 #include "common/model/validate.h"
 #include "server/api/call_log.h"
+#include "server/api/scope.h"
 
 namespace rigcast::api {
 
@@ -12,6 +13,12 @@ void Call::admit() {
                             context_.metadata("rigcast-user-bin")};
   pass_.emplace(backend_.gate, rule_, claim, [context = &context_] { context->cancel(); });
   require_name(user(), "user");
+}
+
+Status Call::failure(const std::exception& error) const {
+  Status status = status_of(error, rule_.method);
+  if (pass_) hide_other_rigs(caller(), status);
+  return status;
 }
 
 void Call::end(const Status& status) const {

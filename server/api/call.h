@@ -46,7 +46,7 @@ class Call {
       std::forward<Work>(work)();
       return {};
     } catch (const std::exception& error) {
-      return status_of(error, rule_.method);
+      return failure(error);
     }
   }
 
@@ -73,6 +73,7 @@ class Call {
     return [context = &context_] { return context->cancelled(); };
   }
 
+  [[nodiscard]] std::string_view method() const { return rule_.method; }
   [[nodiscard]] const Backend& backend() const { return backend_; }
   [[nodiscard]] state::Registry& registry() const { return backend_.registry; }
 
@@ -84,6 +85,8 @@ class Call {
   }
 
  private:
+  [[nodiscard]] Status failure(const std::exception& error) const;
+
   const Backend& backend_;
   CallContext& context_;
   access::Rule rule_;

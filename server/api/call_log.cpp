@@ -46,6 +46,12 @@ void log_call(const CallContext& context, std::string_view method, std::string_v
                {"error", status.message}});
 }
 
+void log_turned_away(std::string_view peer, std::string_view reason) {
+  static OncePerSecond refusals;
+  logs::write(refusals.lower_repeats(logs::Level::kWarning), "peer turned away",
+              {{"peer", peer}, {"reason", reason}});
+}
+
 void log_library(std::string_view library, bool fatal, std::string_view message) {
   static OncePerSecond errors;
   logs::write(fatal ? logs::Level::kError : errors.lower_repeats(logs::Level::kWarning),

@@ -11,6 +11,9 @@ namespace rigcast::api {
 void log_call(const CallContext& context, std::string_view method, std::string_view user,
               const Status& status, double time_s);
 
+// Logs a connection or a request that a transport has refused before any call began.
+void log_turned_away(std::string_view peer, std::string_view reason);
+
 // Logs what a library, such as a transport's, has to say. `fatal` means that it will now abort.
 void log_library(std::string_view library, bool fatal, std::string_view message);
 

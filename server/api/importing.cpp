@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "common/formats/srdf.h"
 #include "server/api/paging.h"
+#include "server/api/scope.h"
 
 namespace rigcast::api {
 namespace {
@@ -57,7 +58,13 @@ importer::Result run_import(const journal::AssetStore& assets, const Call& call,
                      .keep_gltf_axes = choices.keep_gltf_axes()};
   options.cancelled = call.cancelled();
   const Semaphore::Permit permit(imports_and_exports(), options.cancelled);
-  return import(gather_upload(assets, files), options);
+  importer::Result result = import(gather_upload(assets, files), options);
+  // A .rig file can name assets by hash, as a request can.
+  Scope scope(call);
+  for (const std::string& hash : wire::asset_hashes(result.rig)) {
+    if (!result.blobs.contains(hash)) scope.check_asset(hash);
+  }
+  return result;
 }
 
 state::NamedPoses apply_srdf_files(const journal::AssetStore& assets, const SourceFiles& files,

@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "server/api/guards.h"
+
 namespace rigcast::api {
 
 Method::Method(std::string_view name, access::Role least_role, const Message& request,
@@ -13,7 +15,7 @@ Method::Method(std::string_view name, access::Role least_role, const Message& re
       least_role_(least_role),
       request_prototype_(&request),
       response_prototype_(&response),
-      handler_(std::move(handler)) {
+      handler_(guarded(std::move(handler))) {
   if (descriptor_ == nullptr) throw std::logic_error(fmt::format("the API has no method {}", name));
   const bool duplex = std::holds_alternative<SessionFactory>(handler_);
   const bool reads = duplex || std::holds_alternative<ClientStreamingHandler>(handler_);

@@ -48,7 +48,9 @@ class Method {
   using UnaryHandler = std::function<Unary<Message, Message>>;
   using ServerStreamingHandler = std::function<ServerStreaming<Message, Message>>;
   using ClientStreamingHandler = std::function<ClientStreaming<Message, Message>>;
-  using SessionFactory = std::function<std::unique_ptr<Session>(SessionContext)>;
+  using Wake = decltype(SessionContext::wake);
+  // The call must have been admitted, and must outlive the session.
+  using SessionFactory = std::function<std::unique_ptr<Session>(const Call&, Wake)>;
   using Handler =
       std::variant<UnaryHandler, ServerStreamingHandler, ClientStreamingHandler, SessionFactory>;
 
@@ -95,7 +97,9 @@ class Method {
   Method(std::string_view name, access::Role least_role,
          std::unique_ptr<SessionOf<Request, Response>> (*open)(SessionContext))
       : Method(name, least_role, Request::default_instance(), Response::default_instance(),
-               SessionFactory(open)) {}
+               SessionFactory([open](const Call& call, Wake wake) {
+                 return open({call.registry(), call.user(), std::move(wake)});
+               })) {}
 
   [[nodiscard]] const google::protobuf::MethodDescriptor& descriptor() const {
     return *descriptor_;

@@ -30,6 +30,7 @@ class Quota {
 
   constexpr explicit Quota(std::size_t limit) : limit_(limit) {}
 
+  [[nodiscard]] std::size_t limit() const { return limit_; }
   [[nodiscard]] std::size_t used() const { return used_; }
 
  private:

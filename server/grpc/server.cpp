@@ -120,8 +120,7 @@ Server::Server(const api::Backend& backend, const ServerOptions& options)
   for (const auto& service : services_) builder.RegisterService(service.get());
   // Were this queue to be declared "frequently polled", the threads of unary calls would stop
   // polling, and each of those calls would wait for the loop to hand it over.
-  loop_ = std::make_unique<StreamLoop>(builder.AddCompletionQueue(/*is_frequently_polled=*/false),
-                                       options.max_streams);
+  loop_ = std::make_unique<StreamLoop>(builder.AddCompletionQueue(/*is_frequently_polled=*/false));
   server_ = builder.BuildAndStart();
   if (!server_) fail_to_listen(options.address, "--listen");
   address_ = fmt::format("{}:{}", host, port);

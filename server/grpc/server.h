@@ -4,7 +4,6 @@
 #include <grpcpp/server.h>
 
 #include <chrono>
-#include <cstddef>
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,7 +18,6 @@ struct ServerOptions {
   std::shared_ptr<grpc::ServerCredentials> credentials{};  // Null is plain text.
   // A second port, in plain text, that answers health checks alone. Empty for none.
   std::string health_address{};
-  std::size_t max_streams = 4'096;  // Watches and drags together.
   // A peer that answers nothing for this long is dropped.
   std::chrono::seconds peer_timeout{40};
 };

@@ -49,7 +49,7 @@ void Stream::on_woken() {
 }
 
 void Stream::on_server_stopping() {
-  if (!counted_) return;
+  if (!session_) return;
   handle([this] { close(stopping_status()); });
 }
 
@@ -65,11 +65,9 @@ void Stream::on_accepted(bool ok) {
   handle([this] {
     call_.admit();
     if (!loop_.serving()) return close(stopping_status());
-    loop_.count_in();
-    counted_ = true;
     const auto wake = [loop = &loop_, id = accepted_.stream] { loop->wake(id); };
     const auto& open = std::get<api::Method::SessionFactory>(method_.handler());
-    session_ = open({call_.registry(), call_.user(), wake});
+    session_ = open(call_, wake);
     start_read();
   });
 }
@@ -116,7 +114,6 @@ void Stream::poll_session() {
 void Stream::close(api::Status status) {
   if (status_) return;
   status_ = std::move(status);
-  if (counted_) loop_.count_out();
   call_.end(*status_);
   if (session_) session_->close();
 }

@@ -58,7 +58,6 @@ class Stream {
 
   StreamLoop::Tag accepted_, read_, written_, finished_, done_;
   int operations_ = 0;  // Tags that gRPC has yet to give back.
-  bool counted_ = false;
   bool writing_ = false;
   bool finish_sent_ = false;
   std::optional<api::Status> status_;

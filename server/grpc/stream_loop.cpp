@@ -2,13 +2,12 @@
 
 #include <utility>
 
-#include "common/base/error.h"
 #include "server/grpc/stream.h"
 
 namespace rigcast::rpc {
 
-StreamLoop::StreamLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue, std::size_t max_streams)
-    : queue_(std::move(queue)), max_streams_(max_streams) {}
+StreamLoop::StreamLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue)
+    : queue_(std::move(queue)) {}
 
 StreamLoop::~StreamLoop() {
   enter(Phase::kDraining);
@@ -35,14 +34,6 @@ void StreamLoop::wake(Id id) {
 }
 
 void StreamLoop::end_streams() { enter(Phase::kEnding); }
-
-void StreamLoop::count_in() {
-  if (open_streams_ >= max_streams_) {
-    fail(ErrorCode::kResourceExhausted, "the server has its limit of {} open watches and drags",
-         max_streams_);
-  }
-  ++open_streams_;
-}
 
 void StreamLoop::enter(Phase phase) {
   const std::lock_guard lock(mutex_);

@@ -3,7 +3,6 @@
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
 
-#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -28,7 +27,7 @@ class StreamLoop {
     std::function<void(bool ok)> completed;
   };
 
-  StreamLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue, std::size_t max_streams);
+  StreamLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue);
   // The server must have shut down, if start() was called.
   ~StreamLoop();
   StreamLoop(const StreamLoop&) = delete;
@@ -44,10 +43,6 @@ class StreamLoop {
 
   [[nodiscard]] bool serving() const { return known_phase_ == Phase::kServing; }
 
-  // Counts a stream in, or throws if there are too many.
-  void count_in();
-  void count_out() { --open_streams_; }
-
   [[nodiscard]] grpc::ServerCompletionQueue* queue() const { return queue_.get(); }
 
  private:
@@ -61,12 +56,10 @@ class StreamLoop {
   void visit(Id id, Action action);
 
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
-  const std::size_t max_streams_;
 
   // The loop's thread alone uses these.
   std::unordered_map<Id, std::unique_ptr<Stream>> streams_;
   Id last_id_ = 0;
-  std::size_t open_streams_ = 0;
   Phase known_phase_ = Phase::kServing;
 
   std::mutex mutex_;  // Guards the four below.

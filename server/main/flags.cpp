@@ -78,11 +78,39 @@ void add_operating_flags(CLI::App& app, Flags& flags) {
       ->check(CLI::IsMember(levels).description(""));
 }
 
+void add_web_flags(CLI::App& app, Flags& flags) {
+  CLI::Option* web =
+      app.add_option("--web", flags.web, "Serves the page for browsers here. Default: off.")
+          ->type_name("HOST:PORT")
+          ->check(refuse_empty);
+  app.add_option("--web-url", flags.web_url,
+                 "The page's address in links, as behind a proxy. Default: that of --web.")
+      ->type_name("URL")
+      ->needs(web);
+  app.add_option("--web-host", flags.web_hosts,
+                 "A further name by which browsers reach the page. May be repeated.")
+      ->type_name("HOST[:PORT]")
+      ->allow_extra_args(false)
+      ->needs(web);
+  app.add_option("--web-embedder", flags.web_embedders,
+                 "A further site that may show the page in a frame, on a server without tokens. "
+                 "May be repeated.")
+      ->type_name("ORIGIN")
+      ->allow_extra_args(false)
+      ->needs(web);
+  app.add_option("--max-web-connections", flags.max_web_connections,
+                 "The most connections to the web port at once.")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->capture_default_str();
+}
+
 void add_token_commands(CLI::App& app, Flags& flags) {
   CLI::App& group = *app.add_subcommand("token", "Creates, lists and revokes tokens.");
   group.require_subcommand(1)->footer(
       "Examples:\n"
       "  rigcast-server token create studio --role edit --tokens tokens\n"
+      "  rigcast-server token create lab --role view --rig arm --expires 30d --tokens tokens\n"
       "  rigcast-server token revoke studio --tokens tokens");
   TokenCommand& command = flags.token_command;
   const auto add = [&](const char* action, const char* help) -> CLI::App& {
@@ -96,7 +124,15 @@ void add_token_commands(CLI::App& app, Flags& flags) {
   create.add_option("--role", command.role, "What its holder may do.")
       ->check(CLI::IsMember({"view", "edit"}))
       ->required();
-  add("list", "Prints each token's role and name.");
+  create.add_option("--rig", command.rigs, "Limits it to this rig. May be repeated. Default: all.")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  create
+      .add_option("--expires", command.expires,
+                  "How long it lasts, such as 12h or 30d. Default: for good.")
+      ->type_name("TIME")
+      ->check(refuse_empty);
+  add("list", "Prints each token's role, name and limits.");
   add("revoke", "Removes a token, and so ends its calls and streams.")
       .add_option("NAME", command.name, "The token's name.")
       ->required();
@@ -109,6 +145,7 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
   app.footer(
       "Examples:\n"
       "  rigcast-server examples/arm.rig\n"
+      "  rigcast-server --web 127.0.0.1:7412 examples/arm.rig\n"
       "  rigcast-server --listen 127.0.0.1:0 --data /tmp/scratch");
   app.set_version_flag("--version", "rigcast-server " RIGCAST_VERSION);
   app.add_option("FILE", flags.files,
@@ -135,6 +172,7 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
   add_size_flags(app, flags);
   add_operating_flags(app, flags);
   add_access_flags(app, flags);
+  add_web_flags(app, flags);
   add_token_commands(app, flags);
   CLI::App& verify =
       *app.add_subcommand("verify", "Reads a whole data folder, and lists any damage.");

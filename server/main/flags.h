@@ -15,6 +15,8 @@ struct TokenCommand {
   std::string action;  // "create", "list" or "revoke"; empty if the server is to run.
   std::string name;
   std::string role;
+  std::vector<std::string> rigs;
+  std::string expires;  // Such as "7d". Empty for never.
 };
 
 struct Flags {
@@ -23,6 +25,7 @@ struct Flags {
   std::vector<std::filesystem::path> files;
   std::size_t max_rigs = 0;
   std::size_t max_streams = 0;
+  std::size_t max_web_connections = 0;
   int peer_timeout_s = 0;
   std::uint64_t max_storage_bytes = 0;
   std::uint64_t max_history_bytes = 0;
@@ -35,6 +38,10 @@ struct Flags {
   std::filesystem::path tls_key;
   std::string metrics;
   std::string health;
+  std::string web;
+  std::string web_url;
+  std::vector<std::string> web_hosts;
+  std::vector<std::string> web_embedders;
 
   bool insecure = false;
   logs::Level log_level = logs::Level::kInfo;

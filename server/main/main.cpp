@@ -23,9 +23,12 @@
 #include "server/main/stop_signals.h"
 #include "server/main/token_command.h"
 #include "server/store/sqlite/store.h"
+#include "server/web/server.h"
 
 namespace rigcast::server {
 namespace {
+
+constexpr std::size_t kDefaultMaxStreams = 4'096;
 
 // Each client takes a descriptor, and the usual soft limit is 1,024.
 void raise_open_file_limit() {
@@ -41,7 +44,8 @@ Flags default_flags() {
   Flags flags;
   flags.listen = options.address;
   flags.max_rigs = state::kMaxRigs;
-  flags.max_streams = options.max_streams;
+  flags.max_streams = kDefaultMaxStreams;
+  flags.max_web_connections = web::Options().max_connections;
   flags.peer_timeout_s = static_cast<int>(options.peer_timeout.count());
   flags.max_storage_bytes = store::Options().max_bytes;
   flags.max_memory_bytes = state::kMaxRigMemoryBytes;
@@ -63,6 +67,17 @@ int verify(const Flags& flags) {
   return verdict.damage.empty() ? 0 : 1;
 }
 
+web::Options web_options(const Flags& flags) {
+  return {.address = flags.web,
+          .url = flags.web_url,
+          .hosts = flags.web_hosts,
+          .embedders = flags.web_embedders,
+          .tls_certificate = flags.tls_certificate,
+          .tls_key = flags.tls_key,
+          .max_connections = flags.max_web_connections,
+          .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)};
+}
+
 void serve(const Flags& flags) {
   StopSignals stop_signals;
   std::signal(SIGPIPE, SIG_IGN);
@@ -76,12 +91,13 @@ void serve(const Flags& flags) {
                           .metrics = flags.metrics,
                           .tls = tls,
                           .tokens = !flags.tokens.empty(),
-                          .insecure = flags.insecure});
+                          .insecure = flags.insecure,
+                          .web = flags.web});
   const auto credentials =
       tls ? rpc::tls_credentials(flags.tls_certificate, flags.tls_key) : nullptr;
-  access::Gate gate(flags.tokens);
-
   const std::filesystem::path data = data_folder(flags);
+  access::Gate gate(flags.tokens, data / "shares");
+
   const std::unique_ptr<store::Store> store = store::open(
       data, {.max_bytes = flags.max_storage_bytes, .max_history_bytes = flags.max_history_bytes});
   state::Registry registry(
@@ -91,15 +107,21 @@ void serve(const Flags& flags) {
 
   std::optional<metrics::Metrics> metrics;
   if (!flags.metrics.empty()) metrics.emplace(flags.metrics, readings(registry, *store));
-  const api::Backend backend{registry, gate, *store, metrics ? &*metrics : nullptr,
-                             flags.import_memory_bytes};
+  api::Quota streams(flags.max_streams);
+  api::Backend backend{
+      registry, gate, *store, streams, metrics ? &*metrics : nullptr, flags.import_memory_bytes};
+  std::optional<web::Server> web;
+  if (!flags.web.empty()) {
+    backend.page = web.emplace(backend, web_options(flags)).page_address();
+    web->start();
+  }
   const rpc::Server server(backend, {.address = flags.listen,
                                      .credentials = credentials,
                                      .health_address = flags.health,
-                                     .max_streams = flags.max_streams,
                                      .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)});
   logs::info("serving", {{"address", server.address()},
                          {"health", server.health_address()},
+                         {"web", web ? web->address() : ""},
                          {"data", data.string()},
                          {"tls", tls},
                          {"tokens", gate.uses_tokens()},

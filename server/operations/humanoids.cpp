@@ -84,8 +84,8 @@ v1::ApplyRetargetedPoseResponse apply_retargeted_pose(
         Pose pose = *now.stored.pose;
         for (const int joint : result.joints)
           copy_numbers(now.skeleton().joints[joint], solved, pose);
-        return draft_body_pose<Response>(now.stored, std::move(pose),
-                                         "take the pose of " + request.pose().source_rig(),
+        // The source goes unnamed, since a token for this rig alone can read its history.
+        return draft_body_pose<Response>(now.stored, std::move(pose), "take another rig's pose",
                                          result.warnings);
       }));
 }

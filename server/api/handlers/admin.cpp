@@ -12,6 +12,11 @@ void who_am_i(const Call& call, const v1::WhoAmIRequest& /*request*/,
   response.set_role(call.caller().role == access::Role::kEdit ? v1::ROLE_EDIT : v1::ROLE_VIEW);
   response.set_authenticated(call.backend().gate.uses_tokens());
   response.set_server_version(RIGCAST_VERSION);
+  const access::Limits& limits = call.caller().limits;
+  response.mutable_rigs()->Assign(limits.rigs.begin(), limits.rigs.end());
+  if (limits.expires) {
+    response.mutable_expire_time()->set_seconds(limits.expires->time_since_epoch().count());
+  }
 }
 
 void backup(const Call& call, const v1::BackupRequest& /*request*/,

@@ -6,6 +6,7 @@
 #include "common/wire/assets.h"
 #include "server/api/handlers/handlers.h"
 #include "server/api/quota.h"
+#include "server/api/scope.h"
 
 namespace rigcast::api {
 namespace {
@@ -37,6 +38,7 @@ void upload_asset(const Call& call, const Reader<v1::UploadAssetRequest>& read,
   if (call.cancelled()()) fail(ErrorCode::kCancelled, "the upload was cut off");
   response.set_hash(wire::content_hash(bytes));
   call.registry().assets().put_asset(response.hash(), bytes);
+  note_upload(call.caller(), response.hash());
 }
 
 void download_asset(const Call& call, const v1::DownloadAssetRequest& request,

@@ -15,6 +15,7 @@
 #include "rigcast/v1/playback_service.pb.h"
 #include "rigcast/v1/pose_service.pb.h"
 #include "rigcast/v1/rig_service.pb.h"
+#include "rigcast/v1/share_service.pb.h"
 #include "rigcast/v1/style_service.pb.h"
 #include "server/api/method.h"
 
@@ -111,6 +112,11 @@ Unary<v1::ListRigsRequest, v1::ListRigsResponse> list_rigs;
 RigQuery<v1::DescribeRigRequest, v1::DescribeRigResponse> describe_rig;
 Unary<v1::EditRigRequest, v1::EditRigResponse> edit_rig;
 Unary<v1::DeleteRigRequest, v1::DeleteRigResponse> delete_rig;
+
+// shares.cpp
+Unary<v1::CreateShareRequest, v1::CreateShareResponse> create_share;
+Unary<v1::ListSharesRequest, v1::ListSharesResponse> list_shares;
+Unary<v1::RevokeShareRequest, v1::RevokeShareResponse> revoke_share;
 
 // styles.cpp
 ServerStreaming<v1::TrainStyleRequest, v1::TrainStyleResponse> train_style;

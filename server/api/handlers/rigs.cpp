@@ -138,7 +138,9 @@ void load_rig(const Call& call, const v1::LoadRigRequest& request, v1::LoadRigRe
 
 void list_rigs(const Call& call, const v1::ListRigsRequest& request,
                v1::ListRigsResponse& response) {
-  fill_page_by_name(request, response, call.registry().list(), *response.mutable_rigs());
+  std::vector<v1::RigInfo> rigs = call.registry().list();
+  std::erase_if(rigs, [&](const auto& rig) { return !call.caller().limits.covers(rig.name()); });
+  fill_page_by_name(request, response, rigs, *response.mutable_rigs());
 }
 
 void describe_rig(const Call& /*call*/, const state::Snapshot& now,

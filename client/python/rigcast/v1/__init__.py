@@ -27,8 +27,10 @@ from .pose_service_pb2 import *
 from .rig_pb2 import *
 from .rig_service_pb2 import *
 from .shape_pb2 import *
+from .share_service_pb2 import *
 from .status_pb2 import *
 from .stream_service_pb2 import *
 from .style_pb2 import *
 from .style_service_pb2 import *
 from .watch_service_pb2 import *
+from .web_pb2 import *

@@ -11,31 +11,32 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erigcast/v1/admin_service.proto\x12\nrigcast.v1\"\x0f\n\rWhoAmIRequest\"m\n\x0eWhoAmIResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.rigcast.v1.Role\x12\x15\n\rauthenticated\x18\x03 \x01(\x08\x12\x16\n\x0eserver_version\x18\x04 \x01(\t\"\x0f\n\rBackupRequest\"2\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\ntotal_size\x18\x02 \x01(\x04\"\x16\n\x14VerifyStorageRequest\"1\n\rStorageDamage\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\"\x82\x01\n\x15VerifyStorageResponse\x12)\n\x06\x64\x61mage\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.StorageDamage\x12\x11\n\trig_count\x18\x02 \x01(\x04\x12\x16\n\x0erevision_count\x18\x03 \x01(\x04\x12\x13\n\x0b\x61sset_count\x18\x04 \x01(\x04*:\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_VIEW\x10\x01\x12\r\n\tROLE_EDIT\x10\x02\x32\xe8\x01\n\x0c\x41\x64minService\x12?\n\x06WhoAmI\x12\x19.rigcast.v1.WhoAmIRequest\x1a\x1a.rigcast.v1.WhoAmIResponse\x12\x41\n\x06\x42\x61\x63kup\x12\x19.rigcast.v1.BackupRequest\x1a\x1a.rigcast.v1.BackupResponse0\x01\x12T\n\rVerifyStorage\x12 .rigcast.v1.VerifyStorageRequest\x1a!.rigcast.v1.VerifyStorageResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erigcast/v1/admin_service.proto\x12\nrigcast.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x0f\n\rWhoAmIRequest\"\xac\x01\n\x0eWhoAmIResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.rigcast.v1.Role\x12\x15\n\rauthenticated\x18\x03 \x01(\x08\x12\x16\n\x0eserver_version\x18\x04 \x01(\t\x12\x0c\n\x04rigs\x18\x05 \x03(\t\x12/\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x0f\n\rBackupRequest\"2\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\ntotal_size\x18\x02 \x01(\x04\"\x16\n\x14VerifyStorageRequest\"1\n\rStorageDamage\x12\x0b\n\x03rig\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\"\x82\x01\n\x15VerifyStorageResponse\x12)\n\x06\x64\x61mage\x18\x01 \x03(\x0b\x32\x19.rigcast.v1.StorageDamage\x12\x11\n\trig_count\x18\x02 \x01(\x04\x12\x16\n\x0erevision_count\x18\x03 \x01(\x04\x12\x13\n\x0b\x61sset_count\x18\x04 \x01(\x04*:\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_VIEW\x10\x01\x12\r\n\tROLE_EDIT\x10\x02\x32\xe8\x01\n\x0c\x41\x64minService\x12?\n\x06WhoAmI\x12\x19.rigcast.v1.WhoAmIRequest\x1a\x1a.rigcast.v1.WhoAmIResponse\x12\x41\n\x06\x42\x61\x63kup\x12\x19.rigcast.v1.BackupRequest\x1a\x1a.rigcast.v1.BackupResponse0\x01\x12T\n\rVerifyStorage\x12 .rigcast.v1.VerifyStorageRequest\x1a!.rigcast.v1.VerifyStorageResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rigcast.v1.admin_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _ROLE._serialized_start=451
-  _ROLE._serialized_end=509
-  _WHOAMIREQUEST._serialized_start=46
-  _WHOAMIREQUEST._serialized_end=61
-  _WHOAMIRESPONSE._serialized_start=63
-  _WHOAMIRESPONSE._serialized_end=172
-  _BACKUPREQUEST._serialized_start=174
-  _BACKUPREQUEST._serialized_end=189
-  _BACKUPRESPONSE._serialized_start=191
-  _BACKUPRESPONSE._serialized_end=241
-  _VERIFYSTORAGEREQUEST._serialized_start=243
-  _VERIFYSTORAGEREQUEST._serialized_end=265
-  _STORAGEDAMAGE._serialized_start=267
-  _STORAGEDAMAGE._serialized_end=316
-  _VERIFYSTORAGERESPONSE._serialized_start=319
-  _VERIFYSTORAGERESPONSE._serialized_end=449
-  _ADMINSERVICE._serialized_start=512
-  _ADMINSERVICE._serialized_end=744
+  _ROLE._serialized_start=548
+  _ROLE._serialized_end=606
+  _WHOAMIREQUEST._serialized_start=79
+  _WHOAMIREQUEST._serialized_end=94
+  _WHOAMIRESPONSE._serialized_start=97
+  _WHOAMIRESPONSE._serialized_end=269
+  _BACKUPREQUEST._serialized_start=271
+  _BACKUPREQUEST._serialized_end=286
+  _BACKUPRESPONSE._serialized_start=288
+  _BACKUPRESPONSE._serialized_end=338
+  _VERIFYSTORAGEREQUEST._serialized_start=340
+  _VERIFYSTORAGEREQUEST._serialized_end=362
+  _STORAGEDAMAGE._serialized_start=364
+  _STORAGEDAMAGE._serialized_end=413
+  _VERIFYSTORAGERESPONSE._serialized_start=416
+  _VERIFYSTORAGERESPONSE._serialized_end=546
+  _ADMINSERVICE._serialized_start=609
+  _ADMINSERVICE._serialized_end=841
 # @@protoc_insertion_point(module_scope)

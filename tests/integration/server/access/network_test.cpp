@@ -43,6 +43,9 @@ TEST_F(TlsServer, AnotherAddressNeedsTlsAndTokensOrConsent) {
   EXPECT_THAT(complaint({listen, "--tokens", token_file}), refused);
   EXPECT_THAT(complaint({listen, "--tls-cert", certificate, "--tls-key", key}), refused);
   EXPECT_THAT(complaint({"--listen=127.0.0.1:0", "--metrics=0.0.0.0:0"}), refused);
+  EXPECT_THAT(complaint({"--listen=127.0.0.1:0", "--web=0.0.0.0:0"}), refused);
+  EXPECT_THAT(complaint({"--listen=127.0.0.1:0", "--web=0.0.0.0:0", "--tokens", token_file}),
+              refused);
   EXPECT_THAT(complaint({listen, "--insecure"}), allowed);
   EXPECT_THAT(
       complaint({listen, "--tls-cert", certificate, "--tls-key", key, "--tokens", token_file}),

@@ -1,0 +1,1 @@
+rigcast_library(web_client PUBLIC rigcast::messages PRIVATE rigcast::base rigcast::harness OpenSSL::SSL)
