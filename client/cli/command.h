@@ -117,6 +117,7 @@ Commands node_commands();
 Commands edit_commands();
 Commands joint_commands();
 Commands export_commands();
+Commands share_commands();
 Commands admin_commands();
 
 }  // namespace rigcast::cli

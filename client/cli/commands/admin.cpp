@@ -33,6 +33,10 @@ int run_whoami(Invocation& in) {
              reply.authenticated() ? "yes" : "no", in.client().options().server,
              reply.server_version()});
   table.print();
+  if (!reply.rigs().empty()) {
+    print_note(fmt::format("the token is limited to: {}", fmt::join(reply.rigs(), ", ")));
+  }
+  if (reply.has_expire_time()) print_note("the token expires at " + show(reply.expire_time()));
   return 0;
 }
 

@@ -127,8 +127,16 @@ class Client:
         return self.rig(reply.rig.name, check=False)
 
     def whoami(self) -> v1.WhoAmIResponse:
-        """The caller's name and role, and the server's version."""
+        """The caller's name, role and limits, and the server's version."""
         return self.call(v1.WhoAmIRequest(), v1.WhoAmIResponse)
+
+    def shares(self, rig: str | None = None) -> list[v1.Share]:
+        """Those from Rig.share that still work, for one rig or for all."""
+        return list(self.call(message(v1.ListSharesRequest, rig=rig), v1.ListSharesResponse).shares)
+
+    def unshare(self, share_id: str) -> None:
+        """Revokes a share by its `id`, and disconnects those who use it."""
+        self.call(message(v1.RevokeShareRequest, id=share_id), v1.RevokeShareResponse)
 
     def backup(self, folder: FilePath) -> Path:
         """Copies all the server's data, as of one moment, to a new folder that a server can use.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 from collections.abc import Generator, Mapping
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,8 @@ from rigcast._plans import Plan
 from rigcast._playback import Playback
 from rigcast._poses import Joint, JointsLike, Pose, joints_of
 from rigcast._posing import NamedPoses, Pins
+from rigcast._sharing.links import create_share
+from rigcast._sharing.notebook import live_view
 from rigcast._solving import (
     Answer,
     Answers,
@@ -70,6 +73,24 @@ class Rig:
 
     def __repr__(self) -> str:
         return f"<Rig {self.name!r} at {self._rig.connection.server}>"
+
+    def _repr_html_(self) -> str:
+        """Jupyter calls this, and shows the rig live."""
+        return live_view(self._rig)
+
+    def share(
+        self,
+        *,
+        edit: bool = False,
+        expires: float | timedelta | None = None,
+        guest: str | None = None,
+    ) -> v1.CreateShareResponse:
+        """Makes a `link` that opens the rig in a browser, for `expires` seconds or until revoked.
+
+        `guest` is whom it is for, as history shows. On a server without tokens the link is plain,
+        and whoever can reach it may edit every rig.
+        """
+        return create_share(self._rig, edit, expires, guest)
 
     def expecting(self, revision: int) -> Rig:
         """The same rig, whose changes raise AbortedError unless it is still at this revision."""

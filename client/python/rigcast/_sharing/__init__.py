@@ -1,0 +1,1 @@
+"""Links to rigs, and rigs in notebooks."""
