@@ -12,9 +12,9 @@ RUN --mount=type=bind,from=build,source=/src,target=/src \
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 VOLUME /var/lib/rigcast
-EXPOSE 7410 7411
+EXPOSE 7410 7411 7412
 HEALTHCHECK CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/7411"]
 ENTRYPOINT ["rigcast-server"]
-CMD ["--listen=0.0.0.0:7410", "--health=0.0.0.0:7411", "--data=/var/lib/rigcast/data", \
-     "--tokens=/var/lib/rigcast/tokens", \
+CMD ["--listen=0.0.0.0:7410", "--health=0.0.0.0:7411", "--web=0.0.0.0:7412", \
+     "--data=/var/lib/rigcast/data", "--tokens=/var/lib/rigcast/tokens", \
      "--tls-cert=/run/secrets/tls.crt", "--tls-key=/run/secrets/tls.key"]

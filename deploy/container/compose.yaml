@@ -10,6 +10,7 @@ services:
     restart: unless-stopped
     ports:
       - "7410:7410"
+      - "7412:7412"
     volumes:
       - data:/var/lib/rigcast
     secrets:

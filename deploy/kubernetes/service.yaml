@@ -11,3 +11,6 @@ spec:
     - name: api
       port: 7410
       targetPort: api
+    - name: web
+      port: 7412
+      targetPort: web

@@ -32,6 +32,7 @@ spec:
           args:
             - --listen=0.0.0.0:7410
             - --health=0.0.0.0:7411
+            - --web=0.0.0.0:7412
             - --data=/var/lib/rigcast/data
             - --max-storage=8GiB
             - --max-memory=2GiB
@@ -44,6 +45,8 @@ spec:
               containerPort: 7410
             - name: health
               containerPort: 7411
+            - name: web
+              containerPort: 7412
           # The kubelet speaks no TLS, so it asks the health port, which opens once rigs are loaded.
           startupProbe:
             grpc:

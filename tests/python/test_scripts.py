@@ -1,5 +1,6 @@
-"""The build scripts on systems that they do not support."""
+"""The build scripts, and what they install."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -21,3 +22,11 @@ def test_a_system_that_is_too_old_is_named(tmp_path, system, version, accepted):
         capture_output=True, text=True)
     assert (run.returncode == 0) == accepted
     assert (f"Some {system} is too old" in run.stderr) != accepted
+
+
+def test_the_pages_lock_file_names_no_registry():
+    lock = json.loads((PACKAGES.parents[1] / "viewer/web/package-lock.json").read_text())
+    locked = {name: package for name, package in lock["packages"].items() if name}
+    assert locked
+    assert [name for name, package in locked.items() if "resolved" in package] == []
+    assert [name for name, package in locked.items() if "integrity" not in package] == []
