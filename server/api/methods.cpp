@@ -36,6 +36,8 @@ std::span<const Method> methods() {
       {"CollisionService.ListExclusions", kView, list_exclusions},
       {"CollisionService.PlanMotion", kView, plan_motion},
       {"ExportService.ExportRig", kView, export_rig},
+      {"GrabService.GetGrips", kView, get_grips},
+      {"GrabService.PlanGrab", kView, plan_grab},
       {"HistoryService.ListHistory", kView, list_history},
       {"HistoryService.Undo", kEdit, undo},
       {"HistoryService.Redo", kEdit, redo},

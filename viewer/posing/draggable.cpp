@@ -4,16 +4,17 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/grab/limb.h"
 #include "common/kinematics/pose.h"
 #include "common/model/rotation.h"
 #include "common/wire/geometry.h"
 #include "viewer/posing/gesture.h"
-#include "viewer/posing/limb.h"
 
 namespace rigcast::viewer {
 namespace {
 
 using Form = Handle::Shape;
+using grab::carrying_joint;
 
 // Points along the limb, so that a ring's arc shows where the limb can go.
 Eigen::Vector3d zero_direction_for(const PosedScene& scene, int node, const Eigen::Vector3d& axis) {

@@ -6,78 +6,18 @@
 #include <numbers>
 #include <utility>
 
-#include "common/kinematics/limb.h"
+#include "common/grab/grab.h"
 #include "common/model/rotation.h"
 #include "common/wire/geometry.h"
 #include "common/wire/pose.h"
-#include "viewer/posing/body_grips.h"
 #include "viewer/posing/mesh_draggable.h"
 
 namespace rigcast::viewer {
 namespace {
 
-constexpr double kTrunkStiffness = 40;
-
-// The marker's own pin, or the one that holds the node: pulling against that would move nothing.
-const v1::Pin* pin_to_move(const PosingContext& context, const Draggable& draggable) {
-  const std::string& node = context.scene.skeleton->nodes[draggable.node].name;
-  for (const v1::Pin& pin : context.pins.pins()) {
-    const v1::PoseGoal& pose = pin.goal().pose();
-    const bool in_the_way = pin.goal().node() == node &&
-                            (draggable.handle.shape == Handle::Shape::kRing ? pose.has_rotation()
-                                                                            : pose.has_position());
-    if (draggable.pin.empty() ? in_the_way : pin.name() == draggable.pin) return &pin;
-  }
-  return nullptr;
-}
-
-v1::PoseGoal& add_pose_goal(const Skeleton& skeleton, int node, int priority,
-                            v1::DragRequest& step) {
-  v1::Goal& goal = *step.mutable_problem()->add_goals();
-  goal.set_node(skeleton.nodes[node].name);
-  goal.set_priority(priority);
-  return *goal.mutable_pose();
-}
-
-v1::JointSetting& setting_of(const std::string& joint, v1::DragRequest& step) {
-  return (*step.mutable_problem()->mutable_joint_settings())[joint];
-}
-
-// The feet are held by locking joints. A goal's `stop_at` would not do, since pins could still move
-// those joints.
-void restrain(const Skeleton& skeleton, std::span<const double> pose, const Limb& limb,
-              v1::DragRequest& step) {
-  for (const int joint : limb.planted_joints) {
-    setting_of(skeleton.joints[joint].name, step).set_locked(true);
-  }
-  // A natural solve knows by itself how much a trunk gives.
-  if (step.problem().natural()) return;
-  for (const int joint : limb.trunk_joints) {
-    setting_of(skeleton.joints[joint].name, step).set_stiffness(kTrunkStiffness);
-    // A trunk that has leant after the pointer straightens again once the limb can do without it.
-    wire::write_joint(skeleton.joints[joint], pose, *step.mutable_problem()->mutable_posture());
-  }
-}
-
-void choose_solver(const PosingContext& context, const Limb& limb, const v1::StyleChoice& style,
-                   v1::DragRequest& step) {
-  const Skeleton& skeleton = *context.scene.skeleton;
-  v1::SolveIkRequest& problem = *step.mutable_problem();
-  problem.set_root_motion(limb.whole_body);
-  problem.set_natural(context.body != nullptr && context.natural);
-  if (context.body != nullptr && context.has_floor) problem.set_floor(floor_height(context));
-  // A style decides how the trunk follows, so it is restrained only without one. A whole body
-  // that no pin holds is merely carried, and keeps its pose under any style.
-  if (style.name().empty() || (limb.whole_body && context.pins.pins().empty())) {
-    return restrain(skeleton, context.pose, limb, step);
-  }
-  *problem.mutable_style() = style;
-  if (!problem.natural() || limb.whole_body ||
-      skeleton.joint_index.find(std::string(kFloatingBase)) >= 0)
-    return;
-  // Left to its default, the root moves just so far that the body stands on the floor.
-  problem.clear_root_motion();
-  problem.set_floor(floor_height(context));
+v1::GrabMotion grab_motion(Handle::Shape shape) {
+  if (shape == Handle::Shape::kRing) return v1::GRAB_MOTION_TURN;
+  return shape == Handle::Shape::kArrow ? v1::GRAB_MOTION_SLIDE : v1::GRAB_MOTION_PULL;
 }
 
 std::string describe_outcome(v1::Outcome outcome, const v1::DragResponse& reply) {
@@ -136,63 +76,30 @@ Gesture::Gesture(const PosingContext& context, Draggable draggable, const Viewpo
   if (draggable_.joint >= 0) {
     world_from_frame_ = world_from_joint(context.scene, draggable_.node).linear();
   } else {
-    const Limb limb = carries_body(context, draggable_.node)
-                          ? Limb{.whole_body = true}
-                          : find_limb(*skeleton_, draggable_.node);
-    choose_solver(context, limb, style, start_);
-    if (const v1::Pin* pin = pin_to_move(context, draggable_)) {
-      hold_pin(context, *pin);
-    } else {
-      hold_node(context, limb);
-    }
+    plan_grab(context, style);
   }
-  for (const std::string& name : context.locked_joints) setting_of(name, start_).set_locked(true);
+  for (const std::string& name : context.locked_joints) {
+    (*start_.mutable_problem()->mutable_joint_settings())[name].set_locked(true);
+  }
   step_ = start_;
 }
 
-void Gesture::hold_pin(const PosingContext& context, const v1::Pin& pin) {
-  *start_.add_pins() = pin;
-  const v1::Goal& goal = pin.goal();
-  const NameIndex& names = skeleton_->node_index;
-  if (const int reference = names.find(goal.relative_to()); reference >= 0) {
-    world_from_frame_ = context.scene.world_from_node[reference].linear();
-  }
-  if (!goal.has_pole()) return;
-  // The elbow swings while the wrist and the shoulder stay.
-  const LimbEnds ends = limb_ends(*skeleton_, draggable_.node,
-                                  {.upper_node = names.find(goal.pole().upper_node()),
-                                   .lower_node = names.find(goal.pole().lower_node())});
-  for (const int end : {ends.upper_node, ends.lower_node}) {
-    if (end < 0) continue;
-    wire::write(Eigen::Vector3d(context.scene.world_from_node[end].translation()),
-                *add_pose_goal(*skeleton_, end, 0, start_).mutable_position());
-  }
-}
-
-void Gesture::hold_node(const PosingContext& context, const Limb& limb) {
-  const Eigen::Affine3d& world_from_node = context.scene.world_from_node[draggable_.node];
-  v1::PoseGoal& place = add_pose_goal(*skeleton_, draggable_.node, 0, start_);
-  // A foot is held by its ankle. Toes come nearer the hip as a knee straightens the last few
-  // degrees, so lifting them would jam it against its limit. A pull on the edge of a hand or a
-  // head would twist it, so those are held by their joints too.
-  const bool by_joint =
-      limb.foot || (context.natural && !limb.whole_body && is_grip(context, draggable_.node));
-  const Eigen::Vector3d held = by_joint ? world_from_node.translation() : draggable_.handle.origin;
-  wire::write(held, *place.mutable_position());
-  // A node that is scaled flat has no coordinates for the point, and is held by its origin.
-  const Eigen::Vector3d point = world_from_node.inverse() * held;
-  if (point.allFinite()) wire::write(point, *place.mutable_point());
-  // A part that is simply pulled may turn as it likes, but a whole body would tumble.
-  if (draggable_.handle.shape == Handle::Shape::kDot && !limb.whole_body) return;
-  const bool turning = draggable_.handle.shape == Handle::Shape::kRing;
-  if (turning) leading_goal_ = 1;
-  // Where pins hold a body back, it stays upright rather than tilt for the last bit of reach.
-  const bool upright = limb.whole_body && !turning &&
-                       (carries_body(context, draggable_.node) ||
-                        skeleton_->joints[carrying_joint(*skeleton_, draggable_.node)].dofs == 6);
-  wire::write(
-      Eigen::Quaterniond(nearest_rotation(world_from_node.linear())),
-      *add_pose_goal(*skeleton_, draggable_.node, upright ? -1 : 1, start_).mutable_rotation());
+void Gesture::plan_grab(const PosingContext& context, const v1::StyleChoice& style) {
+  const auto& world_from_node = context.scene.world_from_node;
+  grab::GrabPlan plan =
+      grab::plan({*skeleton_, context.pose, world_from_node, context.pins, context.body},
+                 {.node = draggable_.node,
+                  .point = draggable_.handle.origin,
+                  .motion = grab_motion(draggable_.handle.shape),
+                  .pin = draggable_.pin,
+                  .natural = context.natural,
+                  .on_floor = context.has_floor,
+                  .style = style});
+  start_ = std::move(plan.step);
+  leading_goal_ = plan.leading_goal;
+  if (start_.pins().empty()) return;
+  const int reference = skeleton_->node_index.find(start_.pins(0).goal().relative_to());
+  if (reference >= 0) world_from_frame_ = world_from_node[reference].linear();
 }
 
 const v1::DragRequest& Gesture::follow(const Eigen::Vector2d& pointer) {

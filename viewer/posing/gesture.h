@@ -8,7 +8,6 @@
 #include "rigcast/v1/pose_service.pb.h"
 #include "viewer/posing/draggable.h"
 #include "viewer/posing/handle.h"
-#include "viewer/posing/limb.h"
 
 namespace rigcast::viewer {
 
@@ -47,8 +46,7 @@ class Gesture {
   [[nodiscard]] std::string shortfall(const v1::DragResponse& reply) const;
 
  private:
-  void hold_pin(const PosingContext& context, const v1::Pin& pin);
-  void hold_node(const PosingContext& context, const Limb& limb);
+  void plan_grab(const PosingContext& context, const v1::StyleChoice& style);
   void move_joint(const HandleMotion& motion);
   void move_goal(const v1::Goal& start, const HandleMotion& motion, v1::Goal& goal) const;
 

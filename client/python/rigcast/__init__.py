@@ -40,7 +40,7 @@ from rigcast._messages import message
 from rigcast._plans import Plan
 from rigcast._playback import Layer, Playback
 from rigcast._poses import Joint, Joints, JointValue, Pose, SolvedJoints
-from rigcast._posing import NamedPoses, Pins
+from rigcast._posing import Grabs, NamedPoses, Pins
 from rigcast._rig import Rig
 from rigcast._solving import Answer, Answers, GoalResult, PathAnswers, Retiming, SolveOptions, Style
 from rigcast._stream import JointStream
@@ -54,8 +54,8 @@ __all__ = [
     "BoneMap", "CenterOfMassGoal", "Check", "Checks", "Client", "ClipCheck", "Clips", "Collisions",
     "Contact", "DataLossError", "DeadlineExceededError", "Deformation", "Drag", "Edits", "Error",
     "FailedPreconditionError", "Frame", "FrameBatch", "FrameRows", "Frames", "Goal", "GoalResult",
-    "Goals", "Handle", "InvalidArgumentError", "Joint", "JointStream", "JointValue", "Joints",
-    "Layer", "Markers", "Mesh", "MeshDrag", "NamedPoses", "NotFoundError", "Obstacle",
+    "Goals", "Grabs", "Handle", "InvalidArgumentError", "Joint", "JointStream", "JointValue",
+    "Joints", "Layer", "Markers", "Mesh", "MeshDrag", "NamedPoses", "NotFoundError", "Obstacle",
     "PathAnswers", "PermissionDeniedError", "Pins", "Plan", "Playback", "PoleGoal", "Pose",
     "PoseGoal", "ResourceExhaustedError", "RetargetedPose", "Retiming", "Rig", "RigWarning",
     "ServerFaultError", "SolveOptions", "SolvedJoints", "Style", "StyleMap", "Styles", "Track",

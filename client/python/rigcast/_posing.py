@@ -1,6 +1,9 @@
-"""What a rig keeps besides its pose: pins and named poses."""
+"""What posing uses besides the pose: pins, named poses, and the rules of a grab."""
 
 from collections.abc import Sequence
+from typing import Literal
+
+from numpy.typing import ArrayLike
 
 from rigcast import v1
 from rigcast._address import Topic
@@ -8,6 +11,7 @@ from rigcast._frames import Frames
 from rigcast._goals import GoalLike, goal_messages
 from rigcast._messages import Names
 from rigcast._poses import Pose
+from rigcast._solving import Style
 
 
 class Pins(Topic):
@@ -76,3 +80,35 @@ class NamedPoses(Topic):
     def delete(self, name: str) -> int:
         reply = self._rig.call(v1.DeleteNamedPoseRequest, v1.DeleteNamedPoseResponse, name=name)
         return reply.revision
+
+
+class Grabs(Topic):
+    """The viewers' rules for taking hold of a rig with a pointer. They change nothing."""
+
+    def grips(self) -> Sequence[v1.Grip]:
+        """A humanoid's hands, feet, head and hips. Any other rig has none."""
+        return [*self._rig.call(v1.GetGripsRequest, v1.GetGripsResponse).grips]
+
+    def plan(
+        self,
+        node: str | None = None,
+        point: ArrayLike | None = None,
+        *,
+        motion: Literal["pull", "slide", "turn"] = "pull",
+        pin: str | None = None,
+        natural: bool = False,
+        on_floor: bool = False,
+        style: str | Style | None = None,
+    ) -> v1.PlanGrabResponse:
+        """The goals and locks with which a viewer would drag a point of a node, or a pin."""
+        return self._rig.call(
+            v1.PlanGrabRequest,
+            v1.PlanGrabResponse,
+            node=node,
+            point=point,
+            motion=motion,
+            pin=pin,
+            natural=natural,
+            on_floor=on_floor,
+            style=Style(style) if isinstance(style, str) else style,
+        )

@@ -31,7 +31,7 @@ from rigcast._messages import Names, name_list
 from rigcast._plans import Plan
 from rigcast._playback import Playback
 from rigcast._poses import Joint, JointsLike, Pose, joints_of
-from rigcast._posing import NamedPoses, Pins
+from rigcast._posing import Grabs, NamedPoses, Pins
 from rigcast._sharing.links import create_share
 from rigcast._sharing.notebook import live_view
 from rigcast._solving import (
@@ -65,6 +65,7 @@ class Rig:
         self.name = address.name
         self.pins = Pins(address)
         self.poses = NamedPoses(address)
+        self.grabs = Grabs(address)
         self.clips = Clips(address)
         self.playback = Playback(address)
         self.styles = Styles(address)

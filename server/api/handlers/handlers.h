@@ -6,6 +6,7 @@
 #include "rigcast/v1/clip_service.pb.h"
 #include "rigcast/v1/collision_service.pb.h"
 #include "rigcast/v1/export_service.pb.h"
+#include "rigcast/v1/grab_service.pb.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/humanoid_service.pb.h"
 #include "rigcast/v1/ik_service.pb.h"
@@ -54,6 +55,10 @@ RigQuery<v1::PlanMotionRequest, v1::PlanMotionResponse> plan_motion;
 
 // export.cpp
 ServerStreaming<v1::ExportRigRequest, v1::ExportRigResponse> export_rig;
+
+// grabs.cpp
+RigQuery<v1::GetGripsRequest, v1::GetGripsResponse> get_grips;
+RigQuery<v1::PlanGrabRequest, v1::PlanGrabResponse> plan_grab;
 
 // history.cpp
 RigQuery<v1::ListHistoryRequest, v1::ListHistoryResponse> list_history;

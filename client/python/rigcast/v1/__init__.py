@@ -11,6 +11,7 @@ from .deformation_pb2 import *
 from .edit_pb2 import *
 from .export_service_pb2 import *
 from .geometry_pb2 import *
+from .grab_service_pb2 import *
 from .history_service_pb2 import *
 from .humanoid_service_pb2 import *
 from .ik_pb2 import *

@@ -1,10 +1,10 @@
-#include "viewer/posing/limb.h"
+#include "common/grab/limb.h"
 
 #include <algorithm>
 
 #include "common/kinematics/fk.h"
 
-namespace rigcast::viewer {
+namespace rigcast::grab {
 namespace {
 
 // As fractions of a body's extent. A shorter branch is a finger or a toe.
@@ -90,4 +90,4 @@ Limb find_limb(const Skeleton& skeleton, int node) {
   return limb;
 }
 
-}  // namespace rigcast::viewer
+}  // namespace rigcast::grab

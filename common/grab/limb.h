@@ -4,7 +4,7 @@
 
 #include "common/kinematics/skeleton.h"
 
-namespace rigcast::viewer {
+namespace rigcast::grab {
 
 // The node's joint or, if that is fixed or missing, the nearest moving one above. -1 if none.
 int carrying_joint(const Skeleton& skeleton, int node);
@@ -20,4 +20,4 @@ struct Limb {
 // Only a body under a motion root has a trunk and legs. Its feet are what is lowest at rest.
 Limb find_limb(const Skeleton& skeleton, int node);
 
-}  // namespace rigcast::viewer
+}  // namespace rigcast::grab

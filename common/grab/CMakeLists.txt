@@ -1,0 +1,1 @@
+rigcast_library(grab PUBLIC rigcast::body rigcast::wire)
