@@ -82,8 +82,8 @@ def test_nested_messages_and_maps_are_checked(tree, name, old, new, complaint):
 
 def test_a_file_may_not_be_renamed(tree):
     folder = tree / "proto/rigcast/v1"
-    (folder / "admin_service.proto").rename(folder / "server_service.proto")
-    assert "rigcast.v1.WhoAmIRequest changed its file" in str(generate.broken_promises(tree))
+    (folder / "history_service.proto").rename(folder / "undo_service.proto")
+    assert "rigcast.v1.UndoRequest changed its file" in str(generate.broken_promises(tree))
 
 
 def test_a_break_is_never_written_into_the_promise(tree):
