@@ -37,14 +37,17 @@ internal::PartialPose chosen_joints(const Snapshot& now, const v1::SaveNamedPose
   return saved;
 }
 
-internal::PartialPose saved_pose(const journal::AssetStore& assets, const Contents& stored,
-                                 const std::string& name) {
-  const internal::Item& item = item_at(*stored.items, kNamedPoseKind, name);
+internal::PartialPose saved_pose(const journal::AssetStore& assets, const internal::Item& item) {
   internal::PartialPose saved;
   if (item.assets().empty() || !saved.ParseFromString(assets.kept_asset(item.assets(0)))) {
-    fail(ErrorCode::kDataLoss, "the stored pose '{}' is damaged", name);
+    fail(ErrorCode::kDataLoss, "the stored pose '{}' is damaged", item.name());
   }
   return saved;
+}
+
+internal::PartialPose saved_pose(const journal::AssetStore& assets, const Contents& stored,
+                                 const std::string& name) {
+  return saved_pose(assets, item_at(*stored.items, kNamedPoseKind, name));
 }
 
 // With no subtrees, the whole rig takes it. A shape is taken only by the mesh that it was saved
@@ -102,6 +105,28 @@ internal::Item store_named_pose(Registry& registry, const std::string& name,
   *info.mutable_time() = to_timestamp(registry.now());
   info.set_joint_count(saved.joints_size());
   return item;
+}
+
+Contents with_replaced_model(Registry& registry, const Contents& stored,
+                             std::shared_ptr<const Structure> structure) {
+  Contents replaced = with_replaced_structure(stored, std::move(structure));
+  Items items = *replaced.items;
+  for (const internal::Item* item : items_of(*stored.items, kNamedPoseKind)) {
+    internal::PartialPose saved = saved_pose(registry.assets(), *item);
+    for (internal::JointNumbers& numbers : *saved.mutable_joints()) {
+      const SkeletonJoint* joint = joint_for(replaced.skeleton(), numbers);
+      if (joint == nullptr || joint_for(stored.skeleton(), numbers) == nullptr ||
+          channel_slice(*joint, Channel::kValues).width > 0)
+        continue;
+      const std::span values(numbers.mutable_numbers()->mutable_data(), joint->width);
+      take_new_rest(stored.skeleton(), replaced.skeleton(), *joint, values, values);
+    }
+    if (wire::content_hash(saved.SerializeAsString()) == item->assets(0)) continue;
+    internal::Item moved = store_named_pose(registry, item->name(), saved, "");
+    *moved.mutable_named_pose() = item->named_pose();
+    put(items, std::move(moved));
+  }
+  return with_items(std::move(replaced), std::move(items));
 }
 
 Receipt save_named_pose(Registry& registry, const v1::SaveNamedPoseRequest& request,

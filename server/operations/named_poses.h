@@ -12,6 +12,11 @@ namespace rigcast::state {
 internal::Item store_named_pose(Registry& registry, const std::string& name,
                                 const internal::PartialPose& saved, const std::string& user);
 
+// As with_replaced_structure(), and the bones of its named poses take the new rest likewise. A
+// robot's saved angles and distances stay as they are.
+Contents with_replaced_model(Registry& registry, const Contents& stored,
+                             std::shared_ptr<const Structure> structure);
+
 Receipt save_named_pose(Registry& registry, const v1::SaveNamedPoseRequest& request,
                         const std::string& user);
 Receipt apply_named_pose(Registry& registry, const v1::ApplyNamedPoseRequest& request,

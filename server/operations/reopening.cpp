@@ -6,6 +6,7 @@
 
 #include "common/base/error.h"
 #include "common/kinematics/clip_fit.h"
+#include "server/operations/named_poses.h"
 #include "server/rigs/meshes.h"
 
 namespace rigcast::state {
@@ -92,8 +93,8 @@ Receipt reopen_rig(Registry& registry, const Command& command,
         if (!now.exists()) fail(ErrorCode::kAborted, "it was deleted meanwhile; load it again");
         if (now.loaded_hash == loaded->hash) return std::nullopt;
         std::vector<std::string> warnings;
-        Contents contents = with_replaced_structure(
-            now.stored, with_clips_kept(registry.structures(), now, loaded, warnings));
+        Contents contents = with_replaced_model(
+            registry, now.stored, with_clips_kept(registry.structures(), now, loaded, warnings));
         reply.mutable_warnings()->Add(warnings.begin(), warnings.end());
         return Draft{with_shapes_of_new_meshes(std::move(contents), now.skeleton(), {}),
                      "replace the rig, and keep its clips", 0, reply.SerializeAsString(),

@@ -56,7 +56,7 @@ struct EditSummary {
 };
 
 Contents with_named_poses(Registry& registry, Contents contents, const NamedPoses& poses,
-                          const std::string& user) {
+                          const std::string& user, v1::LoadRigResponse& reply) {
   if (poses.empty()) return contents;
   Items items = *contents.items;
   for (const auto& [name, saved] : poses) {
@@ -65,7 +65,13 @@ Contents with_named_poses(Registry& registry, Contents contents, const NamedPose
         !items.contains({internal::Item::kNamedPose, name})) {
       fail(ErrorCode::kResourceExhausted, "a rig may have {} named poses", kMaxNamedPoses);
     }
-    put(items, store_named_pose(registry, name, saved, user));
+    internal::Item item = store_named_pose(registry, name, saved, user);
+    const auto earlier = items.find({internal::Item::kNamedPose, name});
+    if (earlier != items.end() && earlier->second.assets(0) != item.assets(0)) {
+      reply.add_warnings(fmt::format(
+          "the file's pose '{}' replaces another of that name; undo brings that back", name));
+    }
+    put(items, std::move(item));
   }
   return with_items(std::move(contents), std::move(items));
 }
@@ -111,14 +117,17 @@ Receipt load_rig(Registry& registry, const Command& command,
     if ((now.exists() || now.unread) && !replace)
       fail(ErrorCode::kAlreadyExists, "{}", kNameIsTaken);
     Pose pose = wire::read_start_pose(structure->skeleton, start_pose);
-    Contents contents = with_replaced_structure(now.stored, structure);
+    Contents contents = with_replaced_model(registry, now.stored, structure);
     if (now.exists()) {
       contents = with_shapes_of_new_meshes(std::move(contents), now.skeleton(), deformations);
     } else {
       contents = with_pose(with_items(std::move(contents), deformations), std::move(pose));
     }
-    return Draft{with_named_poses(registry, std::move(contents), named_poses, command.user),
-                 now.exists() ? "replace the rig" : "load", 0, reply};
+    v1::LoadRigResponse more;
+    contents = with_named_poses(registry, std::move(contents), named_poses, command.user, more);
+    // Messages that are joined end to end read as one.
+    return Draft{std::move(contents), now.exists() ? "replace the rig" : "load", 0,
+                 reply + more.SerializeAsString()};
   });
 }
 
@@ -137,6 +146,10 @@ Receipt edit_rig(Registry& registry, const Command& command, std::span<const Edi
     steps.reserve(edits.size());
     for (const Edit& edit : edits) steps.push_back(std::visit(EditSummary{}, edit.action));
     Draft draft = draft_structure(registry, now, *edited.rig, std::move(blobs), brief_list(steps));
+    if (std::ranges::any_of(
+            edits, [](const Edit& edit) { return std::holds_alternative<SetPart>(edit.action); })) {
+      draft.contents = with_replaced_model(registry, now.stored, draft.contents.structure);
+    }
     draft.reply = reply;
     return draft;
   });

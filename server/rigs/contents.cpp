@@ -8,19 +8,6 @@
 #include "common/model/name_index.h"
 
 namespace rigcast::state {
-namespace {
-
-// Posing a bone can leave rounding in a channel that it did not move.
-bool is_at_rest(const Contents& contents, const SkeletonJoint& joint, Slice channel) {
-  constexpr double kRounding = 1e-12;
-  const auto numbers = [&](const Pose& pose) {
-    return Eigen::Map<const Eigen::VectorXd>(pose.data() + joint.offset + channel.offset,
-                                             channel.width);
-  };
-  return numbers(*contents.pose).isApprox(numbers(contents.skeleton().rest_pose), kRounding);
-}
-
-}  // namespace
 
 Contents with_pose(Contents contents, Pose pose) {
   contents.pose = std::make_shared<const Pose>(std::move(pose));
@@ -40,24 +27,37 @@ Contents with_structure(Contents contents, std::shared_ptr<const Structure> stru
   return with_pose(std::move(contents), std::move(pose));
 }
 
+void take_new_rest(const Skeleton& from, const Skeleton& to, const SkeletonJoint& joint,
+                   std::span<const double> was, std::span<double> numbers) {
+  // Posing a bone can leave rounding in a channel that it did not move.
+  constexpr double kRounding = 1e-12;
+  const SkeletonJoint& before = from.joints[from.joint_index.at(joint.name)];
+  for (const Channel channel : {Channel::kValues, Channel::kTranslation, Channel::kRotation,
+                                Channel::kScale, Channel::kWeights}) {
+    const Slice source = channel_slice(before, channel);
+    const Slice target = channel_slice(joint, channel);
+    const auto part_of = [&](std::span<const double> all) {
+      return Eigen::Map<const Eigen::VectorXd>(all.data() + source.offset, source.width);
+    };
+    if (source.width > 0 &&
+        part_of(was).isApprox(part_of(numbers_of(before, from.rest_pose)), kRounding)) {
+      std::copy_n(numbers_of(joint, to.rest_pose).begin() + target.offset, target.width,
+                  numbers.begin() + target.offset);
+    }
+  }
+}
+
 Contents with_replaced_structure(const Contents& contents,
                                  std::shared_ptr<const Structure> structure) {
   Contents replaced = with_structure(contents, std::move(structure));
   if (!contents.structure) return replaced;
-  const Skeleton& skeleton = replaced.skeleton();
+  const Skeleton& from = contents.skeleton();
   Pose pose = *replaced.pose;
-  for (const SkeletonJoint& joint : skeleton.joints) {
-    const int index = contents.skeleton().joint_index.find(joint.name);
-    if (joint.width == 0 || index < 0 || contents.skeleton().joints[index].width == 0) continue;
-    const SkeletonJoint& before = contents.skeleton().joints[index];
-    for (const Channel channel : {Channel::kValues, Channel::kTranslation, Channel::kRotation,
-                                  Channel::kScale, Channel::kWeights}) {
-      const Slice from = channel_slice(before, channel);
-      const Slice to = channel_slice(joint, channel);
-      if (from.width == 0 || to.width == 0 || !is_at_rest(contents, before, from)) continue;
-      const int start = joint.offset + to.offset;
-      std::copy_n(skeleton.rest_pose.begin() + start, to.width, pose.begin() + start);
-    }
+  for (const SkeletonJoint& joint : replaced.skeleton().joints) {
+    const int index = from.joint_index.find(joint.name);
+    if (joint.width == 0 || index < 0 || from.joints[index].width == 0) continue;
+    take_new_rest(from, replaced.skeleton(), joint, numbers_of(from.joints[index], *contents.pose),
+                  std::span(pose).subspan(joint.offset, joint.width));
   }
   return with_pose(std::move(replaced), std::move(pose));
 }

@@ -38,6 +38,10 @@ Contents with_structure(Contents contents, std::shared_ptr<const Structure> stru
 Contents with_replaced_structure(const Contents& contents,
                                  std::shared_ptr<const Structure> structure);
 
+// That rule for one joint of `to`, which had the numbers `was` in `from` and now has `numbers`.
+void take_new_rest(const Skeleton& from, const Skeleton& to, const SkeletonJoint& joint,
+                   std::span<const double> was, std::span<double> numbers);
+
 void put(Items& items, internal::Item item);
 
 // By name.

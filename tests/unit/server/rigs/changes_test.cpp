@@ -140,11 +140,33 @@ TEST_F(Changes, ReplacingGivesTheNewRestToWhatWasAtTheOld) {
   request.set_rig("body");
   (*request.mutable_joints())["hand"].mutable_rotation()->set_x(1);
   update_pose(*registry, request, "ann");
+  save_pose("turned");
   load("body", bone(2, 0.5), true);
   const Pose expected{0, 2, 0, 1, 0, 0, 0};
   EXPECT_EQ(*now()->pose, expected);
   restart();
   EXPECT_EQ(*now()->pose, expected);
+  EXPECT_EQ(read_named_pose(*store, now()->stored, "turned"), expected);
+
+  load("body",
+       {.graph = {.nodes = {{.name = "a", .part = "p"}}},
+        .parts = {{.name = "p", .graph = bone(1, 0).graph}}},
+       true);
+  edit({"", SetPart{{.name = "p", .graph = bone(2, 0).graph}}});
+  EXPECT_EQ(now()->pose->at(1), 2);
+}
+
+TEST_F(Changes, AFilesPoseThatReplacesAnotherIsWarnedOf) {
+  save_pose("home");
+  const auto warnings = [&] {
+    v1::LoadRigResponse reply;
+    reply.ParseFromString(
+        load_rig(*registry, {"body", "ann"}, now()->stored.structure, true, {}, {}, {{"home", {}}})
+            .reply());
+    return reply.warnings_size();
+  };
+  EXPECT_EQ(warnings(), 1);
+  EXPECT_EQ(warnings(), 0);
 }
 
 TEST_F(Changes, EveryRevisionIsReadBackAcrossChangesOfStructure) {
