@@ -44,6 +44,22 @@ class NameSearch {
     }
   }
 
+  void name_fixed_links() {
+    for (int node = 0; node < figure_.size(); ++node) {
+      if (figure_.turns(node) || figure_.skeleton().nodes[node].joint < 0) continue;
+      names_[pivot_of(figure_.skeleton(), node)] = BoneName(figure_.name(node));
+    }
+  }
+
+  [[nodiscard]] BoneMap find_all() const {
+    BoneMap map;
+    for (const Side side : kSides) {
+      for (const LimbParts& parts : {kArm, kLeg}) set_limb(map, parts, side, find(parts, side));
+    }
+    return map;
+  }
+
+ private:
   // A control rig repeats the limbs. The copy that moves the skin is preferred.
   [[nodiscard]] LimbNodes find(const LimbParts& parts, Side side) const {
     LimbNodes first;
@@ -58,11 +74,10 @@ class NameSearch {
     return first;
   }
 
- private:
   // A robot's "forearm" is often the link that twists. The elbow is then the motor before it.
   [[nodiscard]] int bending_motor(int middle, int end) const {
-    if (middle < 0 || figure_.parent(middle) < 0 || !figure_.hinge_axis(figure_.parent(middle)))
-      return middle;
+    if (middle < 0 || !figure_.turns(middle)) return -1;
+    if (figure_.parent(middle) < 0 || !figure_.hinge_axis(figure_.parent(middle))) return middle;
     return twist_share(figure_, middle, figure_.offset(middle, end)) > 0.9 ? figure_.parent(middle)
                                                                            : middle;
   }
@@ -103,14 +118,23 @@ class NameSearch {
 
 }  // namespace
 
-BoneMap limbs_by_names(const Figure& figure) {
-  const NameSearch search(figure);
-  BoneMap map;
-  for (const Side side : kSides) {
-    for (const LimbParts& parts : {kArm, kLeg})
-      set_limb(map, parts, side, search.find(parts, side));
+BoneMap limbs_by_names(const Figure& figure) { return NameSearch(figure).find_all(); }
+
+BoneMap limbs_by_link_names(const Figure& figure) {
+  NameSearch search(figure);
+  search.name_fixed_links();
+  return search.find_all();
+}
+
+int pivot_of(const Skeleton& skeleton, int node) {
+  const SkeletonNode& link = skeleton.nodes[node];
+  if (link.parent < 0 || link.joint < 0 || skeleton.joints[link.joint].kind != JointKind::kFixed) {
+    return node;
   }
-  return map;
+  const SkeletonNode& above = skeleton.nodes[link.parent];
+  const bool is_pivot =
+      above.joint >= 0 && above.name.starts_with(skeleton.joints[above.joint].name + "_frame");
+  return is_pivot ? link.parent : node;
 }
 
 }  // namespace rigcast::humanoid

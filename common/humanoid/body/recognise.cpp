@@ -26,8 +26,9 @@ Corrections read_corrections(const Skeleton& skeleton) {
     if (corrections.given[role.index()]) refuse("the bone map gives '{}' twice", bone.role);
     corrections.given[role.index()] = true;
     if (bone.node.empty()) continue;
-    corrections.nodes[role] =
+    const int node =
         in_context("bone", bone.role, [&] { return skeleton.node_index.at(bone.node); });
+    corrections.nodes[role] = pivot_of(skeleton, node);
   }
   return corrections;
 }
@@ -64,6 +65,9 @@ Recognition recognise_in(const Figure& figure, const Corrections& corrections) {
   if (const std::optional<BoneMap> shaped = limbs_by_shape(figure)) {
     return complete(figure, *shaped, corrections, Evidence::kShape);
   }
+  Recognition by_links =
+      complete(figure, limbs_by_link_names(figure), corrections, Evidence::kNames);
+  if (by_links.body) return by_links;
   if (has_all_limbs(named) || corrections.given.any()) return by_names;
   return {.reason = "neither its names nor its shape show two arms, and two legs below a trunk"};
 }

@@ -180,5 +180,37 @@ TEST(Recognition, TellsRealHumanoidsFromOtherRigs) {
   EXPECT_EQ(seen, left_shins.size());
 }
 
+// Its knees and ankles are off their bodies' origins, and its hands have no joints.
+Rig mjcf_person() {
+  std::string limbs;
+  for (const auto& [side, y] : {std::pair("left", 1), std::pair("right", -1)}) {
+    limbs += fmt::format(R"(
+      <body name="thigh_{0}" pos="0 {1} -5"><joint axis="1 0 0"/><joint axis="0 1 0"/>
+        <body name="shin_{0}" pos="0 0 -4"><joint name="knee_{0}" pos="0 0 .2" axis="0 1 0"/>
+          <body name="foot_{0}" pos="0 0 -4"><joint name="ankle_{0}" pos="0 0 .8" axis="0 1 0"/>
+      </body></body></body>
+      <body name="upper_arm_{0}" pos="0 {2} 0"><joint axis="1 0 0"/><joint axis="0 1 0"/>
+        <body name="lower_arm_{0}" pos="0 0 -3"><joint axis="0 1 0"/>
+          <body name="hand_{0}" pos="0 0 -3"/></body></body>)",
+                         side, y, 2 * y);
+  }
+  const std::string text =
+      "<mujoco><worldbody><body name='torso'><freejoint/>" + limbs + "</body></worldbody></mujoco>";
+  return formats::import_rig({.contents = {{"m.xml", text}}}, "m.xml").rig;
+}
+
+TEST(Recognition, ABodyThatIsFixedBelowItsJointStandsForThatJoint) {
+  Rig corrected = mjcf_person();
+  corrected.bones = {{"left_shin", "shin_left"}, {"left_hand", "hand_left"}};
+  for (const Rig& rig : {mjcf_person(), corrected}) {
+    const Skeleton skeleton = compile(rig);
+    const humanoid::Recognition found = humanoid::recognise(skeleton);
+    ASSERT_TRUE(found.body) << found.reason;
+    EXPECT_EQ(role_node(skeleton, *found.body, "left_shin"), "knee_left_frame");
+    EXPECT_EQ(role_node(skeleton, *found.body, "right_foot"), "ankle_right_frame");
+    EXPECT_EQ(role_node(skeleton, *found.body, "left_hand"), "hand_left");
+  }
+}
+
 }  // namespace
 }  // namespace rigcast::test
