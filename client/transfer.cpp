@@ -26,6 +26,8 @@ class FileSender {
   FileSender(const Client& client, const std::filesystem::path& folder, const FileOptions& options)
       : client_(client), options_(options), locator_(folder, options.package_paths) {}
 
+  void follow_link(const std::filesystem::path& model) { locator_.follow_link(model); }
+
   void add(const std::string& name, std::string content, SourceFiles& files) {
     if (options_.on_file) options_.on_file(name);
     v1::SourceFile& file = *files.Add();
@@ -90,6 +92,7 @@ template <class Response, class Request>
 Response call_with_model(const Client& client, const std::filesystem::path& model, Request& request,
                          const FileOptions& options) {
   FileSender sender(client, model.parent_path(), options);
+  sender.follow_link(model);
   // A file's name may be any bytes, but the API's strings are UTF-8.
   request.set_file(utf8::replace_invalid(model.filename().string()));
   sender.add(request.file(), sender.read(model), *request.mutable_files());

@@ -29,7 +29,10 @@ constexpr auto kResourceTypes =
     std::to_array<std::string_view>({".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf"});
 // Many programs keep their settings and passwords in XML, so such a file must show itself a model.
 constexpr auto kXmlTypes = std::to_array<std::string_view>({".xml", ".mjcf"});
-constexpr auto kModelRoots = std::to_array<std::string_view>({"mujoco", "mujocoinclude", "robot"});
+// MuJoCo takes any root in an included file. Tags such as <default> or <contact> could be anyone's.
+constexpr auto kModelRoots =
+    std::to_array<std::string_view>({"mujoco", "mujocoinclude", "robot", "worldbody", "body",
+                                     "actuator", "tendon", "equality", "keyframe"});
 
 constexpr std::string_view kPackageScheme = "package://";
 constexpr std::string_view kFileScheme = "file://";
@@ -56,7 +59,9 @@ std::string why_not_followed(const std::string& name, const fs::path& target) {
   if (std::string reason = why_unreadable(target); !reason.empty()) return reason;
   if (!has_type(name, kXmlTypes) && !has_type(target.string(), kXmlTypes)) return "";
   const bool is_model = std::ranges::count(kModelRoots, xml_root_tag(read_xml_start(target))) > 0;
-  return is_model ? "" : "its outermost element is not <mujoco>, <mujocoinclude> or <robot>";
+  return is_model ? ""
+                  : "its outermost element is not <mujoco>, <robot> or a tag typical of MJCF; if "
+                    "it is a piece of MJCF, rename that element to <mujocoinclude>";
 }
 
 std::string read_whole(const fs::path& path) {
@@ -70,17 +75,28 @@ std::string read_whole(const fs::path& path) {
   return content;
 }
 
-// Models made on Windows and macOS often spell a file's name in another case than the disk does.
-fs::path with_case_on_disk(const fs::path& path) {
+// Empty unless just one entry of the folder has the name, in any case.
+fs::path entry_in_any_case(const fs::path& folder, const fs::path& name) {
   std::error_code error;
-  if (fs::exists(path, error)) return path;
   std::vector<fs::path> matches;
-  for (const auto& entry : fs::directory_iterator(path.parent_path(), error)) {
-    if (equal_ignoring_case(entry.path().filename().string(), path.filename().string())) {
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (equal_ignoring_case(entry.path().filename().string(), name.string())) {
       matches.push_back(entry.path());
     }
   }
-  return matches.size() == 1 ? matches.front() : path;
+  return matches.size() == 1 ? matches.front() : fs::path();
+}
+
+// Models made on Windows and macOS often spell a path in another case than the disk does.
+fs::path with_case_on_disk(const fs::path& path) {
+  std::error_code error;
+  if (fs::exists(path, error)) return path;
+  fs::path found;
+  for (const fs::path& part : path) {
+    found = fs::exists(found / part, error) ? found / part : entry_in_any_case(found, part);
+    if (found.empty()) return path;
+  }
+  return found;
 }
 
 // Gives `location` the path if its file may be sent. If it is there but may not, notes why.
@@ -134,9 +150,18 @@ Locator::Locator(const fs::path& folder, std::vector<fs::path> package_paths)
       packages_(std::move(package_paths)),
       model_folders_{folder_} {}
 
+void Locator::follow_link(const fs::path& main_file) {
+  std::error_code error;
+  if (!fs::is_symlink(main_file, error)) return;
+  const fs::path folder = fs::canonical(main_file, error).parent_path();
+  if (!error && model_folders_.insert(folder).second) linked_folder_ = folder;
+}
+
 Locator::Paths Locator::candidates(const std::string& name) {
   if (name.starts_with(kFileScheme)) return {folder_ / name.substr(kFileScheme.size())};
-  if (!name.starts_with(kPackageScheme)) return {folder_ / name};
+  if (!name.starts_with(kPackageScheme)) {
+    return linked_folder_ ? Paths{folder_ / name, *linked_folder_ / name} : Paths{folder_ / name};
+  }
 
   const auto [package, inside] = split_package_name(name);
   if (package.empty()) return {};

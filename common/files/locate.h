@@ -39,6 +39,9 @@ class Locator {
   explicit Locator(const std::filesystem::path& folder,
                    std::vector<std::filesystem::path> package_paths = {});
 
+  // If the main file is a symbolic link, its files are looked for from its target's folder too.
+  void follow_link(const std::filesystem::path& main_file);
+
   Location find(const std::string& name);
 
   // Adds each name to `upload`: with its content, or as missing.
@@ -56,6 +59,7 @@ class Locator {
   Location locate(const std::string& name);
 
   std::filesystem::path folder_;
+  std::optional<std::filesystem::path> linked_folder_;
   Packages packages_;
   std::set<std::filesystem::path> model_folders_;
   // Where folders turned out to be, so that a guessed mesh's buffers and textures are found too.

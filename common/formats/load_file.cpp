@@ -9,6 +9,7 @@ Imported load_file(const std::filesystem::path& path,
   const std::string main_name = path.filename().string();
   files::Upload upload{.contents = {{main_name, files::read_model(path)}}};
   files::Locator locator(path.parent_path(), package_paths);
+  locator.follow_link(path);
   while (true) {
     Imported imported = import_rig(upload, main_name);
     if (imported.needed.empty()) return imported;

@@ -109,6 +109,29 @@ def test_xml_is_read_only_if_it_is_a_model(folder):
         assert "outermost element is not <mujoco>" in tried
 
 
+def test_a_piece_of_mjcf_may_have_a_typical_root(folder):
+    piece = write(folder / "a.xml", "<body><geom/></body>")
+    write(folder / "b.xml", "<contact/>")
+    assert Locator(folder).find("a.xml") == piece
+    [tried] = Locator(folder).find("b.xml")
+    assert "to <mujocoinclude>" in tried
+
+
+def test_folders_may_be_in_another_case(folder):
+    mesh = write(folder.parent / "meshes/Visual/a.stl")
+    assert Locator(folder).find("package://robot/Meshes/visual/A.stl") == mesh
+
+
+def test_a_linked_main_file_brings_the_files_around_its_target(folder, tmp_path):
+    package = tmp_path / "far/away/p"
+    near, packaged = write(package / "urdf/a.stl"), write(package / "b.stl")
+    (folder / "link.urdf").symlink_to(write(package / "urdf/r.urdf"))
+    locator = Locator(folder)
+    locator.follow_link(folder / "link.urdf")
+    assert near.samefile(locator.find("a.stl"))
+    assert packaged.samefile(locator.find("package://p/b.stl"))
+
+
 def test_only_known_types_are_read(folder):
     (folder / "skin.png").symlink_to(write(folder / "notes.txt", "private"))
     (folder / "folder.stl").mkdir()

@@ -96,6 +96,10 @@ const std::string* Sources::require(const std::string& name, std::string_view ki
     return &found->second;
   }
   if (const auto missing = upload_.missing.find(name); missing != upload_.missing.end()) {
+    // After the path of a file that is there but held back, a client gives its reason in brackets.
+    const auto held = std::ranges::find_if(
+        missing->second, [](const std::string& tried) { return tried.ends_with(')'); });
+    if (held != missing->second.end()) refuse("{} '{}' was not sent: {}", kind, name, *held);
     refuse("{} '{}' was not found{}{}{}", kind, name, missing->second.empty() ? "" : "; tried ",
            fmt::join(missing->second, ", "), name.starts_with(kPackageUri) ? kPackageAdvice : "");
   }

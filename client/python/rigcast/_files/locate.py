@@ -22,7 +22,11 @@ IMAGE_TYPES = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".gif"}
 RESOURCE_TYPES = {".rigmesh", ".mtl", ".bin", ".glbin", ".glbuf"}
 # Many programs keep their settings and passwords in XML, so such a file must show itself a model.
 XML_TYPES = {".xml", ".mjcf"}
-_MODEL_ROOTS = {"mujoco", "mujocoinclude", "robot"}
+# MuJoCo takes any root in an included file. Tags such as <default> or <contact> could be anyone's.
+_MODEL_ROOTS = {
+    "mujoco", "mujocoinclude", "robot", "worldbody", "body", "actuator", "tendon", "equality",
+    "keyframe",
+}
 
 _PACKAGE_SCHEME = "package://"
 _FILE_SCHEME = "file://"
@@ -57,10 +61,18 @@ class Locator:
 
     def __init__(self, folder: FilePath, package_paths: Iterable[FilePath] = ()) -> None:
         self._folder = absolute(folder)
+        self._linked_folders: list[Path] = []
         self._model_folders = {self._folder}
         self._packages = Packages(package_paths)
         # Where folders turned out to be, so that a guessed mesh's buffers and textures are found.
         self._moved_folders: dict[Path, Path] = {}
+
+    def follow_link(self, main_file: Path) -> None:
+        """If it is a symbolic link, its files are looked for from its target's folder too."""
+        folder = Path(os.path.realpath(main_file)).parent
+        if os.path.islink(main_file) and folder not in self._model_folders:
+            self._model_folders.add(folder)
+            self._linked_folders.append(folder)
 
     def find(self, name: str) -> Path | list[str]:
         """The file, or else the paths tried. Files that were passed over say why."""
@@ -92,8 +104,10 @@ class Locator:
 
     def _candidates(self, name: str) -> list[Path]:
         """Where the name says that its file is."""
-        if not name.startswith(_PACKAGE_SCHEME):
+        if name.startswith(_FILE_SCHEME):
             return [self._folder / name.removeprefix(_FILE_SCHEME)]
+        if not name.startswith(_PACKAGE_SCHEME):
+            return [folder / name for folder in (self._folder, *self._linked_folders)]
         package, *inside = _package_parts(name)
         # Exporters that know no packages write package://meshes/arm.stl for meshes/arm.stl.
         folders = [*self._packages.folders_of(package, self._model_folders), self._folder / package]
@@ -147,7 +161,10 @@ def _why_not_followed(name: str, path: Path) -> str | None:
         return reason
     is_xml = extension_of(name) in XML_TYPES or extension_of(target) in XML_TYPES
     if is_xml and root_element(read_start(path))[0] not in _MODEL_ROOTS:
-        return "its outermost element is not <mujoco>, <mujocoinclude> or <robot>"
+        return (
+            "its outermost element is not <mujoco>, <robot> or a tag typical of MJCF; if it is a "
+            "piece of MJCF, rename that element to <mujocoinclude>"
+        )
     return None
 
 
@@ -160,12 +177,23 @@ def _why_unreadable(path: Path) -> str | None:
     return None if os.access(path, os.R_OK) else "no permission to read it"
 
 
+def _entry_in_any_case(folder: Path, name: str) -> Path | None:
+    """Nothing unless just one entry of the folder has the name, in any case."""
+    try:
+        matches = [each for each in folder.iterdir() if each.name.lower() == name.lower()]
+    except OSError:
+        return None
+    return matches[0] if len(matches) == 1 else None
+
+
 def _with_case_on_disk(path: Path) -> Path:
-    """Models made on Windows and macOS often spell a name in another case than the disk does."""
+    """Models made on Windows and macOS often spell a path in another case than the disk does."""
     if os.path.exists(path):
         return path
-    try:
-        matches = [each for each in path.parent.iterdir() if each.name.lower() == path.name.lower()]
-    except OSError:
-        return path
-    return matches[0] if len(matches) == 1 else path
+    found = Path()
+    for part in path.parts:
+        entry = found / part if os.path.exists(found / part) else _entry_in_any_case(found, part)
+        if entry is None:
+            return path
+        found = entry
+    return found

@@ -76,6 +76,7 @@ class FileSender:
     def add_model(self, path: Path) -> str:
         """Adds a file that the user named, and returns the name by which the server knows it."""
         name = _as_utf8(path.name)
+        self._locator.follow_link(path)
         self._add(name, self._read(path))
         return name
 

@@ -190,5 +190,27 @@ TEST_F(Locate, ReadModelSaysWhatIsWrong) {
   EXPECT_EQ(read_model(dir.write("a.fbx", "x")), "x") << "the server judges the type";
 }
 
+TEST_F(Locate, APieceOfMjcfMayHaveATypicalRoot) {
+  const fs::path piece = dir.write("ws/robot/urdf/a.xml", "<body><geom/></body>");
+  dir.write("ws/robot/urdf/b.xml", "<contact/>");
+  EXPECT_EQ(find("a.xml").path, piece);
+  EXPECT_THAT(find("b.xml").tried, ElementsAre(HasSubstr("to <mujocoinclude>")));
+}
+
+TEST_F(Locate, FoldersMayBeInAnotherCase) {
+  const fs::path mesh = dir.write("ws/robot/meshes/Visual/a.stl", "");
+  EXPECT_EQ(find("package://robot/Meshes/visual/A.stl").path, mesh);
+}
+
+TEST_F(Locate, ALinkedMainFileBringsTheFilesAroundItsTarget) {
+  const fs::path near = dir.write("far/away/p/urdf/a.stl", "");
+  const fs::path packaged = dir.write("far/away/p/b.stl", "");
+  fs::create_symlink(dir.write("far/away/p/urdf/r.urdf", ""), folder / "link.urdf");
+  Locator locator(folder);
+  locator.follow_link(folder / "link.urdf");
+  EXPECT_TRUE(fs::equivalent(locator.find("a.stl").path.value(), near));
+  EXPECT_TRUE(fs::equivalent(locator.find("package://p/b.stl").path.value(), packaged));
+}
+
 }  // namespace
 }  // namespace rigcast::files
