@@ -12,7 +12,7 @@ pkg_check_modules(TINYXML2 REQUIRED IMPORTED_TARGET tinyxml2)
 # symbols from an older tinygltf whose classes are laid out otherwise.
 rigcast_library(formats HEADERS *.h PUBLIC rigcast::files rigcast::kinematics rigcast::mesh
                 rigcast::wire
-                PRIVATE rigcast::animation rigcast::body rigcast::collision rigcast::surfaces
+                PRIVATE rigcast::animation rigcast::body rigcast::collision rigcast::ik rigcast::surfaces
                         rigcast::table TinyGLTF::TinyGLTF assimp::assimp PkgConfig::DRACO
                         PkgConfig::CODECS meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
                         OpenSSL::Crypto PkgConfig::QHULL PkgConfig::TINYOBJ PkgConfig::TINYXML2)

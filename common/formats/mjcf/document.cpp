@@ -1,4 +1,5 @@
 #include "common/formats/mjcf/document.h"
+#include "common/files/locate.h"
 
 #include <tinyxml2.h>
 
@@ -86,7 +87,10 @@ const tinyxml2::XMLElement& Document::parse(File file, std::string_view bytes) {
 void Document::include(const Element& element, Element& parent, Reading& reading,
                        std::vector<Cursor>& cursors) {
   const FoundFile found = reading.find(element, element.required_text("file"), "", name(), "file");
-  if (!found.why_missing.empty()) element.reject("{}", found.why_missing);
+  if (!found.why_missing.empty()) {
+    element.reject("{}{}", found.why_missing,
+                   files::is_known_type(found.name) ? "" : "; rename it to end in .xml");
+  }
   require_no_file_cycle(element, found.name);
   // This is MuJoCo's rule, and it keeps a few small files from expanding into a vast model.
   if (file_names_.contains(found.name)) {

@@ -77,6 +77,9 @@ std::optional<ModelFile> read_mjcf(const std::string& name, std::string_view byt
   mjcf::warn_of_lost_constraints(model, reading);
   for (const auto& each : descriptions) mjcf::warn_of_deformables(*each.second.document, reading);
   reading.send_warnings();
+  for (const std::string& warning : mjcf::drop_loops_that_stay_open(file.rig)) {
+    sources.warn(fmt::format("file '{}': {}", name, warning));
+  }
   return file;
 }
 

@@ -22,7 +22,8 @@ class ExclusionMaker {
   std::vector<Exclusion> make() {
     for_each_entry(model_, "contact", reading_, [&](Entry& entry) { read(entry); });
     gather_solid_bodies();
-    exclude_parents();
+    warn_of_unchecked_pairs();
+    if (filters_parents()) exclude_parents();
     exclude_by_masks();
     const bool has_world_node = !model_.world_is_empty();
     std::vector<Exclusion> exclusions;
@@ -44,7 +45,8 @@ class ExclusionMaker {
       const int second = entry.geom("geom2");
       if (!entry.applies()) return;
       model_.geoms[first].is_paired = model_.geoms[second].is_paired = true;
-      paired_.insert(body_pair(model_.geoms[first].body, model_.geoms[second].body));
+      const BodyPair pair = body_pair(model_.geoms[first].body, model_.geoms[second].body);
+      paired_.emplace(pair, &entry.element);
     } else {
       reading_.warn(entry.element, "unknown elements are left out");
     }
@@ -57,9 +59,42 @@ class ExclusionMaker {
       masks_[geom.body].affinity |= geom.mask.affinity;
     }
     movers_.resize(model_.bodies.size(), kWorld);
+    roots_.resize(model_.bodies.size(), kWorld);
     for (int i = 1; i < std::ssize(movers_); ++i) {
-      movers_[i] = model_.bodies[i].joints.empty() ? movers_[model_.bodies[i].parent] : i;
+      const Body& body = model_.bodies[i];
+      movers_[i] = body.joints.empty() ? movers_[body.parent] : i;
+      roots_[i] = body.parent == kWorld ? i : roots_[body.parent];
     }
+  }
+
+  [[nodiscard]] bool is_one_joint_below(int body, int other) const {
+    const Body& mover = model_.bodies[movers_[body]];
+    return roots_[body] == roots_[other] && mover.joints.size() == 1 &&
+           model_.joints[mover.joints.front()].joint.kind != JointKind::kFree &&
+           movers_[mover.parent] == movers_[other];
+  }
+
+  // A rig can exclude a pair, but cannot ask for one that the checker's own rules pass over.
+  void warn_of_unchecked_pairs() {
+    for (const auto& [pair, element] : paired_) {
+      const auto [body, other] = pair;
+      if (movers_[body] == movers_[other] || is_one_joint_below(body, other) ||
+          is_one_joint_below(other, body)) {
+        reading_.warn(*element,
+                      "pairs with at most one joint between their bodies are not checked");
+      }
+    }
+  }
+
+  bool filters_parents() {
+    bool filters = true;
+    for (const Element* flag : model_.scopes.front().description->document->entries("option")) {
+      if (flag->text("filterparent") != "disable") continue;
+      reading_.warn(*flag,
+                    "bodies one joint apart are not checked, although 'filterparent' is disabled");
+      filters = false;
+    }
+    return filters;
   }
 
   // MuJoCo leaves out a body and its moving parent. The checker does so only across one joint.
@@ -106,9 +141,10 @@ class ExclusionMaker {
   Model& model_;
   Reading& reading_;
   std::set<BodyPair> excluded_;
-  std::set<BodyPair> paired_;
+  std::map<BodyPair, const Element*> paired_;
   std::map<int, ContactMask> masks_;  // For each body that collides, the union of its geoms'.
   std::vector<int> movers_;           // For each body, the nearest at or above it that has a joint.
+  std::vector<int> roots_;  // For each body, the one at or above it that stands in the world.
 };
 
 }  // namespace

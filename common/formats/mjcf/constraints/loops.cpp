@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "common/formats/mjcf/constraints/entries.h"
+#include "common/ik/solve.h"
+#include "common/kinematics/loops.h"
 #include "common/model/limits.h"
 
 namespace rigcast::formats::mjcf {
@@ -50,15 +52,6 @@ std::optional<LoopEnds> ends_at_anchor(Entry& entry, const Model& model) {
         Eigen::Translation3d(pose.head<3>()) * read_quaternion(element, "relpose", pose.tail<4>());
   }
   return LoopEnds{first, second};
-}
-
-bool starts_closed(const Model& model, const LoopEnds& ends, bool holds_rotation) {
-  constexpr double kSlack = 1e-7;
-  const auto in_world = [&](const LoopEnd& end) {
-    return model.bodies[end.body].world_from_body * end.body_from_joint;
-  };
-  const Eigen::Isometry3d gap = in_world(ends.first).inverse() * in_world(ends.second);
-  return gap.translation().norm() <= kSlack && (!holds_rotation || gap.linear().isIdentity(kSlack));
 }
 
 std::vector<int> joints_between_bodies(const Model& model, int body, int other_body) {
@@ -116,12 +109,12 @@ class LoopMaker {
       return reading_.warn(element, "connections with no joint between their bodies are left out");
     }
     const bool holds_rotation = element.tag() == "weld" && element.number("torquescale", 1) != 0;
-    // Closing a loop never moves a whole body, so the rig would be refused.
+    // Closing a loop never moves a whole body, so such a loop would either stay open or lock them.
     const auto is_free = [&](int joint) {
       return model_.joints[joint].joint.kind == JointKind::kFree;
     };
-    if (std::ranges::all_of(between, is_free) && !starts_closed(model_, *ends, holds_rotation)) {
-      return reading_.warn(element, "connections of free bodies that start apart are left out");
+    if (std::ranges::all_of(between, is_free)) {
+      return reading_.warn(element, "connections of free bodies are left out");
     }
     joints.insert(between.begin(), between.end());
     const std::string& node = model_.bodies[end.body].name;
@@ -143,7 +136,41 @@ class LoopMaker {
   UniqueNames names_;
 };
 
+// A joint that is in no loop has nothing to move it but the user.
+void free_joints_outside_loops(const Skeleton& skeleton, Graph& graph) {
+  std::set<std::string> in_loops;
+  for (const LoopGroup& group : loop_groups(skeleton)) {
+    for (const int joint : group.joints) in_loops.insert(skeleton.joints[joint].name);
+  }
+  for (Node& node : graph.nodes) {
+    if (node.joint && !in_loops.contains(node.joint->name)) node.joint->passive = false;
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> drop_loops_that_stay_open(Rig& rig) {
+  std::vector<std::string> dropped;
+  if (rig.graph.loops.empty()) return dropped;
+  while (true) {
+    const Skeleton skeleton = compile(rig);
+    Pose pose = skeleton.rest_pose;
+    const std::vector<int> open = ik::close_loops(skeleton, skeleton.rest_pose, pose);
+    if (open.empty()) {
+      if (!dropped.empty()) free_joints_outside_loops(skeleton, rig.graph);
+      return dropped;
+    }
+    // One at a time, since a loop that cannot close may pull a sound one open.
+    const int widest = std::ranges::max(open, {}, [&](int loop) {
+      const LoopGap gap = loop_gap(skeleton, pose, skeleton.loops[loop]);
+      return gap.distance + gap.angle_rad * skeleton.size;
+    });
+    const SkeletonLoop& loop = skeleton.loops[widest];
+    dropped.push_back(fmt::format("loop '{}' is left out, since it cannot close at rest: {}",
+                                  loop.name, describe_gap(skeleton, pose, loop)));
+    rig.graph.loops.erase(rig.graph.loops.begin() + widest);
+  }
+}
 
 std::vector<Loop> make_loops(Model& model, std::span<const int> heads, Reading& reading) {
   LoopMaker maker(model, reading);

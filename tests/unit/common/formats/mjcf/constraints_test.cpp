@@ -16,7 +16,7 @@ constexpr const char* kMjcfFourBar = R"(
     <body name="coupler" pos="0 0 1" euler="0 90 0"><joint name="pin" axis="0 1 0"/>
       <site name="end" pos="0 0 2"/></body></body>
   <body name="rocker" pos="2 0 0"><joint name="foot" axis="0 1 0"/><site name="top" pos="0 0 1"/></body>
-  <body name="other"><joint name="idle"/></body><body name="target" mocap="true"/><body name="post"/>)";
+  <body name="other" pos="1 2 3"><joint name="idle"/></body><body name="target" mocap="true"/><body name="post"/>)";
 
 std::vector<std::string> excluded_in_mjcf(const Loaded& model) {
   std::vector<std::string> pairs;
@@ -89,25 +89,51 @@ TEST(MjcfEqualities, AConnectionIsALoopWhoseUndrivenJointsArePassive) {
 TEST(MjcfEqualities, AWeldHoldsFramesButNotToAMocapBody) {
   const Loaded model = load_mjcf(kMjcfFourBar, R"(<equality>
     <weld name="w" body1="coupler" body2="rocker" anchor="0 0 1"/>
-    <weld name="given" body1="world" body2="other" relpose="1 2 3 0 0 0 1"/>
+    <weld name="given" body1="world" body2="other" relpose="1 2 3 1 0 0 1"/>
     <weld name="drag" body1="target" body2="crank"/><weld name="still" body1="post"/></equality>)");
   ASSERT_EQ(model.skeleton.loops.size(), 2);
   EXPECT_TRUE(model.skeleton.loops[0].source->holds_rotation);
   EXPECT_THAT(open_loops(model.skeleton, model.skeleton.rest_pose), ElementsAre(1));
   const Loop& given = *model.skeleton.loops[1].source;
   EXPECT_EQ(given.other_node, "");
-  EXPECT_THAT(given.other_from_joint * Eigen::Vector3d(1, 0, 0), is_at(0, 2, 3));
+  EXPECT_THAT(given.other_from_joint * Eigen::Vector3d(1, 0, 0), is_at(1, 3, 3));
   EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("mocap bodies are left out: 'drag'"),
                                           HasSubstr("their bodies are left out: 'still'")));
 }
 
-TEST(MjcfEqualities, AFreeBodyIsWeldedOnlyWhereItStarts) {
+TEST(MjcfEqualities, AFreeBodyIsNotWelded) {
   const Loaded model = load_mjcf(
       R"(<site name="hook" pos="0 0 1"/><site name="here" pos="1 0 0"/>
-    <body pos="1 0 0"><freejoint/><site name="eye"/></body>)",
-      R"(<equality><weld name="far" site1="eye" site2="hook"/><weld site1="eye" site2="here"/></equality>)");
-  EXPECT_EQ(model.skeleton.loops.size(), 1);
-  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("start apart are left out: 'far'")));
+    <body pos="1 0 0"><freejoint name="free"/><site name="eye"/></body>)",
+      R"(<equality><weld name="far" site1="eye" site2="hook"/>
+         <weld name="near" site1="eye" site2="here"/></equality>)");
+  EXPECT_THAT(model.skeleton.loops, IsEmpty());
+  EXPECT_FALSE(model.joint("free").passive);
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("free bodies are left out: 'far', 'near'")));
+}
+
+TEST(MjcfEqualities, ALoopThatCannotCloseIsLeftOut) {
+  const Loaded model =
+      load_mjcf(kMjcfFourBar, R"(<equality><connect name="bar" site1="end" site2="top"/>
+    <weld name="far" body1="world" body2="other" relpose="9 0 0 1 0 0 0"/></equality>)");
+  ASSERT_EQ(model.skeleton.loops.size(), 1);
+  EXPECT_EQ(model.skeleton.loops[0].name, "bar");
+  EXPECT_TRUE(model.joint("pin").passive);
+  EXPECT_FALSE(model.joint("idle").passive);
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("loop 'far' is left out")));
+}
+
+TEST(MjcfContacts, WhatAsksForNeighboursToBeCheckedGetsAWarning) {
+  const std::string arm =
+      R"(<geom name="floor" size="1"/><body name="a"><joint/><geom name="a" size="1"/>
+    <body name="b"><joint/><geom name="b" size="1"/>
+      <body name="c"><joint/><joint axis="1 0 0"/><geom name="c" size="1"/></body></body></body>)";
+  const Loaded paired = load_mjcf(arm, R"(<contact><pair name="near" geom1="a" geom2="b"/>
+    <pair geom1="b" geom2="c"/><pair geom1="floor" geom2="a"/></contact>)");
+  EXPECT_THAT(paired.warnings, ElementsAre(::testing::EndsWith("are not checked: 'near'")));
+  const Loaded unfiltered = load_mjcf(arm, "<option><flag filterparent='disable'/></option>");
+  EXPECT_THAT(unfiltered.warnings, ElementsAre(HasSubstr("'filterparent' is disabled")));
+  EXPECT_THAT(excluded_in_mjcf(unfiltered), IsEmpty());
 }
 
 TEST(MjcfContacts, ExclusionsMasksAndParentsAcrossSeveralJoints) {

@@ -232,5 +232,12 @@ TEST(MjcfReference, RealModelsMatchMujoco) {
   EXPECT_GE(checked, 8);
 }
 
+TEST(MjcfIncludes, OneThatIsNotSentSaysWhy) {
+  EXPECT_REFUSED(load_mjcf("<include file='a.inc'/>"), "rename it to end in .xml");
+  const files::Upload upload{.contents = {{"m.xml", mjcf_text("<include file='a.xml'/>")}},
+                             .missing = {{"a.xml", {"/here/a.xml (a reason)"}}}};
+  EXPECT_REFUSED(import_rig(upload, "m.xml"), "'a.xml' was not sent: /here/a.xml (a reason)");
+}
+
 }  // namespace
 }  // namespace rigcast::formats
