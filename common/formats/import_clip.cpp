@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/animation/keys.h"
+#include "common/animation/sampling.h"
 #include "common/base/error.h"
 #include "common/base/text.h"
 #include "common/formats/table/format.h"
@@ -25,6 +26,32 @@ bool moves(const Track& track, const Skeleton& source, const Slice& place) {
       return true;
   }
   return false;
+}
+
+// Where a pose holds the rotation of a track's joint.
+Slice rotation_place(const Skeleton& skeleton, const Track& track) {
+  const SkeletonJoint& joint = skeleton.joints[skeleton.joint_index.at(track.joint)];
+  const Slice own = channel_slice(joint, Channel::kRotation);
+  return {joint.offset + own.offset, own.width};
+}
+
+Eigen::Quaterniond rotation_in(const Pose& pose, const Slice& place) {
+  return Eigen::Quaterniond(&pose[place.offset]);
+}
+
+// Whether the rest pose is just one of the clip's frames, going by these rotation tracks.
+bool rests_in_a_frame(const Skeleton& source, const std::vector<const Track*>& turns) {
+  if (turns.empty()) return false;
+  const Track* densest =
+      std::ranges::max(turns, {}, [](const Track* track) { return track->times_s.size(); });
+  return std::ranges::any_of(densest->times_s, [&](double time_s) {
+    return std::ranges::all_of(turns, [&](const Track* track) {
+      Eigen::Quaterniond rotation;
+      sample_track(*track, time_s, {rotation.coeffs().data(), 4});
+      const Slice place = rotation_place(source, *track);
+      return rotation.angularDistance(rotation_in(source.rest_pose, place)) < kLikeRestRad;
+    });
+  });
 }
 
 class ClipFitter {
@@ -93,8 +120,26 @@ class ClipFitter {
         count > absent.size() ? ", ..." : "");
   }
 
+  // A file without a skin may rest in whichever frame it was saved in. How its bones are turned
+  // there says nothing of its skeleton, so they are compared as if turned like the rig's.
+  void undo_saved_pose() {
+    std::vector<const Track*> turns;
+    for (const Track& track : fitted_.motion.tracks) {
+      if (track.channel == Channel::kRotation) turns.push_back(&track);
+    }
+    if (!source_.skins.empty() || !rests_in_a_frame(source_, turns)) return;
+    for (const Track* track : turns) {
+      const Slice theirs = rotation_place(source_, *track);
+      const Slice ours = rotation_place(target_, *track);
+      // No rotation at all is a true rest, as in BVH.
+      if (ours.width != theirs.width || rotation_in(source_rest_, theirs).vec().isZero()) continue;
+      std::copy_n(&target_.rest_pose[ours.offset], ours.width, &source_rest_[theirs.offset]);
+    }
+  }
+
   void compare_bones() {
-    forward_kinematics(source_, source_.rest_pose, source_frames_);
+    undo_saved_pose();
+    forward_kinematics(source_, source_rest_, source_frames_);
     forward_kinematics(target_, target_.rest_pose, target_frames_);
     std::vector<std::string> unlike;
     for (int node = 0; node < std::ssize(source_.nodes); ++node) {
@@ -124,7 +169,7 @@ class ClipFitter {
   // The first bone may stand anywhere, but all that it hangs from must turn and scale it alike.
   [[nodiscard]] bool rests_alike(int node, int namesake, bool has_parent_bone) const {
     const Eigen::Affine3d theirs =
-        has_parent_bone ? parent_from_node(source_, source_.rest_pose, node) : source_frames_[node];
+        has_parent_bone ? parent_from_node(source_, source_rest_, node) : source_frames_[node];
     const Eigen::Affine3d ours = has_parent_bone
                                      ? parent_from_node(target_, target_.rest_pose, namesake)
                                      : target_frames_[namesake];
@@ -144,6 +189,7 @@ class ClipFitter {
   const Skeleton& target_;
   FittedClip fitted_;
   std::vector<bool> is_bone_;
+  Pose source_rest_ = source_.rest_pose;
   std::vector<Eigen::Affine3d> source_frames_;
   std::vector<Eigen::Affine3d> target_frames_;
 };

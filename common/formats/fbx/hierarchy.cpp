@@ -94,6 +94,11 @@ class HierarchyBuilder {
  private:
   void read_last() {
     Frame& frame = frames_.back();
+    for (const auto& [member, property] : frame.model->members) {
+      if (property != "LookAtProperty") continue;
+      job_.note("look-at targets are left out, and these nodes follow only their own keys",
+                frame.model->name);
+    }
     const Properties& properties = frame.model->properties;
     frame.placement = Placement(properties);
     frame.translation = properties.vector(kTranslation, 0);

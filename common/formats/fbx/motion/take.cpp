@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "common/base/error.h"
 #include "common/formats/reading/text.h"
@@ -92,18 +93,45 @@ bool adds_nothing(const Drivers& drivers) {
   });
 }
 
+// In percent. Nothing if it changes over time.
+std::optional<double> steady_weight(const Object& layer, Job& job) {
+  double weight = layer.properties.number("Weight", 100);
+  job.spend(layer.members.size());
+  for (const auto& [member, property] : layer.members) {
+    if (property != "Weight") continue;
+    const Driver driver = read_driver(*member, property, job);
+    if (driver.curves[0].varies()) return std::nullopt;
+    weight = driver.at(0, Eigen::Vector3d::Constant(weight)).x();
+  }
+  return weight;
+}
+
+bool is_solo(const Object* layer) { return layer->properties.number("Solo", 0) != 0; }
+
 Drivers read_stack(const Object& stack, Job& job) {
   const std::vector<const Object*> layers = stack.members_of("AnimationLayer");
+  const auto solo = std::ranges::find_if(layers, is_solo);
   Drivers base;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Properties& settings = layers[i]->properties;
-    if (settings.number("Mute", 0) != 0) {
+    const std::optional<double> weight = steady_weight(*layers[i], job);
+    const bool is_outshone = solo != layers.end() && !is_solo(layers[i]);
+    if (settings.number("Mute", 0) != 0 || weight == 0.0 || (is_outshone && i > 0)) {
       job.note("muted animation layers are left out", layers[i]->name);
       continue;
     }
     Drivers drivers = read_layer(*layers[i], job);
     const bool is_additive = settings.number("BlendMode", 0) == 0;
     if (i == 0) {
+      // Whether these settings act on the base layer is up to the tool that plays the file.
+      if (!drivers.empty() && is_outshone) {
+        refuse("its animation layer {} is solo; merge the layers before export",
+               excerpt((*solo)->name));
+      }
+      if (!drivers.empty() && weight != 100.0) {
+        refuse("its base animation layer {} lacks its full weight; merge the layers before export",
+               excerpt(layers[i]->name));
+      }
       base = std::move(drivers);
     } else if (!drivers.empty() && !(is_additive && adds_nothing(drivers))) {
       refuse("it blends the animation layer {} over another; merge the layers before export",

@@ -1,6 +1,7 @@
 #include <bit>
 #include <numbers>
 
+#include "common/formats/import_clip.h"
 #include "tests/unit/common/formats/fbx/draft.h"
 
 namespace rigcast::formats {
@@ -212,6 +213,56 @@ TEST(FbxTakes, WhatWouldBeMisreadIsRefusedByName) {
   EXPECT_THAT(base.load().warnings, ElementsAre(HasSubstr("constraints are left out")));
   base.connect(base.model("eye"), aim, "Constrained Object");
   EXPECT_REFUSED(base.load(), "the constraint 'aim' moves 'eye', which has no keys");
+}
+
+// A node that each of two layers moves, with these properties on the layers.
+Loaded fbx_with_layers(const std::string& base, const std::string& upper) {
+  FbxDraft draft;
+  const int node = draft.model("n");
+  const int stack = draft.add("AnimationStack", "t", "", "");
+  draft.curve(draft.add("AnimationLayer", "base", "", fbx_properties(base), stack), node,
+              "Lcl Translation", "X", {0, 1}, {0, 2});
+  draft.curve(draft.add("AnimationLayer", "upper", "", fbx_properties(upper), stack), node,
+              "Lcl Translation", "Y", {0, 1}, {0, 5});
+  return draft.load();
+}
+
+TEST(FbxLayers, SoloAndWeightAreHeeded) {
+  const std::string solo = fbx_property("Solo", "1");
+  const std::string weightless = fbx_property("Weight", "0");
+  for (const Loaded& model : {fbx_with_layers("", weightless), fbx_with_layers(solo, "")}) {
+    EXPECT_THAT(model.position("n", model.sample("t", 1)), is_at(2, 0, 0));
+    EXPECT_THAT(model.warnings, ElementsAre(AllOf(HasSubstr("muted"), HasSubstr("upper"))));
+  }
+  EXPECT_REFUSED(fbx_with_layers("", solo), "'upper' is solo");
+  EXPECT_REFUSED(fbx_with_layers(fbx_property("Weight", "50"), weightless), "its full weight");
+}
+
+TEST(FbxNodes, ALookAtTargetGetsAWarning) {
+  FbxDraft draft;
+  const int eye = draft.model("eye");
+  draft.connect(draft.model("target"), eye, "LookAtProperty");
+  EXPECT_THAT(draft.load().warnings, ElementsAre(AllOf(HasSubstr("look-at"), HasSubstr("eye"))));
+}
+
+TEST(FbxClips, TheFrameThatAFileWasSavedInIsNotAnotherRestPose) {
+  const auto arm = [](const std::string& saved_deg, const std::string& offset) {
+    FbxDraft draft;
+    const int upper = draft.model("upper", fbx_property("Lcl Rotation", "0,0," + saved_deg));
+    const int lower = draft.model("lower", fbx_property("Lcl Translation", offset), upper);
+    const int layer = draft.take("t", 0, 1);
+    for (const int bone : {upper, lower}) {
+      draft.curve(layer, bone, "Lcl Rotation", "Z", {0, 1}, {bone == upper ? 40.0 : 0.0, 90});
+    }
+    return draft.load();
+  };
+  const Loaded rig = arm("0", "1,0,0");
+  const auto warnings = [&](const Loaded& source) {
+    return fit_clip(*source.skeleton.rig, "", rig.skeleton).warnings;
+  };
+  EXPECT_THAT(warnings(arm("40", "1,0,0")), IsEmpty());
+  EXPECT_THAT(warnings(arm("40", "0,1,0")), ElementsAre(HasSubstr("the rest pose does not")));
+  EXPECT_THAT(warnings(arm("-90", "1,0,0")), ElementsAre(HasSubstr("the rest pose does not")));
 }
 
 }  // namespace
