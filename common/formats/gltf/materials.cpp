@@ -72,6 +72,18 @@ class GltfTextures {
 
   Texture read(const GltfTextureUse& use) {
     if (use.index < 0) return {};
+    try {
+      return read_texture(use);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kInvalidArgument) throw;
+      sources_.warn(
+          fmt::format("file '{}': texture {} is left out: {}", name_, use.index, error.what()));
+      return {};
+    }
+  }
+
+ private:
+  Texture read_texture(const GltfTextureUse& use) {
     const tinygltf::Texture& source = gltf_item(model_.textures, use.index, "texture");
     if (source.source < 0) {
       const bool is_ktx = source.extensions.contains("KHR_texture_basisu");
@@ -80,16 +92,14 @@ class GltfTextures {
                       name_, use.index, is_ktx ? ", and KTX2 is not read" : ""));
       return {};
     }
-    const auto [image, fresh] = images_.try_emplace(source.source);
-    if (fresh) image->second = read_image(source.source);
-    Texture texture{.image = image->second, .uv_set = use.uv_set};
+    if (!images_.contains(source.source)) images_.emplace(source.source, read_image(source.source));
+    Texture texture{.image = images_.at(source.source), .uv_set = use.uv_set};
     if (source.sampler >= 0) {
       texture.sampler = gltf_sampler(gltf_item(model_.samplers, source.sampler, "sampler"));
     }
     return texture;
   }
 
- private:
   Asset<Image> read_image(int index) {
     const tinygltf::Image& image = gltf_item(model_.images, index, "image");
     try {

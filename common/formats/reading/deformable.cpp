@@ -22,7 +22,10 @@ constexpr const char* kRestExample = "rest";
 
 bool holds_example(const Format& format) { return format.read_example != nullptr; }
 
-bool takes_examples(const Format& format) { return holds_example(format) || format.model_is_mesh; }
+// FBX's vertices are split and renumbered as they are read.
+bool takes_examples(const Format& format) {
+  return holds_example(format) || (format.model_is_mesh && format.extension != ".fbx");
+}
 
 std::size_t pose_count(const ExampleSources::ClipPoses& clip) {
   if (!clip.times_s.empty()) return clip.times_s.size();

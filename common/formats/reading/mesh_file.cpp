@@ -55,6 +55,10 @@ MeshFile flatten_at_rest(Rig rig) {
   const Skeleton skeleton = compile(std::move(rig));
   std::vector<Eigen::Affine3d> file_from_node;
   forward_kinematics(skeleton, skeleton.rest_pose, file_from_node);
+  // A mesh whose file states its unit comes in metres, as Collada's does.
+  if (const double unit = skeleton.rig->metres_per_unit; unit > 0) {
+    for (Eigen::Affine3d& frame : file_from_node) frame.prescale(unit);
+  }
   for (int node = 0; node < std::ssize(skeleton.nodes); ++node) {
     add_node_at_rest(skeleton, node, file_from_node, file);
   }

@@ -25,6 +25,12 @@ std::string mended_robot_text(std::string_view text) {
   return mended;
 }
 
+// A definition makes nothing by itself, and any use of it is caught where it stands.
+bool needs_xacro(std::string_view tag) {
+  return tag.starts_with("xacro:") && tag != "xacro:property" && tag != "xacro:arg" &&
+         tag != "xacro:macro";
+}
+
 }  // namespace
 
 std::string_view UrdfElement::tag() const { return element_->Name(); }
@@ -36,7 +42,7 @@ std::vector<UrdfElement> UrdfElement::children(const char* tag) const {
   for (const auto* each = element_->FirstChildElement(); each != nullptr;
        each = each->NextSiblingElement()) {
     const UrdfElement element(*each);
-    if (element.tag().starts_with("xacro:")) element.reject_as_xacro();
+    if (needs_xacro(element.tag())) element.reject_as_xacro();
     if (tag == nullptr || element.tag() == tag) found.push_back(element);
   }
   return found;
@@ -70,9 +76,16 @@ std::string UrdfElement::text(const char* attribute,
     if (value.find(substitution) != std::string_view::npos) reject_as_xacro();
   }
   if (printable(value) != value && std::string_view(attribute) == "name") {
-    reject("its name is not UTF-8 text on one line; save the file as UTF-8");
+    reject(
+        "its name is not UTF-8 text on one line; save the file as UTF-8, whatever encoding it "
+        "declares, as with: iconv -f ISO-8859-1 -t UTF-8");
   }
   return std::string(value);
+}
+
+std::string UrdfElement::untrimmed_text(const char* attribute) const {
+  const char* const found = element_->Attribute(attribute);
+  return found != nullptr ? found : "";
 }
 
 std::vector<double> UrdfElement::numbers(const char* attribute) const {
@@ -122,8 +135,7 @@ Eigen::Affine3d UrdfElement::origin() const {
   const std::optional<UrdfElement> origin = child("origin");
   if (!origin) return transform;
   transform.translate(origin->vector("xyz", Eigen::Vector3d::Zero()));
-  if (origin->has("quat_xyzw")) {
-    if (origin->has("rpy")) origin->reject("give 'rpy' or 'quat_xyzw', not both");
+  if (origin->has("quat_xyzw") && !origin->has("rpy")) {
     const Eigen::Quaterniond rotation(origin->numbers("quat_xyzw", 4).data());
     if (rotation.norm() == 0) origin->reject("attribute 'quat_xyzw' is zero");
     return transform.rotate(rotation.normalized());
@@ -148,8 +160,8 @@ std::string UrdfElement::place() const {
 
 void UrdfElement::reject_as_xacro() const {
   reject(
-      "this is a xacro file; load it by itself under a name that ends in .xacro, or run xacro "
-      "first: xacro robot.urdf.xacro > robot.urdf");
+      "this is a xacro file, so run xacro first: xacro robot.urdf.xacro > robot.urdf; only a "
+      "client that loads a .xacro file as a rig or a part runs it for you");
 }
 
 UrdfElement parse_robot(std::string_view text, tinyxml2::XMLDocument& document, bool* mended) {

@@ -32,6 +32,8 @@ class UrdfElement {
   // Without a fallback, the attribute is required.
   [[nodiscard]] std::string text(const char* attribute,
                                  const std::optional<std::string>& fallback = {}) const;
+  // With any spaces around it. Empty if it is absent.
+  [[nodiscard]] std::string untrimmed_text(const char* attribute) const;
   [[nodiscard]] double number(const char* attribute, std::optional<double> fallback = {}) const;
   [[nodiscard]] Eigen::Vector3d vector(const char* attribute,
                                        const std::optional<Eigen::Vector3d>& fallback = {}) const;

@@ -5,6 +5,9 @@
 
 #include <tinyxml2.h>
 
+#include <map>
+#include <set>
+
 #include "common/formats/reading/file_names.h"
 #include "common/formats/reading/text.h"
 #include "common/formats/urdf/read_joints.h"
@@ -33,11 +36,19 @@ void read_urdf_inertial(const UrdfElement& inertial, Node& node) {
 // A robot's links, and which of them each joint joins.
 class UrdfTree {
  public:
-  explicit UrdfTree(const UrdfWarnings& warnings) : warnings_(warnings) {}
+  UrdfTree(const std::vector<UrdfElement>& links, const UrdfWarnings& warnings)
+      : warnings_(warnings) {
+    for (const UrdfElement& link : links) {
+      spellings_[link.text("name")].insert(link.untrimmed_text("name"));
+    }
+  }
 
   void add_link(const UrdfElement& link, UrdfShapes& shapes) {
-    Node node{.name = link.text("name"), .shapes = shapes.read(link)};
+    Node node{.name = link_name(link, "name"), .shapes = shapes.read(link)};
     if (links_.find(node.name) >= 0) link.reject("an earlier link has this name");
+    if (node.name != link.text("name")) {
+      warnings_.add(link, "only spaces tell its name from another link's, so it keeps them");
+    }
     if (const auto inertial = link.child("inertial")) {
       warnings_.attempt(*inertial, [&] { read_urdf_inertial(*inertial, node); });
     }
@@ -79,13 +90,21 @@ class UrdfTree {
   }
 
  private:
+  // Spaces around a name are a slip, unless they alone tell two links apart.
+  [[nodiscard]] std::string link_name(const UrdfElement& element, const char* attribute) const {
+    const std::string name = element.text(attribute);
+    const auto found = spellings_.find(name);
+    const bool is_shared = found != spellings_.end() && found->second.size() > 1;
+    return is_shared ? element.untrimmed_text(attribute) : name;
+  }
+
   void add_node(Node node) {
     links_.add(node.name, static_cast<int>(nodes_.size()));
     nodes_.push_back(std::move(node));
   }
 
   [[nodiscard]] int linked_node(const UrdfElement& end) const {
-    const std::string name = end.text("link");
+    const std::string name = link_name(end, "link");
     try {
       return links_.at(name);
     } catch (const Error& error) {
@@ -103,6 +122,7 @@ class UrdfTree {
   }
 
   const UrdfWarnings& warnings_;
+  std::map<std::string, std::set<std::string>> spellings_;  // Of each link's trimmed name.
   std::vector<Node> nodes_;
   NameIndex links_{"link"};
   UniqueNames joint_names_;
@@ -123,7 +143,7 @@ Rig read_urdf(const std::string& name, std::string_view bytes, Sources& sources)
   if (links.empty() && robot.has("xmlns:xacro")) robot.reject_as_xacro();
   if (links.empty()) robot.reject("it has no <link>");
   UrdfShapes shapes(robot, name, sources, warnings);
-  UrdfTree tree(warnings);
+  UrdfTree tree(links, warnings);
   for (const UrdfElement& link : links) tree.add_link(link, shapes);
   for (const UrdfElement& element : robot.children()) {
     if (element.tag() == "joint" || element.tag() == "drake:joint") tree.add_joint(element);

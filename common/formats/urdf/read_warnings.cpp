@@ -49,6 +49,9 @@ void warn_of_unread_elements(const UrdfElement& robot, const UrdfWarnings& warni
     UrdfTags seen;
     for (const UrdfElement& child : parent.children()) {
       const std::string_view tag = child.tag();
+      if (tag == "origin" && child.has("rpy") && child.has("quat_xyzw")) {
+        warnings.add(child, "it has both 'rpy' and 'quat_xyzw', so 'quat_xyzw' is left out");
+      }
       const bool comes_once = content.once.contains(tag);
       if (comes_once ? seen.insert(tag).second : content.any.contains(tag)) {
         if (urdf_content_of(tag) != nullptr) parents.push_back(child);

@@ -80,6 +80,9 @@ void disarm_image(Json& image, std::size_t views) {
 }  // namespace
 
 bool is_shading_extension(std::string_view extension) {
+  constexpr auto kOthers =
+      std::to_array<std::string_view>({"KHR_blend", "MOZ_lightmap", "CESIUM_primitive_outline"});
+  if (std::ranges::count(kOthers, extension) > 0) return true;
   // A name is a vendor, a topic and the rest, as in KHR_materials_clearcoat.
   constexpr auto kTopics =
       std::to_array<std::string_view>({"material", "texture", "light", "camera", "technique",

@@ -316,5 +316,22 @@ TEST(Vrm, AMapThatMakesNoBodyDoesNotCostTheLoad) {
   EXPECT_THAT(load("a.vrm", root.dump()).warnings, ElementsAre(HasSubstr("names no limbs")));
 }
 
+TEST(GltfShading, ABadIndexCostsOnlyItsTexture) {
+  const GltfDraft draft =
+      gltf_triangle(R"({"nodes": [{"name": "n", "mesh": 0}], "textures": [{"source": 7}],
+    "materials": [{"name": "m", "normalTexture": {"index": 3}, "emissiveTexture": {"index": 0}}]})");
+  EXPECT_THAT(draft.load().warnings,
+              ::testing::IsSupersetOf({HasSubstr("texture 3 is left out: there is no texture 3"),
+                                       HasSubstr("texture 0 is left out: there is no image 7")}));
+}
+
+TEST(GltfShading, BlendingLightMapsAndOutlinesMayBeRequired) {
+  for (const char* extension : {"KHR_blend", "MOZ_lightmap", "CESIUM_primitive_outline"}) {
+    GltfDraft draft = gltf_triangle();
+    draft.root["extensionsRequired"].push_back(extension);
+    EXPECT_THAT(draft.load().warnings, ElementsAre(HasSubstr(extension)));
+  }
+}
+
 }  // namespace
 }  // namespace rigcast::formats

@@ -96,6 +96,13 @@ TEST(Collada, FaultyCamerasLightsAndAnimationsCostNothing) {
   EXPECT_EQ(part.skeleton.rig->up_axis, UpAxis::kZ);
 }
 
+TEST(Collada, AControllerThatNothingInstancesCostsNothing) {
+  const std::string text = replaced(kCollada, "<library_images>", R"(<library_controllers>
+    <controller id="idle"><skin source="#gone"/></controller></library_controllers><library_images>)");
+  EXPECT_EQ(load("a.dae", text).primitive("a").positions,
+            load("a.dae", kCollada).primitive("a").positions);
+}
+
 TEST(Collada, FaceColoursDoNotBleed) {
   std::string text = replaced(kCollada, "<vertices id", R"(
     <source id="c"><float_array id="ca" count="6">1 0 0 0 0 1</float_array><technique_common>

@@ -24,7 +24,8 @@ TEST(FormatTable, AnUnknownTypeIsToldTheKnownOnes) {
   EXPECT_REFUSED(load("a.CSV", "x"), "rigcast clip add");
   const Loaded rig =
       load("a.rig", "nodes {name: 'n' shapes {mesh {file: 'b.bvh'}}}", {{"b.bvh", "x"}});
-  EXPECT_THAT(rig.warnings, ElementsAre(HasSubstr("a mesh's name ends in .gltf, .glb, .stl")));
+  EXPECT_THAT(rig.warnings,
+              ElementsAre(HasSubstr("a mesh's name ends in .gltf, .glb, .vrm, .fbx, .stl")));
 }
 
 }  // namespace

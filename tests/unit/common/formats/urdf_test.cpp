@@ -3,7 +3,9 @@
 #include <numbers>
 
 #include "tests/support/paths.h"
+#include "tests/unit/common/formats/fbx/draft.h"
 #include "tests/unit/common/formats/gltf_draft.h"
+#include "tests/unit/common/formats/posed_vertices.h"
 
 namespace rigcast::formats {
 namespace {
@@ -410,6 +412,44 @@ TEST(Urdf, MissingOrUnreadableMeshCostsAWarning) {
   const Loaded unknown = one_visual("<mesh filename='notes.txt'/>");
   EXPECT_THAT(unknown.rounds, IsEmpty());
   EXPECT_THAT(unknown.warnings, ElementsAre(HasSubstr("not of a known model")));
+}
+
+TEST(Urdf, ALeftoverXacroDefinitionCostsNothing) {
+  EXPECT_THAT(robot("<link name='a'/><xacro:property name='x' value='1'/>").warnings,
+              ElementsAre(HasSubstr("left out: <xacro:property>")));
+}
+
+TEST(Urdf, RollPitchYawComesBeforeAQuaternion) {
+  const Loaded arm = one_joint("fixed", "<origin rpy='0 0 0' quat_xyzw='0 0 1 1'/>");
+  EXPECT_THAT(arm.world("j") * Eigen::Vector3d(1, 0, 0), is_at(1, 0, 0));
+  EXPECT_THAT(arm.warnings, ElementsAre(HasSubstr("'quat_xyzw' is left out")));
+}
+
+TEST(Urdf, SpacesAroundANameCountOnlyWhereTheyTellLinksApart) {
+  const Loaded arm =
+      robot("<link name='base '/><link name='b '/>" + jointed("b", "fixed", "") +
+            "<joint name='k' type='fixed'><parent link='b'/><child link='b '/></joint>");
+  EXPECT_THAT(arm.node_names(), ElementsAre("base", "b", "b "));
+  EXPECT_THAT(arm.warnings, ElementsAre(HasSubstr("only spaces")));
+}
+
+TEST(Urdf, ANameInAnotherEncodingIsToldTheCure) {
+  EXPECT_REFUSED(
+      load("r.urdf",
+           "<?xml version='1.0' encoding='ISO-8859-1'?><robot><link name='\xE9'/></robot>"),
+      "iconv -f");
+}
+
+TEST(Urdf, AMeshMayBeFbxInItsOwnUnitOrVrm) {
+  FbxDraft centimetres;
+  centimetres.triangle(centimetres.model("n", fbx_property("Lcl Translation", "0,0,100")));
+  EXPECT_THAT(
+      posed_vertices(one_visual("<mesh filename='a.fbx'/>", {{"a.fbx", centimetres.text()}})),
+      ElementsAre(is_at(0, 0, 1), is_at(0.01, 0, 1), is_at(0, 0.01, 1)));
+  const GltfDraft avatar = gltf_triangle();
+  EXPECT_THAT(posed_vertices(one_visual("<mesh filename='a.vrm'/>", {{"a.vrm", avatar.root.dump()},
+                                                                     {"data.bin", avatar.data}})),
+              ElementsAre(is_at(0, 0, 0), is_at(1, 0, 0), is_at(0, 0, 1)));
 }
 
 }  // namespace
