@@ -319,7 +319,8 @@ TEST(Vrm, AMapThatMakesNoBodyDoesNotCostTheLoad) {
 TEST(GltfShading, ABadIndexCostsOnlyItsTexture) {
   const GltfDraft draft =
       gltf_triangle(R"({"nodes": [{"name": "n", "mesh": 0}], "textures": [{"source": 7}],
-    "materials": [{"name": "m", "normalTexture": {"index": 3}, "emissiveTexture": {"index": 0}}]})");
+    "materials": [{"name": "m", "normalTexture": {"index": 3},
+                   "emissiveTexture": {"index": 0}}]})");
   EXPECT_THAT(draft.load().warnings,
               ::testing::IsSupersetOf({HasSubstr("texture 3 is left out: there is no texture 3"),
                                        HasSubstr("texture 0 is left out: there is no image 7")}));

@@ -98,7 +98,8 @@ TEST(Collada, FaultyCamerasLightsAndAnimationsCostNothing) {
 
 TEST(Collada, AControllerThatNothingInstancesCostsNothing) {
   const std::string text = replaced(kCollada, "<library_images>", R"(<library_controllers>
-    <controller id="idle"><skin source="#gone"/></controller></library_controllers><library_images>)");
+    <controller id="idle"><skin source="#gone"/></controller>
+    </library_controllers><library_images>)");
   EXPECT_EQ(load("a.dae", text).primitive("a").positions,
             load("a.dae", kCollada).primitive("a").positions);
 }

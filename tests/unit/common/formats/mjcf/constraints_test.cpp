@@ -16,7 +16,8 @@ constexpr const char* kMjcfFourBar = R"(
     <body name="coupler" pos="0 0 1" euler="0 90 0"><joint name="pin" axis="0 1 0"/>
       <site name="end" pos="0 0 2"/></body></body>
   <body name="rocker" pos="2 0 0"><joint name="foot" axis="0 1 0"/><site name="top" pos="0 0 1"/></body>
-  <body name="other" pos="1 2 3"><joint name="idle"/></body><body name="target" mocap="true"/><body name="post"/>)";
+  <body name="other" pos="1 2 3"><joint name="idle"/></body>
+  <body name="target" mocap="true"/><body name="post"/>)";
 
 std::vector<std::string> excluded_in_mjcf(const Loaded& model) {
   std::vector<std::string> pairs;
