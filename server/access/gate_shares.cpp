@@ -1,6 +1,7 @@
 // The part of the gate that makes, lists and revokes shares.
 
 #include <algorithm>
+#include <set>
 
 #include "common/base/error.h"
 #include "server/access/gate.h"
@@ -12,8 +13,18 @@ namespace {
 std::string share_id(const Token& token) { return token.hash.substr(0, 12); }
 
 // The mark keeps a guest from passing for the holder of a token, and from undoing their changes.
-std::string guest_name(const std::string& given, const Token& token) {
-  return given.empty() ? "guest " + share_id(token).substr(0, 4) : given + " (guest)";
+// Undo goes by name, so a number tells apart shares that would have the same one.
+std::string guest_name(const std::string& given, const Token& token,
+                       const std::vector<Share>& others) {
+  std::set<std::string_view> taken;
+  for (const Share& other : others) taken.insert(other.token.name);
+  const std::string stem = given.empty() ? "guest " + share_id(token).substr(0, 4) : given;
+  const std::string mark = given.empty() ? "" : " (guest)";
+  std::string name = stem + mark;
+  for (int number = 2; taken.contains(name); ++number) {
+    name = fmt::format("{} {}{}", stem, number, mark);
+  }
+  return name;
 }
 
 std::optional<Time> earlier_of(std::optional<Time> a, std::optional<Time> b) {
@@ -46,7 +57,6 @@ std::pair<Share, std::string> Gate::create_share(const Caller& creator,
                          .expires = earlier_of(request.expires, creator.limits.expires),
                          .creator = creator.hash}};
   std::string secret = issue_secret(token);
-  token.name = guest_name(request.guest, token);
 
   const std::scoped_lock lock(share_writer_mutex_);
   std::vector<Share> all = shares();
@@ -54,6 +64,7 @@ std::pair<Share, std::string> Gate::create_share(const Caller& creator,
     fail(ErrorCode::kResourceExhausted, "the server has its limit of {} shares; revoke one first",
          kMaxShares);
   }
+  token.name = guest_name(request.guest, token, all);
   all.push_back({share_id(token), creator.name, token});
   store_shares(all);
   return {all.back(), std::move(secret)};

@@ -81,6 +81,14 @@ TEST_F(Shares, ALinkGivesItsRoleOnItsRigAlone) {
   EXPECT_THAT(read_file(server->data_dir() / "shares"), Not(HasSubstr(editor)));
 }
 
+TEST_F(Shares, ForTheSameNameAreDifferentUsers) {
+  start_guarded();
+  for (const char* name : {"Ana (guest)", "Ana 2 (guest)", "Ana 3 (guest)"}) {
+    const client::Client guest = server->connect({.token = share(desk, {"arm", "--for", "Ana"})});
+    EXPECT_EQ(guest.call<v1::WhoAmIResponse>(v1::WhoAmIRequest()).name(), name);
+  }
+}
+
 TEST_F(Shares, OutlastARestartButNotARevocation) {
   start_guarded();
   const std::string kept = share(desk, {"crane"});
