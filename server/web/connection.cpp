@@ -35,7 +35,7 @@ void Connection::accept_calls_from(std::string authorization, std::string user) 
     });
   };
   calls.emplace(port.backend, port.workers,
-                Peer{address, std::move(authorization), std::move(user)}, wake);
+                Peer{address, std::move(authorization), std::move(user)}, port.peer_timeout, wake);
 }
 
 void Connection::retire() {

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "server/api/quota.h"
 #include "server/web/multiplexer.h"
 #include "server/web/sites.h"
 #include "server/web/socket.h"
@@ -15,6 +16,8 @@ namespace rigcast::web {
 
 class Connection;
 
+inline constexpr std::size_t kMaxUnfinishedBytes = 256 << 20;
+
 // What the connections to one port share.
 struct Port {
   Executor executor;
@@ -22,6 +25,7 @@ struct Port {
   Workers& workers;
   const Sites& sites;
   Clock::duration peer_timeout;
+  api::Quota unfinished_bytes{kMaxUnfinishedBytes};  // Of large messages that are still arriving.
   std::set<std::shared_ptr<Connection>> connections{};
   bool is_stopping = false;
   std::function<void()> on_connection_gone{};

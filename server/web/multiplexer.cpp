@@ -27,8 +27,13 @@ api::Status server_stopping() { return {api::StatusCode::kUnavailable, "the serv
 
 }  // namespace
 
-Multiplexer::Multiplexer(const api::Backend& backend, Workers& workers, Peer peer, Wake wake)
-    : backend_(backend), workers_(workers), peer_(std::move(peer)), wake_(std::move(wake)) {}
+Multiplexer::Multiplexer(const api::Backend& backend, Workers& workers, Peer peer,
+                         std::chrono::nanoseconds peer_timeout, Wake wake)
+    : backend_(backend),
+      workers_(workers),
+      peer_(std::move(peer)),
+      peer_timeout_(peer_timeout),
+      wake_(std::move(wake)) {}
 
 bool Multiplexer::knows_peer() const { return backend_.gate.knows(peer_.authorization); }
 
@@ -75,7 +80,11 @@ void Multiplexer::begin(v1::ClientFrame& frame) {
                       fmt::format("a socket may have {} calls open at once", kMaxOpenCalls)});
   }
   const auto wake = [wake = wake_, id = frame.call()] { wake(id); };
-  calls_[frame.call()].call = open_call({backend_, *method, peer_, wake}, workers_);
+  // An upload that waited would hold up its socket, and a large request would hold memory.
+  const bool may_wait =
+      !method->descriptor().client_streaming() && frame.message().size() <= kSmallRequestBytes;
+  calls_[frame.call()].call =
+      open_call({backend_, *method, peer_, peer_timeout_, wake}, workers_, may_wait);
 }
 
 void Multiplexer::attend(std::uint32_t call) {

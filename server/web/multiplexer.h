@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -19,6 +20,9 @@ namespace rigcast::web {
 class OpenCall;
 class Workers;
 
+// The server holds requests up to this size without counting their bytes.
+inline constexpr std::size_t kSmallRequestBytes = 64 << 10;
+
 // Who makes a connection's calls.
 struct Peer {
   std::string address;
@@ -33,7 +37,8 @@ class Multiplexer {
   // Asks for attend(call) soon. It is called on any thread, and must only signal.
   using Wake = std::function<void(std::uint32_t call)>;
 
-  Multiplexer(const api::Backend& backend, Workers& workers, Peer peer, Wake wake);
+  Multiplexer(const api::Backend& backend, Workers& workers, Peer peer,
+              std::chrono::nanoseconds peer_timeout, Wake wake);
 
   // Whether the peer's token is good, if it needs one.
   [[nodiscard]] bool knows_peer() const;
@@ -72,6 +77,7 @@ class Multiplexer {
   const api::Backend& backend_;
   Workers& workers_;
   const Peer peer_;
+  const std::chrono::nanoseconds peer_timeout_;
   const Wake wake_;
   Calls calls_;
   std::uint32_t last_call_ = 0;

@@ -18,6 +18,24 @@ void parse_request(const std::string& bytes, Message& request) {
   if (!request.ParseFromString(bytes)) refuse("the request is not a {}", request.GetTypeName());
 }
 
+// A session's requests are parsed on the port's one thread, where a large one holds up everybody.
+void check_session_request_size(const Method& method, std::size_t bytes) {
+  constexpr std::size_t kMaxStepBytes = 4 << 20;
+  const auto& name = method.descriptor().name();
+  const std::size_t limit = name == "WatchRig" ? kSmallRequestBytes : kMaxStepBytes;
+  if (bytes > limit) {
+    fail(ErrorCode::kResourceExhausted, "a request to {} may have at most {} KiB on the web port",
+         name, limit >> 10);
+  }
+}
+
+// The token without its scheme, which can be spelt in many ways. Empty if there is none.
+std::string worker_owner(const CallSetup& setup) {
+  const std::string& authorization = setup.peer.authorization;
+  if (!setup.backend.gate.uses_tokens()) return {};
+  return authorization.substr(authorization.find(' ') + 1);
+}
+
 // A stream that goes both ways.
 class SessionCall final : public OpenCall {
  public:
@@ -46,6 +64,7 @@ class SessionCall final : public OpenCall {
 
   void on_request(std::string request) override {
     attempt([&] {
+      check_session_request_size(setup.method, request.size());
       parse_request(request, *request_);
       session_->receive(*request_);
     });
@@ -134,7 +153,10 @@ class BlockingCall final : public OpenCall {
 
   bool read(Message& request) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return inbox_ || has_no_more_input_ || is_over_; });
+    const auto has_news = [this] { return inbox_ || has_no_more_input_ || is_over_; };
+    if (!changed_.wait_for(lock, setup.peer_timeout, has_news)) {
+      fail(ErrorCode::kCancelled, "the call's next request took too long to arrive");
+    }
     if (!inbox_ || is_over_) return false;
     const std::string bytes = *std::exchange(inbox_, std::nullopt);
     lock.unlock();
@@ -146,7 +168,10 @@ class BlockingCall final : public OpenCall {
   bool write(const Message& response) {
     std::string bytes = response.SerializeAsString();
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !outbox_ || is_over_; });
+    if (!changed_.wait_for(lock, setup.peer_timeout, [this] { return !outbox_ || is_over_; })) {
+      cancel();  // Under the lock, so that a stream which falls short cannot be sent as whole.
+      return false;
+    }
     if (is_over_) return false;
     outbox_ = std::move(bytes);
     lock.unlock();
@@ -240,16 +265,17 @@ bool OpenCall::next(v1::ServerFrame& frame) {
   return is_answered_ || frame.has_message();
 }
 
-std::shared_ptr<OpenCall> open_call(CallSetup setup, Workers& workers) {
+std::shared_ptr<OpenCall> open_call(CallSetup setup, Workers& workers, bool may_wait) {
   if (std::holds_alternative<Method::SessionFactory>(setup.method.handler())) {
     auto call = std::make_shared<SessionCall>(std::move(setup));
     call->start();
     return call;
   }
+  const std::string owner = worker_owner(setup);
   auto call = std::make_shared<BlockingCall>(std::move(setup));
-  if (!workers.try_run([call] { call->run(); })) {
+  if (!workers.try_run(owner, may_wait, [call] { call->run(); })) {
     call->finish({api::StatusCode::kResourceExhausted,
-                  "the server has too many calls under way; try again shortly"});
+                  "the server or this token has too many calls under way; try again shortly"});
   }
   return call;
 }

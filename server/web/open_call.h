@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -17,6 +18,8 @@ struct CallSetup {
   const api::Backend& backend;
   const api::Method& method;
   Peer peer;
+  // The longest that a worker waits for the peer to send or take one message.
+  std::chrono::nanoseconds peer_timeout;
   // Asks for heed_cancellation(), next() and is_busy() soon. For any thread.
   std::function<void()> wake;
 };
@@ -68,8 +71,9 @@ class OpenCall : public api::CallContext {
   bool is_answered_ = false;
 };
 
-// Begins a call. A session runs on this thread, and any other kind on one of the workers.
-std::shared_ptr<OpenCall> open_call(CallSetup setup, Workers& workers);
+// Begins a call. A session runs on this thread, and any other kind on one of the workers. If its
+// token has all the workers that it may have, it waits for one of them or is refused.
+std::shared_ptr<OpenCall> open_call(CallSetup setup, Workers& workers, bool may_wait);
 
 void write_status(const api::Status& status, v1::WebStatus& out);
 

@@ -50,6 +50,12 @@ Url split_url(std::string_view url) {
   return {lower_case(authority), secure ? ":443" : ":80", url.substr(authority.size())};
 }
 
+std::string_view without_https_port(std::string_view authority) {
+  constexpr std::string_view kPort = ":443";
+  if (authority.ends_with(kPort)) authority.remove_suffix(kPort.size());
+  return authority;
+}
+
 // With tokens, a site that frames the page shows only what its own link gives it. Without them, it
 // could lay the page under a decoy and have a visitor edit rigs, so only this machine's sites, such
 // as Jupyter, may.
@@ -74,7 +80,8 @@ Sites::Sites(const Options& options, bool uses_tokens, Certified certified)
       policy_(
           "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
           "connect-src 'self' blob:; base-uri 'none'; form-action 'none'" +
-          framing_rule(options, uses_tokens)) {
+          framing_rule(options, uses_tokens)),
+      uses_tls_(!options.tls_certificate.empty()) {
   if (!access::is_loopback(options.address)) hosts_.insert(machine_name());
   for (const std::string& host : options.hosts) {
     if (host_in(host).empty()) {
@@ -88,6 +95,7 @@ Sites::Sites(const Options& options, bool uses_tokens, Certified certified)
     refuse("--web-url needs an address such as https://example.org/rigs/, not '{}'", options.url);
   }
   add_named(url.authority);
+  if (options.url.starts_with("https://")) secure_authority_ = without_https_port(url.authority);
 }
 
 void Sites::add_named(const std::string& authority) {
@@ -106,6 +114,9 @@ bool Sites::is_own_host(std::string_view host) const {
 bool Sites::is_own_origin(std::string_view origin, std::string_view host) const {
   const Url url = split_url(origin);
   if (url.authority.empty() || !url.path.empty()) return false;
+  // Anyone on the network could have written a page that came in plain text under the same name.
+  const bool needs_https = uses_tls_ || without_https_port(url.authority) == secure_authority_;
+  if (needs_https && !origin.starts_with("https://")) return false;
   return url.authority == lower_case(host) || authorities_.contains(url.authority) ||
          authorities_.contains(url.authority + std::string(url.usual_port));
 }

@@ -32,6 +32,8 @@ class Sites {
   std::set<std::string> hosts_;        // Without ports.
   std::set<std::string> authorities_;  // As the operator named them.
   std::string policy_;
+  bool uses_tls_;
+  std::string secure_authority_;  // That of --web-url, if it is https.
 };
 
 // The name that this machine has for itself.

@@ -16,8 +16,40 @@ Workers::~Workers() {
   retired_.clear();
 }
 
-bool Workers::try_run(std::function<void()> job) {
+bool Workers::try_run(const std::string& owner, bool may_wait, std::function<void()> job) {
   const std::lock_guard lock(mutex_);
+  if (owner.empty()) return start(std::move(job));
+  const auto entry = owners_.try_emplace(owner).first;
+  auto& [threads, waiting] = entry->second;
+  if (threads == kMaxThreadsPerOwner) {
+    if (!may_wait || waiting.size() == kMaxWaitingPerOwner) return false;
+    waiting.push_back(std::move(job));
+    return true;
+  }
+  const bool started = start([this, owner, job = std::move(job)]() mutable {
+    std::exchange(job, nullptr)();
+    run_waiting_jobs(owner);
+  });
+  if (started) ++threads;
+  if (threads == 0) owners_.erase(entry);
+  return started;
+}
+
+void Workers::run_waiting_jobs(const std::string& owner) {
+  std::unique_lock lock(mutex_);
+  const auto entry = owners_.find(owner);
+  auto& [threads, waiting] = entry->second;
+  while (!waiting.empty()) {
+    std::function<void()> job = std::move(waiting.front());
+    waiting.pop_front();
+    lock.unlock();
+    std::exchange(job, nullptr)();
+    lock.lock();
+  }
+  if (--threads == 0) owners_.erase(entry);
+}
+
+bool Workers::start(std::function<void()> job) {
   if (idle_ > 0) {
     --idle_;
     asked_.notify_one();

@@ -101,6 +101,8 @@ TEST_F(WebServer, OpensSocketsOnlyForItsOwnPage) {
 
   EXPECT_EQ(status(web, "http://other.example"), 403);
   EXPECT_EQ(status(web, "null"), 403);
+  EXPECT_EQ(status(web, "http://public.example"), 403);
+  EXPECT_EQ(status("public.example", "http://public.example"), 403);
   EXPECT_EQ(status(web, ""), 403);
   EXPECT_EQ(status(web, "https://proxy.example:8444"), 403);
   EXPECT_EQ(status("localhost:9000", "http://localhost:8888"), 403);
@@ -176,6 +178,8 @@ TEST_F(WebServer, SpeaksTlsWhenTheOtherPortDoes) {
   HttpLink link(web, /*tls=*/true);
   EXPECT_EQ(link.request("/main.js", {{"Host", "rigs.example"}}).status, 200);
   EXPECT_EQ(link.request("/", {{"Host", "other.example"}}).status, 403);
+  EXPECT_EQ(HttpLink(web, /*tls=*/true).upgrade({{"Origin", "https://" + web}}).status, 101);
+  EXPECT_EQ(HttpLink(web, /*tls=*/true).upgrade({{"Origin", "http://" + web}}).status, 403);
   WebClient socket(web, {.user = "ana", .tls = true});
   const auto call = socket.begin("AdminService/WhoAmI", v1::WhoAmIRequest());
   EXPECT_EQ(socket.read<v1::WhoAmIResponse>(call).name(), "ana");

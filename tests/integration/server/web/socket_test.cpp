@@ -1,5 +1,8 @@
 // Calls over the WebSocket.
 
+#include <list>
+#include <set>
+
 #include "client/transfer.h"
 #include "rigcast/v1/admin_service.pb.h"
 #include "rigcast/v1/asset_service.pb.h"
@@ -241,6 +244,104 @@ TEST_F(WebServer, DropsAPeerThatTalksButReadsNothing) {
     const auto look = visitor.begin("WatchService/WatchRig", about_arm<v1::WatchRigRequest>());
     return visitor.read<v1::WatchRigResponse>(look).presence().users_size() == 1;
   }));
+}
+
+TEST_F(WebServer, DropsAPeerWithoutAGoodTokenThoughItAnswersPings) {
+  const std::string wall = create_token({"wall", "--role=view"});
+  start({"--tokens", token_file, "--peer-timeout=1"});
+  WebClient stranger(web, {.token = "wrong"});
+  EXPECT_EQ(stranger.await_close(), 0);
+  WebClient revoked(web, {.token = wall});
+  run({program_path("rigcast-server"), "token", "revoke", "wall", "--tokens", token_file});
+  EXPECT_EQ(revoked.await_close(), 0);
+}
+
+TEST_F(WebServer, TakesNoLargeMessageOnceItsTokenIsRevoked) {
+  const std::string wall = create_token({"wall", "--role=view"});
+  start({"--tokens", token_file});
+  WebClient socket(web, {.token = wall});
+  EXPECT_EQ(status_of_whoami(socket), grpc::OK);
+  run({program_path("rigcast-server"), "token", "revoke", "wall", "--tokens", token_file});
+  socket.send_message(std::string(1 << 20, 'a'));
+  EXPECT_EQ(socket.await_close(), 1009);
+}
+
+TEST_F(WebServer, UnfinishedMessagesShareOneQuota) {
+  start();
+  const std::string mebibyte(1 << 20, 'a');
+  std::list<WebClient> sockets;
+  for (int i = 0; i < 5; ++i) {
+    HttpLink& link = sockets.emplace_back(web).link();
+    // A masked binary frame of 52 MiB, which is not its message's last. Four fit, and five do not.
+    link.write({"\x02\xff\0\0\0\0\x03\x40\0\0mask", 14});
+    for (int sent = 0; sent < 52; ++sent) link.write(mebibyte);
+  }
+  ASSERT_TRUE(wait_until([&] {
+    return server->process().err().find("too many large requests") != std::string::npos;
+  }));
+  std::multiset<int> codes;
+  for (WebClient& socket : sockets) {
+    socket.send_message("\x03\xe8", WebClient::kClose);
+    codes.insert(socket.await_close());
+  }
+  EXPECT_THAT(codes, ::testing::ElementsAre(1000, 1000, 1000, 1000, 1013));
+}
+
+TEST_F(WebServer, RefusesALargeFrameOfManyFieldsUnparsed) {
+  start();
+  WebClient socket(web);
+  v1::ClientFrame frame;
+  frame.set_call(watch_arm(socket));
+  const std::string field = frame.SerializeAsString();
+  std::string repeated;
+  while (repeated.size() < 100'000) repeated += field;
+  socket.send_message(repeated);
+  EXPECT_EQ(socket.await_close(), 1002);
+}
+
+TEST_F(WebServer, SessionsTakeOnlyRequestsThatAreQuickToParse) {
+  start();
+  WebClient socket(web);
+  // With the name's tag and length, each request is just over its limit.
+  v1::WatchRigRequest watch;
+  watch.set_rig(std::string(64 << 10, 'a'));
+  EXPECT_THAT(socket.finish(socket.begin("WatchService/WatchRig", watch)).status.message(),
+              HasSubstr("at most 64 KiB"));
+  v1::DragRequest step;
+  step.set_rig(std::string(4 << 20, 'a'));
+  const WebOutcome drag = socket.finish(socket.begin("PoseService/Drag", step));
+  EXPECT_EQ(drag.status.code(), grpc::RESOURCE_EXHAUSTED);
+  EXPECT_THAT(drag.status.message(), HasSubstr("at most 4096 KiB"));
+  watch_arm(socket);
+}
+
+TEST_F(WebServer, OneTokenTakesOnlyItsOwnWorkersAndItsSmallCallsWaitForThem) {
+  const std::string desk = create_token({"desk", "--role=edit"});
+  const std::string guest = create_token({"guest", "--role=edit"});
+  start({"--tokens", token_file, "--peer-timeout=600"});
+  WebClient greedy(web, {.token = guest});
+  const auto upload = [&] {
+    return greedy.begin("AssetService/UploadAsset", v1::UploadAssetRequest());
+  };
+  const auto first = upload();
+  for (int i = 1; i < 64; ++i) upload();
+  std::vector<std::uint32_t> waiting(30);
+  for (auto& call : waiting) call = greedy.begin("AdminService/WhoAmI", v1::WhoAmIRequest());
+  EXPECT_EQ(greedy.finish(upload()).status.code(), grpc::RESOURCE_EXHAUSTED);
+
+  WebClient other(web, {.token = desk});
+  EXPECT_EQ(status_of_whoami(other), grpc::OK);
+  greedy.cancel(first);
+  for (const auto call : waiting) EXPECT_EQ(greedy.finish(call).status.code(), grpc::OK);
+}
+
+TEST_F(WebServer, EndsAnUploadThatSendsNothing) {
+  start({"--peer-timeout=2"});
+  WebClient socket(web);
+  const WebOutcome idle =
+      socket.finish(socket.begin("AssetService/UploadAsset", v1::UploadAssetRequest()));
+  EXPECT_EQ(idle.status.code(), grpc::CANCELLED);
+  EXPECT_THAT(idle.status.message(), HasSubstr("took too long"));
 }
 
 TEST_F(WebServer, EndsItsCallsInGoodOrderWhenItStops) {
