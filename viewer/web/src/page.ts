@@ -44,8 +44,8 @@ export class Page {
     prefersDark.addEventListener("change", ({ matches }) => {
       this.systemIsDark.value = matches;
     });
-    // A link that differs only in its token does not load the page anew.
-    addEventListener("hashchange", () => session.connection.reconnectAs(takeCredentials()));
+    // A link that differs only in its token does not load the page anew, nor does going back from it.
+    for (const type of ["hashchange", "popstate"]) addEventListener(type, () => this.followToken());
     effect(() => {
       document.documentElement.dataset.theme = this.dark.value ? "dark" : "light";
       document.title = session.rig.value ? `${session.rig.value} · rigcast` : "rigcast";
@@ -53,10 +53,16 @@ export class Page {
     effect(() => {
       const link = { ...this.opened, ...this.link(this.viewport.navigation.chosen.value) };
       if (!this.viewport.stage.staged.value) return undefined;
-      const rewrite = () => history.replaceState(null, "", writeLink(this.address, link));
+      const rewrite = () => history.replaceState(history.state, "", writeLink(this.address, link));
       const timer = setTimeout(rewrite, ADDRESS_DELAY_MS);
       return () => clearTimeout(timer);
     });
+  }
+
+  private followToken(): void {
+    const { connection } = this.session;
+    const credentials = takeCredentials();
+    if (credentials.token !== connection.credentials.token) connection.reconnectAs(credentials);
   }
 
   /** What the page shows now. */

@@ -5,6 +5,8 @@ import { Code, describeError, hasCode, RpcError } from "./errors";
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
+/** A token can come to work again, as when the server could not read its file for a while. */
+const REFUSED_PAUSE_MS = 30_000;
 const HEARTBEAT_MS = 10_000;
 
 export interface Credentials {
@@ -24,12 +26,16 @@ export class Connection {
   /** It outlasts a lost socket, so that the page keeps its shape while offline. */
   readonly identity = signal<WhoAmIResponse | undefined>(undefined);
   private interrupt = () => {};
+  private isAway = false;
 
   constructor(
     private readonly page: URL,
     public credentials: Credentials,
   ) {
     addEventListener("online", () => this.channel.peek() ?? this.interrupt());
+    // A page that is kept for the Back button would keep its socket, and others would see it here.
+    addEventListener("pagehide", () => this.setAway(true));
+    addEventListener("pageshow", () => this.isAway && this.setAway(false));
     void this.keepOpen();
   }
 
@@ -63,8 +69,22 @@ export class Connection {
     return new Uint8Array(await reply.arrayBuffer());
   }
 
+  private setAway(isAway: boolean): void {
+    this.isAway = isAway;
+    this.interrupt();
+  }
+
+  /** Without a time, only an interruption ends it. */
+  private pause(ms?: number): Promise<void> {
+    return new Promise((resolve) => {
+      this.interrupt = resolve;
+      if (ms !== undefined) setTimeout(resolve, ms);
+    });
+  }
+
   private async keepOpen(): Promise<never> {
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+      while (this.isAway) await this.pause();
       const credentials = this.credentials;
       const failure = await this.serve().catch((error: unknown) => error);
       const refused = hasCode(failure, Code.unauthenticated);
@@ -78,11 +98,9 @@ export class Connection {
       });
       if (!failure) pauseMs = FIRST_PAUSE_MS;
       if (replaced) continue;
-      await new Promise<void>((resolve) => {
-        this.interrupt = resolve;
-        // The scatter keeps a restarted server from meeting all of its watchers at once.
-        if (!refused) setTimeout(resolve, pauseMs * (0.5 + Math.random()));
-      });
+      // The scatter keeps a restarted server from meeting all of its watchers at once.
+      if (!refused) await this.pause(pauseMs * (0.5 + Math.random()));
+      else await this.pause(credentials.token ? REFUSED_PAUSE_MS : undefined);
     }
   }
 

@@ -23,6 +23,13 @@ export class FileWork {
     private readonly rigList: RigList,
   ) {}
 
+  /** The name that a model must take, since a limited token can add no other rig. Else empty. */
+  get forcedName(): string {
+    const allowed = this.session.connection.identity.value?.rigs ?? [];
+    const shown = this.session.rig.value;
+    return allowed.includes(shown) ? shown : (allowed[0] ?? "");
+  }
+
   offer(offered: OfferedFile[]): void {
     const { notices, viewOnly } = this.session;
     const mains = mainCandidates(offered);
@@ -32,21 +39,27 @@ export class FileWork {
     else this.choice.value = { offered, mains };
   }
 
-  async load(offered: OfferedFile[], main: OfferedFile, replace = false): Promise<void> {
+  async load(
+    offered: OfferedFile[],
+    main: OfferedFile,
+    replace = false,
+    name = this.forcedName,
+  ): Promise<void> {
     const { notices, connection } = this.session;
     notices.show({ text: `Loading ${fileName(main.path)}…`, kind: "busy" });
     try {
-      const { rig, warnings } = await loadRig(connection.require(), offered, main, replace);
+      const { rig, warnings } = await loadRig(connection.require(), offered, main, replace, name);
       notices.show({ text: `Loaded ${rig?.name}`, details: warnings });
       this.session.switchRig(rig?.name ?? "");
       this.rigList.refresh();
     } catch (error) {
       // Others may be working on that rig, so it is not replaced unasked.
       const taken = !replace && hasCode(error, Code.alreadyExists);
-      const action = { label: "Replace it", run: () => void this.load(offered, main, true) };
-      const text = taken
-        ? `There is a rig named after ${fileName(main.path)}`
-        : describeError(error);
+      const action = { label: "Replace it", run: () => void this.load(offered, main, true, name) };
+      const clash = name
+        ? `${fileName(main.path)} would take the place of ${name}`
+        : `There is a rig named after ${fileName(main.path)}`;
+      const text = taken ? clash : describeError(error);
       notices.show({ text, kind: "warning", action: taken ? action : undefined });
     }
   }

@@ -36,12 +36,16 @@ async function inline(name: string, file: Blob): Promise<SourceFile> {
   return { name, source: { case: "content", value: await bytesOf(file) } };
 }
 
-/** Sends the main file, and then those that the server finds it to need, until it has them all. */
+/**
+ * Sends the main file, and then those that the server finds it to need, until it has them all.
+ * Without `rig`, it is named after the main file.
+ */
 export async function loadRig(
   channel: Channel,
   offered: OfferedFile[],
   main: OfferedFile,
   replace: boolean,
+  rig = "",
 ): Promise<LoadRigResponse> {
   const files: SourceFile[] = [];
   // Small files ride in the request, saving a call each.
@@ -66,7 +70,7 @@ export async function loadRig(
   );
   for (;;) {
     const source = { case: "file", value: name } as const;
-    const request = { source, files, srdf, replace, keepWork: replace };
+    const request = { rig, source, files, srdf, replace, keepWork: replace };
     const reply = await channel.call(RigService.method.loadRig, request);
     if (reply.neededFiles.length === 0) return reply;
     for (const needed of reply.neededFiles) await add(needed, locate(offered, main, needed)?.file);

@@ -29,7 +29,9 @@ function DropZone({ page }: { page: Page }) {
     });
   }, [page, entered]);
   if (entered.value <= 0 || !page.session.mayEdit.value) return null;
-  return <div class="drop-zone">Drop a model, with its meshes and textures or their folder</div>;
+  const { forcedName } = page.files;
+  const model = forcedName ? `a model to replace ${forcedName}` : "a model";
+  return <div class="drop-zone">Drop {model}, with its meshes and textures or their folder</div>;
 }
 
 export function App({ page }: { page: Page }) {

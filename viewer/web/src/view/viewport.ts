@@ -52,7 +52,11 @@ export class Viewport {
         this.context.peek()?.scene,
       );
     measure();
-    new ResizeObserver(measure).observe(canvas);
+    // Waiting for the next frame would show the old picture stretched, and the gizmo off its part.
+    new ResizeObserver(() => {
+      measure();
+      this.update();
+    }).observe(canvas);
     canvas.addEventListener("webglcontextrestored", () => {
       this.drawnFrom = [];
       this.schedule();

@@ -249,3 +249,20 @@ test("on a phone, one finger poses and two zoom", async (visit) => {
     .evaluateAll((controls) => controls.map((control) => control.getBoundingClientRect().right));
   assert(Math.max(...reaches) <= 340);
 });
+
+test("the gizmo is on its part in the very frame in which the scene changes size", async (visit) => {
+  await server.load(example("arm.rig", "resized.rig"));
+  const visitor = await visit();
+  await visitor.open("resized", "&select=tool");
+  // The selection is in the middle. This observer runs after the page's, and before the paint.
+  const offCentre = await visitor.page.locator("canvas").evaluate(
+    (canvas) =>
+      new Promise<number>((resolve) => {
+        canvas.style.height = "200px";
+        new ResizeObserver(() => {
+          resolve(Number(document.querySelector(".gizmo .middle")?.getAttribute("cy")) - 100);
+        }).observe(canvas);
+      }),
+  );
+  assert(Math.abs(offCentre) < 1, `${offCentre} points off`);
+});
