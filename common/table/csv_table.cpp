@@ -167,7 +167,7 @@ void CsvTable::check_widths() {
 }
 
 std::optional<std::size_t> CsvTable::find_column(std::string_view heading) const {
-  const auto find = [&](auto matches) {
+  const auto find = [&](const auto& matches) {
     std::optional<std::size_t> found;
     for (std::size_t column = 0; column < header_.size(); ++column) {
       if (!matches(header_[column])) continue;

@@ -105,6 +105,7 @@ Result import_file(const std::filesystem::path& path, const Options& options) {
   const std::string main_name = path.filename().string();
   files::Upload upload{.contents = {{main_name, files::read_model(path)}}};
   files::Locator locator(path.parent_path());
+  locator.follow_link(path);
   while (true) {
     Result result = import_rig(upload, main_name, options);
     if (result.needed.empty()) return result;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "common/base/error.h"
@@ -123,12 +124,12 @@ class HierarchyBuilder {
                                                   ? parent.model->members_of("Model")
                                                   : std::vector<const Object*>();
     std::vector<Frame> below_unscaled;
-    for (auto model = models.rbegin(); model != models.rend(); ++model) {
+    for (const auto* model : std::views::reverse(models)) {
       Frame child{
-          .model = *model,
+          .model = model,
           .parent = index,
-          .is_coarse_copy = parent.is_coarse_copy || (!levels.empty() && *model != levels.front())};
-      const Inheritance inheritance = inheritance_of(**model);
+          .is_coarse_copy = parent.is_coarse_copy || (!levels.empty() && model != levels.front())};
+      const Inheritance inheritance = inheritance_of(*model);
       if (inheritance == Inheritance::kOwnAxes) child.scale_source = index;
       if (inheritance == Inheritance::kCompensated) {
         child.kind = Frame::Kind::kCompensating;

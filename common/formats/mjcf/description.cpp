@@ -1,6 +1,7 @@
 #include "common/formats/mjcf/description.h"
 
 #include <filesystem>
+#include <ranges>
 #include <unordered_map>
 #include <vector>
 
@@ -24,17 +25,17 @@ double count_expanded(const Description& description) {
   std::unordered_map<const Element*, double> below;
   const std::deque<Element>& elements = description.document->elements();
   double count = 0;
-  for (auto element = elements.rbegin(); element != elements.rend(); ++element) {
-    count = 1 + below[&*element];
-    if (element->tag() == "replicate") count *= static_cast<double>(replica_count(*element));
-    if (element->tag() == "attach") {
-      const auto model = description.models.find(element->text("model"));
+  for (const auto& element : std::views::reverse(elements)) {
+    count = 1 + below[&element];
+    if (element.tag() == "replicate") count *= static_cast<double>(replica_count(element));
+    if (element.tag() == "attach") {
+      const auto model = description.models.find(element.text("model"));
       if (model != description.models.end()) count += model->second->expanded_elements;
     }
     if (count > kMaxElements) {
-      element->reject("it expands to {:.0f} elements, and the limit is {}", count, kMaxElements);
+      element.reject("it expands to {:.0f} elements, and the limit is {}", count, kMaxElements);
     }
-    below[element->parent] += count;
+    below[element.parent] += count;
   }
   return count;
 }

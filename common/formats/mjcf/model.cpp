@@ -1,6 +1,7 @@
 #include "common/formats/mjcf/model.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "common/formats/mjcf/geoms/geoms.h"
@@ -40,8 +41,8 @@ class TreeReader {
 
  private:
   void queue(const std::vector<const Element*>& elements, const Place& place) {
-    for (auto each = elements.rbegin(); each != elements.rend(); ++each) {
-      pending_.emplace_back(*each, place);
+    for (const Element* each : std::views::reverse(elements)) {
+      pending_.emplace_back(each, place);
     }
   }
 
@@ -177,7 +178,7 @@ class TreeReader {
            &defaults(element, place, "childclass")});
       position += turn * offset;
     }
-    for (auto copy = copies.rbegin(); copy != copies.rend(); ++copy) queue(element.children, *copy);
+    for (const auto& copy : std::views::reverse(copies)) queue(element.children, copy);
   }
 
   void attach(const Element& element, Place place) {

@@ -1,7 +1,6 @@
 #include "common/formats/mjcf/geoms/msh.h"
 
 #include <cstdint>
-#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -18,7 +17,7 @@ std::vector<Number> take_msh_numbers(std::string_view& bytes, std::size_t count)
     refuse("it is not a MuJoCo mesh: it is shorter than its header says");
   }
   std::vector<Number> numbers(count);
-  if (count > 0) std::memcpy(numbers.data(), bytes.data(), count * sizeof(Number));
+  if (count > 0) bytes.copy(reinterpret_cast<char*>(numbers.data()), count * sizeof(Number));
   bytes.remove_prefix(count * sizeof(Number));
   return numbers;
 }

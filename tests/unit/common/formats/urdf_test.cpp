@@ -71,8 +71,8 @@ TEST(Urdf, MimicThatCannotBeFollowedIsNoMimic) {
                       {"joint='hip'", "its leader 'hip' is a ball joint"},
                       {"joint='a'", "following 'a' would make a cycle"}};
   for (const auto& [attribute, reason] : reasons) {
-    const Loaded arm =
-        robot("<link name='base'/>" + slider("a", "<mimic " + attribute + "/>") + others);
+    const Loaded arm = robot(
+        fmt::format("<link name='base'/>{}{}", slider("a", "<mimic " + attribute + "/>"), others));
     EXPECT_THAT(arm.position("a", arm.pose({{"a", 0.3}})), is_at(0.3, 0, 0));
     EXPECT_THAT(arm.warnings,
                 ElementsAre(AllOf(HasSubstr("file 'r.urdf': line 2: <mimic> in joint 'a'"),
