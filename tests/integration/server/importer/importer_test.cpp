@@ -136,12 +136,15 @@ TEST(Importer, CancellingEndsTheChild) {
 }
 
 TEST(Importer, MemoryCapEndsTheChild) {
-  // A few bytes that ask for 20 million vertices.
+  // It asks for 20 million vertices, which a buffer of as many bytes makes believable.
   const std::string greedy = R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "buffers": [{"uri": "b.bin", "byteLength": 20000001}],
     "accessors": [{"type": "VEC3", "componentType": 5126, "count": 20000001}]})";
+  const std::string buffer(20'000'001, '\0');  // NOLINT(bugprone-string-constructor): it is meant.
   const Options options{.memory_bytes = 400 << 20};
-  const Error error = failure_of({.contents = {{"g.gltf", greedy}}}, "g.gltf", options);
+  const Error error =
+      failure_of({.contents = {{"g.gltf", greedy}, {"b.bin", buffer}}}, "g.gltf", options);
   EXPECT_EQ(error.code(), ErrorCode::kResourceExhausted);
   EXPECT_THAT(error.what(), HasSubstr("400 MiB of memory"));
   EXPECT_EQ(import_rig(triangle_upload(), "a.obj", options).blobs.size(), 1);
