@@ -14,6 +14,10 @@ namespace rigcast::journal {
 // Counts the changes made under a rig's name. It is 0 for a name never used, and never goes back.
 using Revision = std::uint64_t;
 
+// Names one server's unbroken ownership of a name; see Directory. No two claims have the same. It
+// is 0 in a store that only one server can open.
+using Epoch = std::uint64_t;
+
 // What one append stores: all of it, or none.
 struct Change {
   std::string record;
@@ -34,6 +38,8 @@ struct Change {
   bool deletes = false;
   // Gives up what is damaged in the rig's history. Such a record is read as empty from then on.
   bool mends = false;
+  // That of the Head from which the rig was read.
+  Epoch epoch = 0;
 };
 
 // Where a name stands.
@@ -44,6 +50,7 @@ struct Head {
   std::string summary;  // Empty for a rig that was last changed in format 1.
   // Damage has been found since its last snapshot was stored, and may keep it from being read.
   bool needs_snapshot = false;
+  Epoch epoch = 0;  // Of this server's claim on the name. 0 if it holds none.
 };
 
 // A record or a snapshot, as read back.
@@ -61,13 +68,16 @@ class Journal {
 
   // Stores `change` as revision `expected + 1`, and returns that once it would survive a power
   // cut. Fails with kAborted unless the name is at `expected`, and with kNotFound if an asset that
-  // the change names is not stored. After a failure nothing has changed.
+  // the change names is not stored. After a failure nothing has changed, but for one case:
+  // in a shared store, kUnavailable leaves it unknown. That ends this server's claim on the name,
+  // and is also the answer to a change whose epoch is not the name's own.
   virtual Revision append(std::string_view rig, Revision expected, const Change& change) = 0;
 
   // Gives a summary to a rig that has none, unless it has moved on from that revision.
   virtual void summarise(std::string_view rig, Revision revision, const std::string& summary) = 0;
 
-  // These three are quick, and never wait for the device.
+  // In a data folder these three never wait for the device. In a shared store that holds only for
+  // the head of a name that this server has claimed.
   [[nodiscard]] virtual Head head(std::string_view rig) const = 0;
   // The names of the rigs that exist, sorted by their bytes.
   [[nodiscard]] virtual std::vector<std::string> rigs() const = 0;
