@@ -1,1 +1,1 @@
-rigcast_library(access PUBLIC rigcast::base PRIVATE rigcast::logs OpenSSL::Crypto Threads::Threads)
+rigcast_library(access PUBLIC rigcast::store PRIVATE rigcast::logs OpenSSL::Crypto Threads::Threads)

@@ -1,5 +1,6 @@
 #include "server/access/gate.h"
 
+#include <openssl/crypto.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -23,9 +24,15 @@ constexpr std::string_view kScheme = "Bearer ";
 
 Gate::Pass::Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function<void()> end_call)
     : gate_(gate) {
+  if (rule.for_peers || !claim.peer_secret.empty()) gate.require_peer(claim.peer_secret);
+  if (rule.for_peers) {
+    caller_ = {.name = "peer", .role = Role::kEdit};
+    return;
+  }
+  // A server without tokens gets them when another of its database does, and must then end calls.
   std::unique_lock lock(gate.mutex_, std::defer_lock);
+  if (gate.uses_tokens() || gate.shared_) lock.lock();
   if (gate.uses_tokens()) {
-    lock.lock();
     caller_ = gate.authenticate(claim.authorization);
   } else if (claim.user.size() > kMaxUserNameBytes) {
     refuse("a user's name may have at most {} bytes", kMaxUserNameBytes);
@@ -37,7 +44,7 @@ Gate::Pass::Pass(Gate& gate, const Rule& rule, const Claim& claim, std::function
     fail(ErrorCode::kPermissionDenied, "{} needs a token with the role '{}', and '{}' has '{}'",
          rule.method, role_name(rule.least_role), caller_.name, role_name(caller_.role));
   }
-  if (gate.uses_tokens()) {
+  if (lock) {
     entry_ = gate.admitted_.insert(gate.admitted_.end(), Admitted{&caller_, std::move(end_call)});
   }
 }
@@ -52,13 +59,35 @@ Gate::Pass::~Pass() {
 Gate::Gate(std::filesystem::path token_file, std::filesystem::path share_file)
     : file_(std::move(token_file)), share_file_(std::move(share_file)) {
   if (uses_tokens()) {
-    tokens_ = read_tokens(file_);
+    file_tokens_ = tokens_ = read_tokens(file_);
     std::error_code unreachable;  // Whoever opens its folder will say why.
-    if (std::filesystem::exists(share_file_, unreachable)) shares_ = read_tokens(share_file_);
-    std::erase_if(shares_, [](const Token& token) {
-      return !token.limits.is_share() || token.limits.rigs.size() != 1;
-    });
-    follower_ = std::jthread([this](const std::stop_token& stop) { follow_file(stop); });
+    if (std::filesystem::exists(share_file_, unreachable)) adopt_shares(read_tokens(share_file_));
+    follower_ = std::jthread([this](const std::stop_token& stop) { follow_changes(stop); });
+  }
+}
+
+Gate::Gate(std::filesystem::path token_file, journal::Directory& directory)
+    : file_(std::move(token_file)),
+      shared_(std::in_place, directory),
+      peer_secret_(shared_->peer_secret()) {
+  if (!file_.empty()) {
+    file_tokens_ = read_tokens(file_);
+    file_is_unshared_ = !shared_->is_newer_than(file_);
+    if (!file_is_unshared_ && file_tokens_ != shared_->tokens()) {
+      logs::warning("the token file is not used, since the database has the tokens of a newer one",
+                    {{"file", file_.string()}, {"hint", "to use it, touch it and start again"}});
+    }
+  }
+  exchange_lists();
+  follower_ = std::jthread([this](const std::stop_token& stop) { follow_changes(stop); });
+}
+
+void Gate::require_peer(std::string_view secret) const {
+  if (peer_secret_.empty() || secret.size() != peer_secret_.size() ||
+      CRYPTO_memcmp(secret.data(), peer_secret_.data(), secret.size()) != 0) {
+    fail(ErrorCode::kUnauthenticated,
+         "this server takes such calls only from the servers of its own database; check their "
+         "--database and --advertise");
   }
 }
 
@@ -112,6 +141,7 @@ bool Gate::still_works(const Token& token) const {
 }
 
 void Gate::refresh() {
+  if (file_.empty()) return;
   struct stat status {};
   const bool exists = ::stat(file_.c_str(), &status) == 0;
   const Stamp stamp{status.st_ino, status.st_size,
@@ -121,7 +151,14 @@ void Gate::refresh() {
   }
   stamp_.reset();
   try {
-    adopt(read_tokens(file_));
+    // A file that has not changed must not displace the tokens of another server's newer one.
+    if (std::vector<Token> tokens = read_tokens(file_); tokens != file_tokens_) {
+      file_tokens_ = tokens;
+      file_is_unshared_ = true;
+      adopt(std::move(tokens));
+    } else if (unreadable_ && !shared_) {
+      adopt(std::move(tokens));
+    }
     unreadable_ = false;
     // File times are coarse: a file changed just now may change again and keep its stamp.
     if (std::time(nullptr) > status.st_ctim.tv_sec + 1) {
@@ -142,6 +179,39 @@ void Gate::adopt(std::vector<Token> tokens) {
   tokens_ = std::move(tokens);
   const int ended = end_calls_of_lost_tokens();
   logs::info("tokens changed", {{"tokens", tokens_.size()}, {"calls_ended", ended}});
+}
+
+void Gate::adopt_shares(std::vector<Token> shares) {
+  std::erase_if(shares, [](const Token& token) {
+    return !token.limits.is_share() || token.limits.rigs.size() != 1;
+  });
+  if (shares == shares_) return;
+  shares_ = std::move(shares);
+  if (uses_tokens()) end_calls_of_lost_tokens();
+}
+
+void Gate::synchronise() {
+  const std::scoped_lock lock(writer_mutex_);
+  exchange_lists();
+}
+
+void Gate::exchange_lists() {
+  if (!shared_) return;
+  std::unique_lock lock(mutex_);
+  const auto offered = file_is_unshared_ ? file_tokens_ : std::nullopt;
+  lock.unlock();
+  if (offered) {
+    shared_->put_tokens(*offered, file_);
+  } else {
+    shared_->pull();
+  }
+  lock.lock();
+  if (offered == file_tokens_) file_is_unshared_ = false;
+  if (const auto& tokens = shared_->tokens()) {
+    if (!uses_tokens_.exchange(true)) end_calls_of_lost_tokens();
+    if (!file_is_unshared_ && !unreadable_) adopt(*tokens);
+  }
+  adopt_shares(shared_->shares());
 }
 
 int Gate::end_calls_of_lost_tokens() {
@@ -174,12 +244,23 @@ void Gate::end_expired_calls() {
   swept_at_ = now;
 }
 
-void Gate::follow_file(const std::stop_token& stop) {
+void Gate::follow_changes(const std::stop_token& stop) {
   std::condition_variable_any never;
+  bool is_behind = false;
   std::unique_lock lock(mutex_);
   while (!never.wait_for(lock, stop, kFollowInterval, [&] { return stop.stop_requested(); })) {
     refresh();
-    end_expired_calls();
+    if (uses_tokens()) end_expired_calls();
+    if (!shared_) continue;
+    lock.unlock();
+    try {
+      synchronise();
+      is_behind = false;
+    } catch (const Error& error) {
+      if (!std::exchange(is_behind, true))
+        logs::warning("tokens and shares cannot be synchronised", {{"error", error.what()}});
+    }
+    lock.lock();
   }
 }
 

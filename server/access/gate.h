@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/access/shared_lists.h"
 #include "server/access/tokens.h"
 
 namespace rigcast::access {
@@ -39,8 +41,9 @@ struct ShareRequest {
 
 // Who may call a method.
 struct Rule {
-  std::string_view method;  // For messages.
+  std::string_view method{};  // For messages.
   Role least_role = Role::kEdit;
+  bool for_peers = false;  // Only the other servers of the database may, and they need no token.
 };
 
 // Who a caller says they are.
@@ -49,6 +52,8 @@ struct Claim {
   std::string_view authorization;
   // Believed only if the server has no token file.
   std::string_view user;
+  // Sent by another server of the database, for a call of its own or one that it forwards.
+  std::string_view peer_secret{};
 };
 
 // The one place that authenticates callers and holds them to their roles. Thread-safe.
@@ -83,7 +88,17 @@ class Gate {
   // only this gate writes; the token file is often read-only.
   explicit Gate(std::filesystem::path token_file = {}, std::filesystem::path share_file = {});
 
-  [[nodiscard]] bool uses_tokens() const { return !file_.empty(); }
+  // For one of several servers. They all admit the tokens of the file that was changed last, on
+  // any of them, and so need tokens as soon as one has been given a file.
+  Gate(std::filesystem::path token_file, journal::Directory& directory);
+
+  [[nodiscard]] bool uses_tokens() const { return uses_tokens_; }
+
+  // Empty on a lone server.
+  [[nodiscard]] const std::string& peer_secret() const { return peer_secret_; }
+
+  // Takes up what other servers have changed, which otherwise takes up to a second.
+  void synchronise();
 
   // Whether a call with this `authorization` would get past authentication.
   [[nodiscard]] bool knows(std::string_view authorization);
@@ -100,25 +115,36 @@ class Gate {
   // Inode, size, and time of the last change in nanoseconds.
   using Stamp = std::tuple<std::uint64_t, std::int64_t, std::int64_t>;
 
+  void require_peer(std::string_view secret) const;
+
   // These need `mutex_` held.
   const Token& authenticate(std::string_view authorization);
   [[nodiscard]] const Token* creator_of(const Token& share) const;
   [[nodiscard]] bool still_works(const Token& token) const;
   void refresh();
   void adopt(std::vector<Token> tokens);
+  void adopt_shares(std::vector<Token> shares);
   int end_calls_of_lost_tokens();
   void end_expired_calls();
 
-  // This needs `share_writer_mutex_` held, and not `mutex_`.
-  void store_shares(const std::vector<Share>& shares);
-  void follow_file(const std::stop_token& stop);
+  // These need `writer_mutex_` held, and not `mutex_`. The last is false, having changed nothing,
+  // if another server has changed the shares meanwhile.
+  void exchange_lists();
+  [[nodiscard]] bool store_shares(const std::vector<Share>& shares);
+
+  void follow_changes(const std::stop_token& stop);
 
   const std::filesystem::path file_;
   const std::filesystem::path share_file_;
-  // Held while the share file is written, so that calls need not wait for the disk.
-  std::mutex share_writer_mutex_;
-  std::mutex mutex_;  // Guards the six below.
+  std::atomic<bool> uses_tokens_ = !file_.empty();
+  // Held while the share file or the database is used, so that calls need not wait for those.
+  std::mutex writer_mutex_;
+  std::optional<SharedLists> shared_;
+  const std::string peer_secret_;
+  std::mutex mutex_;  // Guards the eight below.
   std::vector<Token> tokens_;
+  std::optional<std::vector<Token>> file_tokens_;  // As last read.
+  bool file_is_unshared_ = false;                  // Its last change is not in the database yet.
   std::vector<Token> shares_;
   // Of the file as last read, if any later change is sure to differ from it.
   std::optional<Stamp> stamp_;

@@ -58,40 +58,48 @@ std::pair<Share, std::string> Gate::create_share(const Caller& creator,
                          .creator = creator.hash}};
   std::string secret = issue_secret(token);
 
-  const std::scoped_lock lock(share_writer_mutex_);
-  std::vector<Share> all = shares();
-  if (all.size() >= kMaxShares) {
-    fail(ErrorCode::kResourceExhausted, "the server has its limit of {} shares; revoke one first",
-         kMaxShares);
+  const std::scoped_lock lock(writer_mutex_);
+  while (true) {
+    exchange_lists();
+    std::vector<Share> all = shares();
+    if (all.size() >= kMaxShares) {
+      fail(ErrorCode::kResourceExhausted, "the server has its limit of {} shares; revoke one first",
+           kMaxShares);
+    }
+    token.name = guest_name(request.guest, token, all);
+    all.push_back({share_id(token), creator.name, token});
+    if (store_shares(all)) return {all.back(), std::move(secret)};
   }
-  token.name = guest_name(request.guest, token, all);
-  all.push_back({share_id(token), creator.name, token});
-  store_shares(all);
-  return {all.back(), std::move(secret)};
 }
 
 Share Gate::revoke_share(const Caller& caller, std::string_view id) {
-  const std::scoped_lock lock(share_writer_mutex_);
-  std::vector<Share> all = shares();
-  const auto found = std::ranges::find(all, id, &Share::id);
-  if (found == all.end() || !caller.limits.covers(found->token.limits.rigs.front())) {
-    fail(ErrorCode::kNotFound, "no share has that id; see 'rigcast shares'");
+  const std::scoped_lock lock(writer_mutex_);
+  while (true) {
+    exchange_lists();
+    std::vector<Share> all = shares();
+    const auto found = std::ranges::find(all, id, &Share::id);
+    if (found == all.end() || !caller.limits.covers(found->token.limits.rigs.front())) {
+      fail(ErrorCode::kNotFound, "no share has that id; see 'rigcast shares'");
+    }
+    Share revoked = std::move(*found);
+    all.erase(found);
+    if (store_shares(all)) return revoked;
   }
-  Share revoked = std::move(*found);
-  all.erase(found);
-  store_shares(all);
-  return revoked;
 }
 
-void Gate::store_shares(const std::vector<Share>& shares) {
+bool Gate::store_shares(const std::vector<Share>& shares) {
   std::vector<Token> tokens;
   tokens.reserve(shares.size());
   for (const Share& share : shares) tokens.push_back(share.token);
-  // It takes no lock: the server holds the one on the data folder.
-  replace_file(share_file_, format_tokens(tokens));
+  if (!shared_) {
+    // It takes no lock: the server holds the one on the data folder.
+    replace_file(share_file_, format_tokens(tokens));
+  } else if (!shared_->put_shares(tokens)) {
+    return false;
+  }
   const std::scoped_lock lock(mutex_);
-  shares_ = std::move(tokens);
-  end_calls_of_lost_tokens();
+  adopt_shares(shared_ ? shared_->shares() : tokens);
+  return true;
 }
 
 }  // namespace rigcast::access

@@ -62,7 +62,7 @@ Token parse_token(const std::string& line, int number) {
   return token;
 }
 
-std::vector<Token> parse_tokens(std::istream& text) {
+std::vector<Token> parse_lines(std::istream& text) {
   std::vector<Token> tokens;
   std::string line;
   for (int number = 1; std::getline(text, line); ++number) {
@@ -82,6 +82,11 @@ std::vector<Token> parse_tokens(std::istream& text) {
 
 }  // namespace
 
+std::vector<Token> parse_tokens(const std::string& text) {
+  std::istringstream lines(text);
+  return parse_lines(lines);
+}
+
 std::string format_tokens(const std::vector<Token>& tokens) {
   std::string text = "# rigcast tokens: role, SHA-256 of the secret, name\n";
   for (const Token& token : tokens) {
@@ -100,7 +105,7 @@ std::string issue_secret(Token& token) {
 std::vector<Token> read_tokens(const std::filesystem::path& file) {
   return in_context("token file", file.native(), [&] {
     std::ifstream text(file);
-    return parse_tokens(text);
+    return parse_lines(text);
   });
 }
 

@@ -30,6 +30,7 @@ struct Token {
 std::vector<Token> read_tokens(const std::filesystem::path& file);
 
 // The text of a token file.
+std::vector<Token> parse_tokens(const std::string& text);
 std::string format_tokens(const std::vector<Token>& tokens);
 
 // Gives the token the hash of a new secret, and returns that secret.

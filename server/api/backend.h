@@ -1,15 +1,20 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
+#include <vector>
 
 #include "server/access/gate.h"
 #include "server/api/quota.h"
 #include "server/live/registry.h"
 #include "server/metrics/metrics.h"
 #include "server/store/backup_source.h"
+#include "server/store/directory.h"
 
 namespace rigcast::api {
+
+class Method;
 
 // Where browsers find the server's page, for links.
 struct PageAddress {
@@ -28,6 +33,11 @@ struct Backend {
   metrics::Metrics* metrics = nullptr;  // Null if they are off.
   std::size_t import_memory_bytes = 0;  // For each importer. 0 leaves its default.
   PageAddress page{};
+
+  // These three are set only on one of several servers.
+  const std::vector<Method>* routed_methods = nullptr;
+  journal::Directory* directory = nullptr;
+  std::function<journal::ServerId()> server_id{};
 };
 
 }  // namespace rigcast::api

@@ -9,8 +9,8 @@ namespace rigcast::api {
 void Call::admit() {
   start_ = std::chrono::steady_clock::now();
   if (backend_.metrics != nullptr) backend_.metrics->call_began(rule_.method);
-  const access::Claim claim{context_.metadata("authorization"),
-                            context_.metadata("rigcast-user-bin")};
+  const access::Claim claim{context_.metadata(kAuthorizationKey), context_.metadata(kUserKey),
+                            context_.metadata(kPeerKey)};
   pass_.emplace(backend_.gate, rule_, claim, [context = &context_] { context->cancel(); });
   require_name(user(), "user");
 }

@@ -13,6 +13,11 @@
 
 namespace rigcast::api {
 
+// The keys of the metadata that says who calls; see access::Claim.
+inline constexpr const char* kAuthorizationKey = "authorization";
+inline constexpr const char* kUserKey = "rigcast-user-bin";
+inline constexpr const char* kPeerKey = "rigcast-peer";
+
 // What a transport knows of one call, and can do to it.
 class CallContext {
  public:
@@ -24,6 +29,10 @@ class CallContext {
   [[nodiscard]] virtual std::string peer() const = 0;
   // True once the caller has gone, the deadline has passed or the server stops.
   [[nodiscard]] virtual bool cancelled() const = 0;
+  // When the caller stops waiting.
+  [[nodiscard]] virtual std::chrono::system_clock::time_point deadline() const {
+    return std::chrono::system_clock::time_point::max();
+  }
   // Ends the call from any thread, without blocking.
   virtual void cancel() = 0;
 };
@@ -67,6 +76,7 @@ class Call {
   // These need admit() to have passed.
   [[nodiscard]] const access::Caller& caller() const { return pass_->caller(); }
   [[nodiscard]] const std::string& user() const { return caller().name; }
+  [[nodiscard]] bool is_from_peer() const { return !context_.metadata(kPeerKey).empty(); }
 
   // For long work to poll. Sessions do not: they are closed.
   [[nodiscard]] std::function<bool()> cancelled() const {
@@ -74,6 +84,7 @@ class Call {
   }
 
   [[nodiscard]] std::string_view method() const { return rule_.method; }
+  [[nodiscard]] const CallContext& context() const { return context_; }
   [[nodiscard]] const Backend& backend() const { return backend_; }
   [[nodiscard]] state::Registry& registry() const { return backend_.registry; }
 

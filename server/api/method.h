@@ -101,13 +101,20 @@ class Method {
                  return open({call.registry(), call.user(), std::move(wake)});
                })) {}
 
+  // One that only other servers may call. `name` is in the package rigcast.internal.
+  static Method for_peers(std::string_view name, const Message& request, const Message& response,
+                          Handler handler);
+
+  // The same method with a handler of the same kind, which may call the old one.
+  [[nodiscard]] Method with_handler(Handler handler) const;
+
   [[nodiscard]] const google::protobuf::MethodDescriptor& descriptor() const {
     return *descriptor_;
   }
   // As in "/rigcast.v1.PoseService/GetPose".
   [[nodiscard]] const std::string& path() const { return path_; }
   // It names the method without its service, as logs and metrics do: the API's names are unique.
-  [[nodiscard]] access::Rule rule() const { return {descriptor_->name(), least_role_}; }
+  [[nodiscard]] access::Rule rule() const { return rule_; }
   [[nodiscard]] const Handler& handler() const { return handler_; }
 
   [[nodiscard]] std::unique_ptr<Message> new_request() const;
@@ -115,6 +122,8 @@ class Method {
 
  private:
   Method(std::string_view name, access::Role least_role, const Message& request,
+         const Message& response, Handler handler);
+  Method(const std::string& full_name, access::Rule rule, const Message& request,
          const Message& response, Handler handler);
 
   // Batches and paths name their rig in the IK problem that they hold.
@@ -129,7 +138,7 @@ class Method {
 
   const google::protobuf::MethodDescriptor* descriptor_;
   std::string path_;
-  access::Role least_role_;
+  access::Rule rule_;
   const Message* request_prototype_;
   const Message* response_prototype_;
   Handler handler_;

@@ -30,6 +30,7 @@ std::span<const Method> methods() {
       {"AuthoringService.BakeClip", kEdit, bake_clip},
       {"ClipService.ListClips", kView, list_clips},
       {"ClipService.AddClip", kEdit, add_clip},
+      {"ClusterService.ListServers", kView, list_servers},
       {"CollisionService.CheckCollisions", kView, check_collisions},
       {"CollisionService.BatchCheckCollisions", kView, batch_check_collisions},
       {"CollisionService.CheckClip", kView, check_clip},

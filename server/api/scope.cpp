@@ -26,10 +26,10 @@ constexpr std::array<std::string_view, 6> kOpenWithoutRig = {
 // The latest uploads of limited tokens. A load names its files soon after it has sent them.
 class RecentUploads {
  public:
-  void add(const access::Caller& caller, const std::string& hash) {
+  void add(const std::string& token_hash, const std::string& hash) {
     constexpr std::size_t kKept = 65'536;
     const std::lock_guard lock(mutex_);
-    order_.push_back(keys_.insert(caller.hash + hash));
+    order_.push_back(keys_.insert(token_hash + hash));
     if (order_.size() <= kKept) return;
     keys_.erase(order_.front());
     order_.pop_front();
@@ -165,8 +165,8 @@ bool Scope::is_asset_of(const std::string& rig, const std::string& hash) const {
   }
 }
 
-void note_upload(const access::Caller& caller, const std::string& hash) {
-  if (!caller.limits.covers_all_rigs()) recent_uploads().add(caller, hash);
+void note_upload(const std::string& token_hash, const std::string& hash) {
+  recent_uploads().add(token_hash, hash);
 }
 
 void hide_other_rigs(const access::Caller& caller, Status& status) {

@@ -41,8 +41,8 @@ class Scope {
   std::set<std::string> checked_assets_;
 };
 
-// Lets the caller name these bytes from now on: it has shown that it has them.
-void note_upload(const access::Caller& caller, const std::string& hash);
+// Lets the holder of a limited token name these bytes from now on: it has shown that it has them.
+void note_upload(const std::string& token_hash, const std::string& hash);
 
 // Takes the suggestion of a near name out of the status for a rig that does not exist.
 void hide_other_rigs(const access::Caller& caller, Status& status);

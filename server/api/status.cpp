@@ -6,6 +6,7 @@
 #include "common/base/error.h"
 #include "rigcast/v1/status.pb.h"
 #include "server/api/text.h"
+#include "server/rigs/not_owner.h"
 
 namespace rigcast::api {
 namespace {
@@ -79,6 +80,14 @@ Status status_of(const std::exception& error, std::string_view method) {
   if (const auto* ours = dynamic_cast<const Error*>(&error)) {
     return {status_code(ours->code()), shortened(error.what(), kMaxStatusBytes),
             ours->code() == ErrorCode::kUnavailable};
+  }
+  if (const auto* exact = dynamic_cast<const StatusError*>(&error)) {
+    Status status = exact->status();
+    status.message = shortened(status.message, kMaxStatusBytes);
+    return status;
+  }
+  if (dynamic_cast<const state::NotOwner*>(&error) != nullptr) {
+    return {StatusCode::kUnavailable, error.what()};
   }
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     return {StatusCode::kResourceExhausted, "the server is out of memory"};

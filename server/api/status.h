@@ -1,8 +1,10 @@
 #pragma once
 
 #include <exception>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace rigcast::api {
 
@@ -32,6 +34,18 @@ struct Status {
   bool is_fault = false;
 
   [[nodiscard]] bool ok() const { return code == StatusCode::kOk; }
+};
+
+// Ends a call with exactly this status, such as one that another server gave.
+class StatusError : public std::runtime_error {
+ public:
+  explicit StatusError(Status status)
+      : std::runtime_error(status.message), status_(std::move(status)) {}
+
+  [[nodiscard]] const Status& status() const { return status_; }
+
+ private:
+  Status status_;
 };
 
 // Such as "NOT_FOUND".

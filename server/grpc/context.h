@@ -21,6 +21,9 @@ class GrpcContext final : public api::CallContext {
   }
   [[nodiscard]] std::string peer() const override { return context_.peer(); }
   [[nodiscard]] bool cancelled() const override { return context_.IsCancelled(); }
+  [[nodiscard]] std::chrono::system_clock::time_point deadline() const override {
+    return context_.deadline();
+  }
   void cancel() override { context_.TryCancel(); }
 
  private:

@@ -135,6 +135,11 @@ Server::Server(const api::Backend& backend, const ServerOptions& options)
 
 std::string Server::health_address() const { return health_port_ ? health_port_->address() : ""; }
 
+void Server::set_healthy(bool healthy) const {
+  server_->GetHealthCheckService()->SetServingStatus(healthy);
+  if (health_port_) health_port_->health().SetServingStatus(healthy);
+}
+
 Server::~Server() {
   if (health_port_) health_port_->health().Shutdown();
   server_->GetHealthCheckService()->Shutdown();

@@ -36,6 +36,9 @@ class Server {
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] std::string health_address() const;
 
+  // What health checks answer. It starts as true. Any thread may call it.
+  void set_healthy(bool healthy) const;
+
  private:
   class HealthPort;
 

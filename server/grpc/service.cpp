@@ -115,7 +115,7 @@ struct Adapter {
 
 Service::Service(const api::Backend& backend, const google::protobuf::ServiceDescriptor& descriptor)
     : backend_(backend), descriptor_(descriptor) {
-  for (const Method& method : api::methods()) {
+  for (const Method& method : api::methods_of(backend)) {
     if (method.descriptor().service() == &descriptor) add(method);
   }
 }
@@ -142,7 +142,7 @@ void Service::listen(StreamLoop& loop) {
 std::vector<std::unique_ptr<Service>> all_services(const api::Backend& backend) {
   std::vector<std::unique_ptr<Service>> services;
   std::set<const google::protobuf::ServiceDescriptor*> seen;
-  for (const Method& method : api::methods()) {
+  for (const Method& method : api::methods_of(backend)) {
     const google::protobuf::ServiceDescriptor* service = method.descriptor().service();
     if (seen.insert(service).second)
       services.push_back(std::make_unique<Service>(backend, *service));

@@ -4,6 +4,16 @@
 
 namespace rigcast::state {
 
+v1::Presence presence_of(const Watchers& watchers) {
+  v1::Presence presence;
+  for (const auto& [name, watches] : watchers) {
+    v1::Presence::User& user = *presence.add_users();
+    user.set_name(name);
+    user.set_watches(watches);
+  }
+  return presence;
+}
+
 Feed::Feed(Snapshot first, Clock clock)
     : clock_(std::move(clock)), latest_(std::make_shared<const Snapshot>(std::move(first))) {}
 
@@ -14,7 +24,7 @@ std::shared_ptr<const Snapshot> Feed::latest() const {
 
 bool Feed::watched() const {
   const std::lock_guard lock(mutex_);
-  return !watches_by_user_.empty();
+  return !watchers_.empty();
 }
 
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot) {
@@ -25,24 +35,39 @@ void Feed::publish(std::shared_ptr<const Snapshot> snapshot) {
   wake_waiting();
 }
 
-void Feed::count_watch(const std::string& user, int change) {
-  const int watches = watches_by_user_[user] += change;
-  if (watches == 0) watches_by_user_.erase(user);
+void Feed::repeat(std::shared_ptr<const Snapshot> snapshot,
+                  std::shared_ptr<const v1::Presence> presence, Time changed_at) {
+  const std::lock_guard lock(mutex_);
+  repeats_ = true;
+  latest_.swap(snapshot);
+  presence_ = std::move(presence);
+  changed_at_ = changed_at;
+  wake_waiting();
+}
+
+void Feed::close(std::exception_ptr reason) {
+  const std::lock_guard lock(mutex_);
+  closed_ = std::move(reason);
+  wake_waiting();
+}
+
+void Feed::require_open() const {
+  const std::lock_guard lock(mutex_);
+  if (closed_) std::rethrow_exception(closed_);
+}
+
+void Feed::count_watchers(const Watchers& watchers, int sign) {
+  if (repeats_) return;
+  for (const auto& [user, watches] : watchers) {
+    if ((watchers_[user] += sign * watches) == 0) watchers_.erase(user);
+  }
   presence_ = nullptr;
   changed_at_ = clock_();
   wake_waiting();
 }
 
 const std::shared_ptr<const v1::Presence>& Feed::presence() {
-  if (!presence_) {
-    auto presence = std::make_shared<v1::Presence>();
-    for (const auto& [name, watches] : watches_by_user_) {
-      v1::Presence::User& user = *presence->add_users();
-      user.set_name(name);
-      user.set_watches(watches);
-    }
-    presence_ = std::move(presence);
-  }
+  if (!presence_) presence_ = std::make_shared<const v1::Presence>(presence_of(watchers_));
   return presence_;
 }
 
@@ -51,22 +76,30 @@ void Feed::wake_waiting() {
   waiting_.clear();
 }
 
-Watch::Watch(std::shared_ptr<Feed> feed, std::string user, std::function<void()> wake)
-    : feed_(std::move(feed)), user_(std::move(user)), wake_(std::move(wake)) {
+Watch::Watch(std::shared_ptr<Feed> feed, Watchers watchers, std::function<void()> wake)
+    : feed_(std::move(feed)), watchers_(std::move(watchers)), wake_(std::move(wake)) {
   const std::lock_guard lock(feed_->mutex_);
-  feed_->count_watch(user_, 1);
+  feed_->count_watchers(watchers_, 1);
 }
 
 Watch::~Watch() {
   const std::lock_guard lock(feed_->mutex_);
   feed_->waiting_.erase(this);
-  feed_->count_watch(user_, -1);
+  feed_->count_watchers(watchers_, -1);
+}
+
+void Watch::stand_for(Watchers watchers) {
+  const std::lock_guard lock(feed_->mutex_);
+  feed_->count_watchers(watchers_, -1);
+  watchers_ = std::move(watchers);
+  feed_->count_watchers(watchers_, 1);
 }
 
 std::optional<Update> Watch::next() {
   Update update;
   {
     const std::lock_guard lock(feed_->mutex_);
+    if (feed_->closed_) std::rethrow_exception(feed_->closed_);
     const Snapshot& latest = *feed_->latest_;
     if (sequence_ == latest.sequence && (!latest.exists() || presence_ == feed_->presence())) {
       feed_->waiting_.insert(this);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <map>
 #include <memory>
@@ -31,6 +32,11 @@ struct Update {
 
 class Watch;
 
+// How many watches each user has open.
+using Watchers = std::map<std::string, int>;
+
+v1::Presence presence_of(const Watchers& watchers);
+
 // The latest snapshot of one rig, and its watchers. Nothing is queued: a watcher takes whatever is
 // latest when it is ready, so one that stalls costs neither time nor memory. Thread-safe, and its
 // lock is never held for long.
@@ -42,10 +48,18 @@ class Feed {
   [[nodiscard]] bool watched() const;
   void publish(std::shared_ptr<const Snapshot> snapshot);
 
+  // For a feed that repeats another server's, which knows of all the watchers.
+  void repeat(std::shared_ptr<const Snapshot> snapshot,
+              std::shared_ptr<const v1::Presence> presence, Time changed_at);
+
+  // From now on each watch throws `reason`, as does require_open().
+  void close(std::exception_ptr reason);
+  void require_open() const;
+
  private:
   friend class Watch;
 
-  void count_watch(const std::string& user, int change);
+  void count_watchers(const Watchers& watchers, int sign);
   const std::shared_ptr<const v1::Presence>& presence();
   void wake_waiting();
 
@@ -54,7 +68,9 @@ class Feed {
   std::shared_ptr<const Snapshot> latest_;
   Time changed_at_;
   std::unordered_set<Watch*> waiting_;
-  std::map<std::string, int> watches_by_user_;
+  Watchers watchers_;
+  bool repeats_ = false;
+  std::exception_ptr closed_;
   std::shared_ptr<const v1::Presence> presence_;  // Null until asked for, after each change.
 };
 
@@ -62,7 +78,7 @@ class Feed {
 class Watch {
  public:
   // `wake` runs on a publisher's thread under the feed's lock: it must only signal another thread.
-  Watch(std::shared_ptr<Feed> feed, std::string user, std::function<void()> wake);
+  Watch(std::shared_ptr<Feed> feed, Watchers watchers, std::function<void()> wake);
   ~Watch();
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;
@@ -71,11 +87,14 @@ class Watch {
   // there is another.
   std::optional<Update> next();
 
+  // One watch can stand for all the watchers on another server.
+  void stand_for(Watchers watchers);
+
  private:
   friend class Feed;
 
   std::shared_ptr<Feed> feed_;
-  std::string user_;
+  Watchers watchers_;
   std::function<void()> wake_;
 
   // What it has seen. It does not hold the snapshot, which would keep an old structure alive.

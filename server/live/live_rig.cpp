@@ -110,6 +110,7 @@ void LiveRig::require_present(const Snapshot& now) {
 
 Receipt LiveRig::change_locked(const Command& command, v1::ChangeKind kind,
                                const Compute& compute) {
+  feed_.require_open();
   if (std::optional<Receipt> earlier = archive_.recall(command, kind)) return std::move(*earlier);
 
   const auto now = catch_up();
@@ -146,6 +147,7 @@ v1::DragResponse LiveRig::step_drag(std::uint64_t id, v1::DragRequest step,
   reply.set_drag_id(id);
   reply.set_step(step.step());
   const std::lock_guard lock(writer_);
+  feed_.require_open();
   const auto now = catch_up();
   Pose pose = drags_.step(id, std::move(step), frame_items_ ? with_frame_shapes(*now) : *now,
                           *latest_with_streams_in_limits().pose, cancelled, reply);

@@ -34,6 +34,7 @@ class LiveRig {
           deform::SolverCache& solvers, MarkerQuota& marker_quota, const Clock& clock);
 
   [[nodiscard]] Feed& feed() { return feed_; }
+  [[nodiscard]] std::uint64_t epoch() const { return feed_.latest()->epoch; }
 
   // The one path for durable changes: validate, compute, append to the journal, publish.
   Receipt change(const Command& command, v1::ChangeKind kind, const Compute& compute);

@@ -8,6 +8,7 @@
 #include "common/base/error.h"
 #include "common/model/validate.h"
 #include "server/live/live_rig.h"
+#include "server/rigs/not_owner.h"
 
 namespace rigcast::state {
 namespace {
@@ -76,11 +77,13 @@ std::shared_ptr<LiveRig> LoadedRigs::open(const std::string& rig) {
     return read_into(*slot, rig);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kDataLoss) fail(error.code(), "rig '{}': {}", rig, error.what());
-    v1::RigInfo info = bare_info(rig, journal_.head(rig));
+    const journal::Head head = journal_.head(rig);
+    v1::RigInfo info = bare_info(rig, head);
     info.set_sequence(std::max(info.sequence(), sequence_of(*slot)));
     info.set_damage(error.what());
     const std::lock_guard lock(mutex_);
     slot->info = std::move(info);
+    slot->epoch = head.epoch;
     damaged_.insert(rig);
     fail(ErrorCode::kDataLoss,
          "rig '{}' cannot be read: {}; take it back with 'rigcast revert RIG --last-sound', or "
@@ -98,10 +101,12 @@ std::shared_ptr<LiveRig> LoadedRigs::read_into(Slot& slot, const std::string& ri
   const journal::Head head = journal_.head(rig);
   Version version = head.exists ? archive_.read(rig, head.revision)
                                 : Version{.name = rig, .revision = head.revision};
+  version.epoch = head.epoch;
   MemoryBudget::Hold memory = head.exists ? budget_.take(own_bytes(version)) : nullptr;
   std::shared_ptr<LiveRig> live = make_(std::move(version), sequence_of(slot));
   const std::lock_guard lock(mutex_);
   slot.last_use = ++uses_;
+  slot.epoch = head.epoch;
   slot.memory = std::move(memory);
   slot.info.reset();
   damaged_.erase(rig);
@@ -116,12 +121,14 @@ bool LoadedRigs::change_unread(const std::string& rig,
   const journal::Head head = journal_.head(rig);
   if (peek(rig) || !head.exists) return false;
   std::shared_ptr<LiveRig> live =
-      make_({.name = rig, .revision = head.revision, .unread = true}, sequence_of(*slot));
+      make_({.name = rig, .revision = head.revision, .unread = true, .epoch = head.epoch},
+            sequence_of(*slot));
   change(*live);
   if (live->feed().latest()->unread) return true;  // It was a retry.
   const std::lock_guard lock(mutex_);
   slot->info.reset();
   damaged_.erase(rig);
+  slot->epoch = head.epoch;
   slot->live = std::move(live);
   return true;
 }
@@ -131,7 +138,9 @@ void LoadedRigs::count_memory(const std::string& rig) {
   if (!live) return;
   MemoryBudget::Hold memory = budget_.count(own_bytes(*live->feed().latest()));
   const std::lock_guard lock(mutex_);
-  slots_.at(rig)->memory = std::move(memory);
+  const auto found = slots_.find(rig);
+  if (found != slots_.end() && found->second->live == live)
+    found->second->memory = std::move(memory);
 }
 
 void LoadedRigs::forget_damage() {
@@ -143,6 +152,48 @@ void LoadedRigs::remember(const std::string& rig, const v1::RigInfo& info) {
   const std::shared_ptr<Slot> slot = slot_of(rig);
   const std::lock_guard lock(mutex_);
   if (!slot->live && !slot->info) slot->info = info;
+}
+
+void LoadedRigs::drop_older(const std::string& rig, journal::Epoch epoch) {
+  std::shared_ptr<LiveRig> dropped;
+  {
+    const std::lock_guard lock(mutex_);
+    const auto found = slots_.find(rig);
+    if (found == slots_.end() || found->second->epoch >= epoch) return;
+    Slot& slot = *found->second;
+    dropped = std::move(slot.live);
+    slot.memory = nullptr;
+    slot.info.reset();
+    damaged_.erase(rig);
+    // One that is being read into must stay, or the name could come to have two.
+    if (found->second.use_count() == 1) slots_.erase(found);
+  }
+  if (dropped) dropped->feed().close(std::make_exception_ptr(NotOwner(rig)));
+}
+
+void LoadedRigs::drop_lost(const std::function<journal::Epoch(const std::string&)>& held_epoch) {
+  std::map<std::string, journal::Epoch> lost;
+  {
+    const std::shared_lock lock(mutex_);
+    for (const auto& [rig, slot] : slots_) {
+      const journal::Epoch held = held_epoch(rig);
+      if (held == 0 || held > slot->epoch) lost.emplace(rig, slot->epoch);
+    }
+  }
+  for (const auto& [rig, epoch] : lost) drop_older(rig, epoch + 1);
+}
+
+std::optional<v1::RigInfo> LoadedRigs::info_of(const Slot& slot) {
+  return slot.live ? state::describe(*slot.live->feed().latest()) : slot.info;
+}
+
+std::vector<v1::RigInfo> LoadedRigs::known() const {
+  const std::shared_lock lock(mutex_);
+  std::vector<v1::RigInfo> all;
+  for (const auto& [rig, slot] : slots_) {
+    if (std::optional<v1::RigInfo> info = info_of(*slot)) all.push_back(*std::move(info));
+  }
+  return all;
 }
 
 bool LoadedRigs::drop_idle() {
@@ -172,14 +223,12 @@ bool LoadedRigs::drop_idle() {
 
 v1::RigInfo LoadedRigs::describe(const std::string& rig, std::size_t& budget_bytes) {
   constexpr std::size_t kReplayBytes = std::size_t{128} << 10;  // What a replay is counted as.
-  const auto known = [&]() -> std::optional<v1::RigInfo> {
+  const auto in_memory = [&]() -> std::optional<v1::RigInfo> {
     const std::shared_lock lock(mutex_);
     const auto found = slots_.find(rig);
-    if (found == slots_.end()) return std::nullopt;
-    const Slot& slot = *found->second;
-    return slot.live ? state::describe(*slot.live->feed().latest()) : slot.info;
+    return found == slots_.end() ? std::nullopt : info_of(*found->second);
   };
-  if (std::optional<v1::RigInfo> info = known()) return *std::move(info);
+  if (std::optional<v1::RigInfo> info = in_memory()) return *std::move(info);
 
   const journal::Head head = journal_.head(rig);
   v1::RigInfo info = bare_info(rig, head);
@@ -200,7 +249,7 @@ v1::RigInfo LoadedRigs::describe(const std::string& rig, std::size_t& budget_byt
   } catch (const Error&) {
     remember(rig, info);
   }
-  return known().value_or(info);
+  return in_memory().value_or(info);
 }
 
 std::size_t LoadedRigs::loaded_count() const {

@@ -10,6 +10,7 @@
 #include <set>
 #include <shared_mutex>
 #include <string>
+#include <vector>
 
 #include "server/rigs/history/archive.h"
 #include "server/rigs/memory_budget.h"
@@ -43,6 +44,15 @@ class LoadedRigs {
   // To be called after a load, whose assets may have mended other rigs.
   void forget_damage();
 
+  // Drops what was read under a claim before `epoch`, and ends its watches, drags and streams.
+  void drop_older(const std::string& rig, journal::Epoch epoch);
+
+  // The same for all names, given the claim that is now held on each, or 0 for none.
+  void drop_lost(const std::function<journal::Epoch(const std::string& rig)>& held_epoch);
+
+  // What is known without the journal, of the rigs that have been used.
+  [[nodiscard]] std::vector<v1::RigInfo> known() const;
+
   // Drops the idle rig that was used least recently. False if there is none.
   bool drop_idle();
 
@@ -60,10 +70,12 @@ class LoadedRigs {
     std::atomic<std::uint64_t> last_use = 0;
     std::shared_ptr<LiveRig> live;
     MemoryBudget::Hold memory;
+    journal::Epoch epoch = 0;         // When it was last read.
     std::uint64_t sequence = 0;       // When it was last dropped.
     std::optional<v1::RigInfo> info;  // As it was when it was dropped, or found sound or damaged.
   };
 
+  static std::optional<v1::RigInfo> info_of(const Slot& slot);
   std::shared_ptr<Slot> slot_of(const std::string& rig);
   void remember(const std::string& rig, const v1::RigInfo& info);
   // The caller holds `slot.opening` for these two.

@@ -5,6 +5,7 @@
 
 #include "common/base/error.h"
 #include "common/model/name_index.h"
+#include "common/model/validate.h"
 #include "server/live/live_rig.h"
 
 namespace rigcast::state {
@@ -37,7 +38,10 @@ Registry::Registry(journal::Journal& journal, journal::AssetStore& assets, Regis
     : journal_(journal),
       assets_(assets),
       options_(std::move(options)),
-      memory_(options_.max_memory_bytes, [this] { return loaded_.drop_idle(); }),
+      memory_(options_.max_memory_bytes,
+              [this] {
+                return (ownership_ != nullptr && ownership_->drop_copy()) || loaded_.drop_idle();
+              }),
       structures_(assets, memory_),
       archive_(journal, assets, structures_, options_.max_history),
       loaded_(journal, archive_, memory_, [this](Version version, std::uint64_t sequence) {
@@ -55,10 +59,33 @@ void Registry::fail_for_unknown(const std::string& rig) const {
   fail(ErrorCode::kNotFound, "no rig '{}'; it is still being loaded", rig);
 }
 
+journal::Epoch Registry::own(const std::string& rig) {
+  if (ownership_ == nullptr) return 0;
+  require_name(rig, "rig");
+  const journal::Epoch epoch = ownership_->require(rig);
+  loaded_.drop_older(rig, epoch);
+  return epoch;
+}
+
+void Registry::drop_lost_rigs() {
+  loaded_.drop_lost([this](const std::string& rig) { return ownership_->held_epoch(rig); });
+}
+
+std::shared_ptr<LiveRig> Registry::open(const std::string& rig) {
+  const journal::Epoch epoch = own(rig);
+  std::shared_ptr<LiveRig> live = loaded_.open(rig);
+  if (live->epoch() != epoch) throw NotOwner(rig);
+  return live;
+}
+
 std::shared_ptr<const Snapshot> Registry::find(const std::string& rig) {
-  std::shared_ptr<LiveRig> live = loaded_.peek(rig);
+  if (ownership_ != nullptr) {
+    if (auto copy = ownership_->copy_of(rig)) return *std::move(copy);
+  }
+  // In a shared store, what is in memory may be from an earlier claim.
+  const std::shared_ptr<LiveRig> live = ownership_ == nullptr ? loaded_.peek(rig) : nullptr;
   if (!live && !exists(rig)) return nullptr;
-  auto latest = (live ? live : loaded_.open(rig))->feed().latest();
+  auto latest = (live ? live : open(rig))->feed().latest();
   return latest->exists() ? latest : nullptr;
 }
 
@@ -69,13 +96,14 @@ std::shared_ptr<const Snapshot> Registry::snapshot(const std::string& rig) {
 
 std::shared_ptr<LiveRig> Registry::obtain(const std::string& rig) {
   if (!exists(rig)) fail_for_unknown(rig);
-  return loaded_.open(rig);
+  return open(rig);
 }
 
 std::shared_ptr<const Snapshot> Registry::present(const std::string& rig) {
   auto latest = snapshot(rig);
-  if (!latest->playing()) return latest;
-  auto moved = loaded_.open(rig)->present();
+  const bool is_copy = ownership_ != nullptr && latest->epoch == 0;
+  if (!latest->playing() || is_copy) return latest;
+  auto moved = open(rig)->present();
   return moved->exists() ? moved : latest;
 }
 
@@ -86,6 +114,7 @@ void Registry::with_rig(const std::string& rig, const std::function<void(LiveRig
 }
 
 std::vector<v1::RigInfo> Registry::list() {
+  if (ownership_ != nullptr) return ownership_->list();
   // Each list looks over some more of the rigs that nobody has used, so that damage shows early.
   std::size_t budget_bytes = std::size_t{32} << 20;
   std::vector<v1::RigInfo> all;
@@ -103,6 +132,7 @@ Receipt Registry::change(const Command& command, v1::ChangeKind kind, const Comp
     if (std::optional<Receipt> earlier = archive_.recall(command, kind)) return std::move(*earlier);
     fail_for_unknown(command.rig);
   }
+  own(command.rig);
   Receipt receipt;
   const auto make_change = [&](LiveRig& rig) {
     std::optional<Place> place;
@@ -118,7 +148,7 @@ Receipt Registry::change(const Command& command, v1::ChangeKind kind, const Comp
 
   std::shared_ptr<LiveRig> rig;
   try {
-    rig = loaded_.open(command.rig);
+    rig = open(command.rig);
   } catch (const Error& error) {
     const bool mends = kind == v1::CHANGE_KIND_LOAD || kind == v1::CHANGE_KIND_RESTORE;
     if (error.code() != ErrorCode::kDataLoss || !mends ||
@@ -133,14 +163,27 @@ Receipt Registry::change(const Command& command, v1::ChangeKind kind, const Comp
 
 bool Registry::is_slow_to_watch(const std::string& rig) const {
   const std::shared_ptr<LiveRig> live = loaded_.peek(rig);
-  return live ? live->feed().latest()->playing() && live->has_slow_frames() : exists(rig);
+  if (!live) return ownership_ != nullptr || exists(rig);
+  const auto latest = live->feed().latest();
+  if (ownership_ != nullptr && (!latest->exists() || latest->epoch != ownership_->held_epoch(rig)))
+    return true;
+  return latest->playing() && live->has_slow_frames();
 }
 
-std::unique_ptr<Watch> Registry::watch(const std::string& rig, std::string user,
+std::unique_ptr<Watch> Registry::watch(const std::string& rig, const std::string& user,
                                        std::function<void()> wake) {
-  const std::shared_ptr<LiveRig> live = loaded_.open(rig);
-  auto watch = std::make_unique<Watch>(std::shared_ptr<Feed>(live, &live->feed()), std::move(user),
-                                       std::move(wake));
+  if (ownership_ != nullptr) {
+    require_name(rig, "rig");
+    if (auto relayed = ownership_->relay(rig, user, wake)) return relayed;
+  }
+  return watch_owned(rig, {{user, 1}}, std::move(wake));
+}
+
+std::unique_ptr<Watch> Registry::watch_owned(const std::string& rig, Watchers watchers,
+                                             std::function<void()> wake) {
+  const std::shared_ptr<LiveRig> live = open(rig);
+  auto watch = std::make_unique<Watch>(std::shared_ptr<Feed>(live, &live->feed()),
+                                       std::move(watchers), std::move(wake));
   // A clip that has played to nobody is behind, and the watch must open on the present.
   if (live->feed().latest()->playing() && live->tick()) frame_timer_.add(live);
   return watch;

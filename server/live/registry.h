@@ -13,6 +13,7 @@
 #include "server/live/frame_timer.h"
 #include "server/live/loaded_rigs.h"
 #include "server/live/marker_set.h"
+#include "server/live/ownership.h"
 #include "server/rigs/change.h"
 #include "server/rigs/history/archive.h"
 #include "server/rigs/limits.h"
@@ -34,6 +35,16 @@ struct RegistryOptions {
 class Registry {
  public:
   Registry(journal::Journal& journal, journal::AssetStore& assets, RegistryOptions options = {});
+
+  // For a store that other servers use too. Rigs that they own can then be read and watched, and
+  // all else throws NotOwner. To be called while nothing else uses the registry.
+  void share_through(Ownership* ownership) { ownership_ = ownership; }
+
+  // Makes sure that the name is this server's, and gives the epoch of that claim.
+  journal::Epoch own(const std::string& rig);
+
+  // Ends the watches, drags and streams of the rigs that are no longer this server's.
+  void drop_lost_rigs();
 
   // Throws kNotFound, suggesting a near name.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot(const std::string& rig);
@@ -60,10 +71,14 @@ class Registry {
   Receipt change(const Command& command, v1::ChangeKind kind, const Compute& compute);
 
   // The rig need not exist: a watch follows the name.
-  std::unique_ptr<Watch> watch(const std::string& rig, std::string user,
+  std::unique_ptr<Watch> watch(const std::string& rig, const std::string& user,
                                std::function<void()> wake);
 
-  // Whether watch() would have to read the rig, or make a frame of it.
+  // The same for a name that has to be this server's.
+  std::unique_ptr<Watch> watch_owned(const std::string& rig, Watchers watchers,
+                                     std::function<void()> wake);
+
+  // Whether watch() would have to read the rig, make a frame of it or ask another server.
   [[nodiscard]] bool is_slow_to_watch(const std::string& rig) const;
 
   [[nodiscard]] Structures& structures() { return structures_; }
@@ -79,6 +94,7 @@ class Registry {
   friend class JointStream;
   class Place;
 
+  std::shared_ptr<LiveRig> open(const std::string& rig);
   // A rig that exists.
   std::shared_ptr<LiveRig> obtain(const std::string& rig);
   [[noreturn]] void fail_for_unknown(const std::string& rig) const;
@@ -86,6 +102,7 @@ class Registry {
   journal::Journal& journal_;
   journal::AssetStore& assets_;
   RegistryOptions options_;
+  Ownership* ownership_ = nullptr;  // Null on a lone server.
   MemoryBudget memory_;
   Structures structures_;
   Archive archive_;

@@ -93,8 +93,9 @@ std::vector<Edit> with_overlaps_found(const Contents& stored, std::span<const Ed
 
 }  // namespace
 
-std::optional<Receipt> check_load(const Registry& registry, const Command& command, bool replace) {
+std::optional<Receipt> check_load(Registry& registry, const Command& command, bool replace) {
   require_name(command.rig, "rig");
+  registry.own(command.rig);
   // In this order, a first try that lands between the two is still taken for what it is.
   const bool taken = registry.exists(command.rig);
   std::optional<Receipt> earlier = registry.archive().recall(command, v1::CHANGE_KIND_LOAD);

@@ -31,7 +31,7 @@ void add_named_states(const std::vector<NamedState>& states, NamedPoses& poses) 
 
 // What is worth knowing before files are sent and imported: the receipt, if this is a retry.
 // Otherwise throws if the load is bound to fail for its name.
-std::optional<Receipt> check_load(const Registry& registry, const Command& command, bool replace);
+std::optional<Receipt> check_load(Registry& registry, const Command& command, bool replace);
 
 // `reply` is kept in the receipt. A rig that replaces none begins in `start_pose`.
 Receipt load_rig(Registry& registry, const Command& command,

@@ -33,6 +33,9 @@ struct Version {
   // The journal holds a rig under the name that has not been read, as when it is damaged. Then this
   // version does not exist(), and serves only to delete, replace or mend that rig.
   bool unread = false;
+  // Of this server's claim when it read the rig, which each append must show. It is 0 on a lone
+  // server, and in a copy of another server's rig.
+  std::uint64_t epoch = 0;
 
   // False for a name that is deleted or not yet loaded. Only `name` and `revision` then hold.
   [[nodiscard]] bool exists() const { return stored.structure != nullptr; }

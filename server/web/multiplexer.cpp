@@ -1,8 +1,7 @@
 #include "server/web/multiplexer.h"
 
 #include <algorithm>
-#include <string_view>
-#include <unordered_map>
+#include <span>
 #include <utility>
 
 #include "server/api/methods.h"
@@ -13,14 +12,10 @@ namespace {
 
 constexpr std::size_t kMaxOpenCalls = 100;
 
-const api::Method* find_method(std::string_view path) {
-  static const auto by_path = [] {
-    std::unordered_map<std::string_view, const api::Method*> all;
-    for (const api::Method& method : api::methods()) all.emplace(method.path(), &method);
-    return all;
-  }();
-  const auto found = by_path.find(path);
-  return found == by_path.end() ? nullptr : found->second;
+const api::Method* find_method(const api::Backend& backend, const std::string& path) {
+  const std::span<const api::Method> all = api::methods_of(backend);
+  const auto found = std::ranges::find(all, path, &api::Method::path);
+  return found == all.end() ? nullptr : &*found;
 }
 
 api::Status server_stopping() { return {api::StatusCode::kUnavailable, "the server is stopping"}; }
@@ -65,7 +60,7 @@ void Multiplexer::begin(v1::ClientFrame& frame) {
     refusals_.emplace_back().set_call(frame.call());
     write_status(status, *refusals_.back().mutable_status());
   };
-  const api::Method* method = find_method(frame.method());
+  const api::Method* method = find_method(backend_, frame.method());
   if (is_stopping_) return turn_down(server_stopping());
   if (method == nullptr) {
     return turn_down({api::StatusCode::kUnimplemented,

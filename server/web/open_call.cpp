@@ -226,8 +226,8 @@ class BlockingCall final : public OpenCall {
 
 std::string_view OpenCall::metadata(const char* key) const {
   const std::string_view name = key;
-  if (name == "authorization") return setup.peer.authorization;
-  if (name == "rigcast-user-bin") return setup.peer.user;
+  if (name == api::kAuthorizationKey) return setup.peer.authorization;
+  if (name == api::kUserKey) return setup.peer.user;
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <stdexcept>
@@ -59,8 +60,9 @@ void Server::restart() { restart(arguments_); }
 
 void Server::restart(std::vector<std::string> arguments) {
   arguments_ = std::move(arguments);
-  std::vector<std::string> command = {program_path("rigcast-server"), "--listen", address(),
-                                      "--data", data_dir()};
+  std::vector<std::string> command = {program_path("rigcast-server"), "--listen", address()};
+  if (std::ranges::count(arguments_, "--database") == 0)
+    command.insert(command.end(), {"--data", data_dir()});
   command.insert(command.end(), arguments_.begin(), arguments_.end());
   process_.reset();
   process_ = std::make_unique<Process>(command, ProcessOptions{.environment = environment_});

@@ -28,7 +28,8 @@ class ReservedPort {
   std::string address_;
 };
 
-// A real rigcast-server on a loopback port, with a data folder of its own.
+// A real rigcast-server on a loopback port, with a data folder of its own unless it is given
+// --database.
 class Server {
  public:
   // `arguments` are further flags and FILEs. Returns once it listens; throws its log if it fails.

@@ -38,7 +38,7 @@ void upload_asset(const Call& call, const Reader<v1::UploadAssetRequest>& read,
   if (call.cancelled()()) fail(ErrorCode::kCancelled, "the upload was cut off");
   response.set_hash(wire::content_hash(bytes));
   call.registry().assets().put_asset(response.hash(), bytes);
-  note_upload(call.caller(), response.hash());
+  if (!call.caller().limits.covers_all_rigs()) note_upload(call.caller().hash, response.hash());
 }
 
 void download_asset(const Call& call, const v1::DownloadAssetRequest& request,

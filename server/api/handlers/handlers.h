@@ -4,6 +4,7 @@
 #include "rigcast/v1/asset_service.pb.h"
 #include "rigcast/v1/authoring_service.pb.h"
 #include "rigcast/v1/clip_service.pb.h"
+#include "rigcast/v1/cluster_service.pb.h"
 #include "rigcast/v1/collision_service.pb.h"
 #include "rigcast/v1/export_service.pb.h"
 #include "rigcast/v1/grab_service.pb.h"
@@ -45,6 +46,9 @@ ServerStreaming<v1::BakeClipRequest, v1::BakeClipResponse> bake_clip;
 // clips.cpp
 RigQuery<v1::ListClipsRequest, v1::ListClipsResponse> list_clips;
 Unary<v1::AddClipRequest, v1::AddClipResponse> add_clip;
+
+// cluster.cpp
+Unary<v1::ListServersRequest, v1::ListServersResponse> list_servers;
 
 // collisions.cpp
 RigQuery<v1::CheckCollisionsRequest, v1::CheckCollisionsResponse> check_collisions;

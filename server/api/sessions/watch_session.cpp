@@ -55,6 +55,7 @@ class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigRes
 
   Output poll() override {
     if (opening_) return {};
+    if (opener_.joinable()) opener_.join();  // Until then it keeps its stack.
     if (error_) std::rethrow_exception(error_);
     if (!watch_ || (credits_ && *credits_ == 0)) return {};
     if (!sending_) sending_ = watch_->next();

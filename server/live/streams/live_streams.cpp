@@ -16,6 +16,7 @@ std::uint64_t LiveRig::begin_stream(const std::string& user) {
 
 v1::StreamJointStatesResponse LiveRig::show_stream(std::uint64_t id, JointState state, bool keep) {
   const std::lock_guard lock(writer_);
+  feed_.require_open();
   streams_.update(id, std::move(state));
   show_again();
   if (keep) {

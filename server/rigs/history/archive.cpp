@@ -68,7 +68,7 @@ bool passes_undamaged(Work work) {
 
 Backlog Archive::append(const Version& before, const Version& after, const Command& command,
                         const Receipt& receipt, bool mends) const {
-  journal::Change change{.deletes = !after.exists()};
+  journal::Change change{.deletes = !after.exists(), .epoch = before.epoch};
   if (!command.request_id.empty()) {
     Receipt kept = receipt;
     *kept.mutable_fingerprint() = command.fingerprint;

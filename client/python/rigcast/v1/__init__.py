@@ -5,6 +5,7 @@ from .asset_service_pb2 import *
 from .authoring_service_pb2 import *
 from .clip_pb2 import *
 from .clip_service_pb2 import *
+from .cluster_service_pb2 import *
 from .collision_pb2 import *
 from .collision_service_pb2 import *
 from .deformation_pb2 import *

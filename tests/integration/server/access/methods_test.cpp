@@ -21,7 +21,7 @@ std::map<std::string, std::string> api_methods() {
   const auto protos = source_dir() / "proto";
   const auto output = folder.path() / "api";
   std::vector<std::string> command = {RIGCAST_PROTOC, "-I", protos, "-o", output};
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(protos)) {
+  for (const auto& entry : std::filesystem::directory_iterator(protos / "rigcast/v1")) {
     if (entry.path().extension() == ".proto") command.push_back(entry.path());
   }
   const Finished protoc = run(command);
