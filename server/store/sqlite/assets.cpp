@@ -1,35 +1,13 @@
 // Assets, written a chunk at a time.
 
-#include <algorithm>
+#include <functional>
 
 #include "common/base/error.h"
-#include "server/store/sqlite/patch.h"
+#include "server/store/common/asset_versions.h"
 #include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {
-
-// Below this a patch saves less than its row takes.
-constexpr std::size_t kMinPatchedBytes = 1024;
-
-// Most versions are patched from the one before. Every 16th goes back 16, every 256th 256, and so
-// on. So reading version n applies at most 15 patches for each hexadecimal digit of n, and each
-// change is stored once for each digit.
-std::int64_t base_generation(std::int64_t generation) {
-  constexpr std::int64_t kRadix = 16;
-  std::int64_t step = 1;
-  while (generation % (step * kRadix) == 0) step *= kRadix;
-  return generation - step;
-}
-
-// Damage to a version that is stored whole reaches all that are patched from it. So a new whole one
-// begins once they have taken as much room as it does, which at most doubles their cost.
-bool is_due_whole(const std::vector<AssetRow>& lineage) {
-  constexpr std::int64_t kBytesForEachVersion = 512;
-  std::int64_t bytes = lineage.front().generation * kBytesForEachVersion;
-  for (const AssetRow& row : lineage) bytes += row.base.empty() ? 0 : row.stored_size;
-  return bytes >= lineage.back().size;
-}
 
 std::int64_t asset_id(Connection& db, std::string_view hash) {
   return db.integer("SELECT id FROM assets WHERE hash = ?", hash);
@@ -110,42 +88,12 @@ bool SqliteStore::store_asset(const AssetRow& row, std::string_view stored, bool
   return done;
 }
 
-std::optional<std::string> SqliteStore::patch_for(AssetRow& row, std::string_view bytes,
-                                                  std::string_view earlier) const {
-  if (earlier.empty() || bytes.size() < kMinPatchedBytes) return std::nullopt;
-  try {
-    const std::vector<AssetRow> lineage = asset_reader_.lineage(earlier);
-    if (is_due_whole(lineage)) return std::nullopt;
-    row.generation = lineage.front().generation + 1;
-    row.base = std::ranges::find_if(lineage, [&](const AssetRow& each) {
-                 return each.generation <= base_generation(row.generation);
-               })->hash;
-    std::optional<std::string> patch = make_patch(asset_reader_.whole(row.base), bytes);
-    if (patch) {
-      row.stored_size = std::ssize(*patch);
-      row.patch_hash = sha256_of(*patch);
-    }
-    return patch;
-  } catch (const Error& error) {
-    database_.note(error);
-    return std::nullopt;
-  }
-}
-
 void SqliteStore::put_version(std::string_view hash, std::string_view bytes,
                               std::string_view earlier) {
-  const AssetRow whole{std::string(hash), std::ssize(bytes), std::ssize(bytes)};
   write_or_remedy([&] {
-    if (database_.read([&](Connection& db) { return asset_id(db, hash); }) != 0) {
-      std::set<std::string> sound;
-      store_asset(whole, bytes, /*replaces=*/!asset_reader_.is_sound(hash, sound));
-      return;
-    }
-    AssetRow patched = whole;
-    const std::optional<std::string> patch = patch_for(patched, bytes, earlier);
-    if (!patch || !store_asset(patched, *patch, /*replaces=*/false)) {
-      store_asset(whole, bytes, /*replaces=*/false);
-    }
+    const bool is_stored = database_.read([&](Connection& db) { return asset_id(db, hash); }) != 0;
+    write_version({hash, bytes, earlier, is_stored}, asset_reader_, database_,
+                  std::bind_front(&SqliteStore::store_asset, this));
   });
 }
 

@@ -1,17 +1,14 @@
 // A backup is copied to a file and sent from there. Sent straight from the database, it would let
 // a slow client hold a read transaction, and so make the write-ahead log grow without bound.
 
-#include <algorithm>
 #include <fstream>
 
 #include "common/base/error.h"
+#include "server/store/common/backup.h"
 #include "server/store/sqlite/sqlite_store.h"
 
 namespace rigcast::store {
 namespace {
-
-// Leaves room for the writes that go on while the copy is made.
-constexpr std::uint64_t kBackupHeadroomBytes = std::uint64_t{64} << 20;
 
 // The file has no name by the time this returns, so it goes when the stream does.
 std::ifstream open_copy(const std::filesystem::path& folder, const std::function<void()>& check) {
@@ -33,10 +30,7 @@ std::ifstream open_copy(const std::filesystem::path& folder, const std::function
 }  // namespace
 
 void SqliteStore::backup(const BackupSink& sink, const std::function<void()>& check) {
-  const std::unique_lock lock(backup_mutex_, std::try_to_lock);
-  if (!lock) {
-    fail(ErrorCode::kResourceExhausted, "another backup is being taken; try again when it is done");
-  }
+  const std::unique_lock lock = sole_backup(backup_mutex_);
   const std::uint64_t needed = usage().bytes + kBackupHeadroomBytes;
   std::error_code unknown;
   if (std::filesystem::space(folder_.path(), unknown).available < needed) {
@@ -47,25 +41,7 @@ void SqliteStore::backup(const BackupSink& sink, const std::function<void()>& ch
   }
   const std::vector<journal::Damage> damage = verify(check).damage;
   std::ifstream copy = database_.watched([&] { return open_copy(folder_.path(), check); });
-  const std::streamoff size = copy.tellg();
-  copy.seekg(0);
-  std::string chunk;
-  for (std::streamoff sent = 0; copy && sent < size; sent += std::ssize(chunk)) {
-    chunk.resize(std::min<std::size_t>(kChunkBytes, size - sent));
-    if (copy.read(chunk.data(), std::ssize(chunk))) {
-      sink(chunk, size);
-    }
-  }
-  if (!copy) {
-    fail(ErrorCode::kUnavailable, "the server could not read the copy that it made");
-  }
-  if (!damage.empty()) {
-    fail(ErrorCode::kDataLoss,
-         "the server's data is damaged, and so is its copy: {}{}; 'rigcast verify' lists all that "
-         "is",
-         describe(damage.front()),
-         damage.size() > 1 ? fmt::format(", and {} more", damage.size() - 1) : "");
-  }
+  send_backup(copy, damage, sink);
 }
 
 }  // namespace rigcast::store

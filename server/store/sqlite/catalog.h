@@ -8,23 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "server/store/common/rows.h"
 #include "server/store/sqlite/sqlite.h"
 
 namespace rigcast::store {
-
-// A row outlives its rig, so that revisions never go back.
-struct RigRow {
-  std::int64_t id = 0;
-  std::string name;
-  std::int64_t revision = 0;
-  bool live = false;
-  std::int64_t oldest = 1;  // The first revision of its history.
-  // The snapshot that `oldest` is rebuilt from. Earlier entries only wait to be collected, so
-  // deleting a rig takes no longer for a long history.
-  std::int64_t first_kept = 1;
-  std::int64_t history_bytes = 0;
-  std::string summary;
-};
 
 // Writes the row to both tables of rigs.
 void write_rig_row(Connection& db, const RigRow& row);

@@ -1,6 +1,5 @@
 // Frees what nothing needs, in transactions short enough for appends to pass between them.
 
-#include <condition_variable>
 #include <limits>
 #include <map>
 #include <optional>
@@ -8,7 +7,6 @@
 #include <utility>
 
 #include "common/base/error.h"
-#include "server/logs/logs.h"
 #include "server/store/sqlite/schema.h"
 #include "server/store/sqlite/sqlite_store.h"
 
@@ -197,20 +195,6 @@ void SqliteStore::collect_until(const std::stop_token& stop, Urgency urgency) {
     return forget_requests(db, start_s - std::chrono::seconds(kRequestMemory).count());
   });
   if (urgency == Urgency::kRoutine) repeat(shrink_file);
-}
-
-void SqliteStore::collect_regularly(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::condition_variable_any never;
-  std::unique_lock lock(mutex);
-  while (
-      !never.wait_for(lock, stop, options_.collect_every, [&] { return stop.stop_requested(); })) {
-    try {
-      collect_until(stop, Urgency::kRoutine);
-    } catch (const Error& error) {
-      logs::warning("collection failed", {{"error", error.what()}});
-    }
-  }
 }
 
 }  // namespace rigcast::store

@@ -1,7 +1,6 @@
 #include "server/store/sqlite/database.h"
 
 #include <chrono>
-#include <utility>
 
 #include "common/base/error.h"
 #include "server/logs/logs.h"
@@ -47,17 +46,6 @@ void Database::write(const std::function<void(Connection&)>& work,
   if (committed) committed();
 }
 
-void Database::note(const Error& error) const {
-  const bool damage = error.code() == ErrorCode::kDataLoss;
-  if (!damage && error.code() != ErrorCode::kUnavailable) return;
-  {
-    const std::scoped_lock lock(usage_mutex_);
-    ++(damage ? usage_.damage : usage_.faults);
-    if (std::exchange(last_logged_, error.what()) == error.what() && damage) return;
-  }
-  logs::error(damage ? "stored data is damaged" : "storage fault", {{"error", error.what()}});
-}
-
 void Database::commit() {
   const auto start = std::chrono::steady_clock::now();
   try {
@@ -70,21 +58,15 @@ void Database::commit() {
     // If only the sync failed, the whole transaction lies in the log, where recovery from a crash
     // would find it. A transaction that changes nothing overwrites it.
     writer_.attempt(fmt::format("PRAGMA user_version = {}", kFormatVersion));
-    const std::scoped_lock lock(usage_mutex_);
-    ++usage_.failed_commits;
+    count_failed_commit();
     throw;
   }
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  const std::scoped_lock lock(usage_mutex_);
-  ++usage_.commits;
-  usage_.commit_time_s += time.count();
+  count_commit(start);
 }
 
 Usage Database::usage() const {
-  const std::uint64_t bytes = read(used_bytes);
-  const std::scoped_lock lock(usage_mutex_);
-  Usage usage = usage_;
-  usage.bytes = bytes;
+  Usage usage = counts();
+  usage.bytes = read(used_bytes);
   return usage;
 }
 

@@ -6,9 +6,8 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <string>
 
-#include "common/base/error.h"
+#include "server/store/common/meter.h"
 #include "server/store/sqlite/sqlite.h"
 #include "server/store/sqlite/store.h"
 
@@ -32,7 +31,7 @@ class FairMutex {
 std::uint64_t used_bytes(Connection& db);
 
 // One writer and one reader that do not wait for each other. Thread-safe.
-class Database {
+class Database : public Meter {
  public:
   explicit Database(const std::filesystem::path& file);
 
@@ -52,19 +51,6 @@ class Database {
     return work(*reader_);
   }
 
-  // Runs `work`, and logs and counts any damage or fault of the device that it throws.
-  template <class Work>
-  auto watched(const Work& work) const {
-    try {
-      return work();
-    } catch (const Error& error) {
-      note(error);
-      throw;
-    }
-  }
-
-  void note(const Error& error) const;
-
   [[nodiscard]] Usage usage() const;
 
  private:
@@ -75,9 +61,6 @@ class Database {
   mutable FairMutex reader_mutex_;
   // Closed first, since only a writer can fold the write-ahead log into the database as it closes.
   mutable std::optional<Connection> reader_;
-  mutable std::mutex usage_mutex_;
-  mutable Usage usage_;
-  mutable std::string last_logged_;  // Each poll of a damaged rig would repeat it.
 };
 
 }  // namespace rigcast::store

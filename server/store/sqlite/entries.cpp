@@ -44,11 +44,6 @@ std::vector<EntryKey> damaged_entries(Connection& db, const RigRow& rig, std::in
   return damaged;
 }
 
-std::string describe_damage(EntryKey key) {
-  return fmt::format("the {} of revision {} is damaged",
-                     key.kind == kRecordKind ? "record" : "checkpoint", key.revision);
-}
-
 std::int64_t hold_assets(Connection& db, const RigRow& rig,
                          const std::vector<std::string>& hashes) {
   std::set<std::string_view> wanted(hashes.begin(), hashes.end());

@@ -11,11 +11,6 @@
 // Rows of records and snapshots, and of the assets that rigs use.
 namespace rigcast::store {
 
-struct EntryKey {
-  std::int64_t kind = 0;
-  std::int64_t revision = 0;
-};
-
 void write_entry(Connection& db, const RigRow& rig, EntryKey key, std::string_view bytes,
                  std::int64_t cost);
 
@@ -27,9 +22,6 @@ std::int64_t find_snapshot(Connection& db, const RigRow& rig, std::int64_t at_mo
 
 // Of the rig's entries at one revision, those that are damaged. A missing record is too.
 std::vector<EntryKey> damaged_entries(Connection& db, const RigRow& rig, std::int64_t revision);
-
-// Such as "the record of revision 12 is damaged".
-std::string describe_damage(EntryKey key);
 
 // Makes `hashes` the assets that the rig needs from its revision on, in a row for each that comes
 // or goes. Returns the stored bytes of those that go.

@@ -86,7 +86,7 @@ std::optional<std::string> SqliteStore::recall(std::string_view rig,
         row.id, request_id);
     if (!rows.next()) return std::nullopt;
     if (rows.integer(0) == 0) {
-      fail(ErrorCode::kDataLoss, "this request has been applied, but its stored answer is damaged");
+      fail(ErrorCode::kDataLoss, "{}", kDamagedAnswer);
     }
     return rows.integer(1) >= oldest_s ? std::optional(rows.bytes(2)) : std::nullopt;
   };

@@ -7,7 +7,8 @@
 #include <set>
 #include <thread>
 
-#include "server/store/sqlite/asset_reader.h"
+#include "server/store/common/upkeep.h"
+#include "server/store/sqlite/asset_tables.h"
 #include "server/store/sqlite/catalog.h"
 #include "server/store/sqlite/database.h"
 #include "server/store/sqlite/entries.h"
@@ -61,15 +62,13 @@ class SqliteStore final : public Store {
 
  private:
   class Upload;
-  // When room is short, only the assets that a load may be about to use keep their grace time.
-  enum class Urgency { kRoutine, kShortOfRoom };
   // What a change that mends a rig gives up.
   struct Losses {
     std::vector<EntryKey> entries;
     std::vector<std::int64_t> assets;
   };
 
-  [[nodiscard]] std::int64_t now_s() const;
+  [[nodiscard]] std::int64_t now_s() const { return seconds_now(options_); }
   // Fails unless `bytes` is at most `allowed`, which is all or part of the storage limit.
   void require_room(std::uint64_t bytes, std::uint64_t allowed) const;
   // Runs `write`, and once more after collecting if there is no room for it, or after rebuilding
@@ -86,11 +85,8 @@ class SqliteStore final : public Store {
 
   // False if its base is no longer stored, and then neither is it.
   bool store_asset(const AssetRow& row, std::string_view stored, bool replaces);
-  [[nodiscard]] std::optional<std::string> patch_for(AssetRow& row, std::string_view bytes,
-                                                     std::string_view earlier) const;
 
   void collect_until(const std::stop_token& stop, Urgency urgency);
-  void collect_regularly(const std::stop_token& stop);
   // Takes a step toward dropping an asset that has no hash and no writer. False if there is none.
   bool drop_chunks(Connection& db);
 

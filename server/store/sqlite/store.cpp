@@ -12,7 +12,7 @@ SqliteStore::SqliteStore(const std::filesystem::path& folder, Options options)
       folder_(folder),
       database_(folder_.path() / kDatabaseFile),
       catalog_(database_.read([](Connection& db) { return Catalog(db); })),
-      asset_reader_([this](const auto& work) { database_.read(work); }) {
+      asset_reader_(asset_tables([this](const auto& work) { database_.read(work); })) {
   folder_.begin_counting(catalog_.changes());
   database_.accept();
   if (catalog_.was_damaged()) {
@@ -26,22 +26,12 @@ SqliteStore::SqliteStore(const std::filesystem::path& folder, Options options)
   if (options_.max_history_bytes == 0) options_.max_history_bytes = options_.max_bytes / 16;
   std::error_code ignored;
   std::filesystem::remove(folder_.path() / kBackupScratchFile, ignored);
-  if (options_.collect_every.count() > 0) {
-    collector_ = std::jthread([this](const std::stop_token& stop) { collect_regularly(stop); });
-  }
-}
-
-std::int64_t SqliteStore::now_s() const {
-  return std::chrono::floor<std::chrono::seconds>(options_.clock().time_since_epoch()).count();
+  collector_ = collect_regularly(
+      options_, [this](const std::stop_token& stop) { collect_until(stop, Urgency::kRoutine); });
 }
 
 void SqliteStore::require_room(std::uint64_t bytes, std::uint64_t allowed) const {
-  if (bytes > allowed) {
-    fail(ErrorCode::kResourceExhausted,
-         "this would pass the server's storage limit of {} bytes; delete a rig, or raise "
-         "--max-storage",
-         options_.max_bytes);
-  }
+  if (bytes > allowed) throw storage_limit_error(options_.max_bytes);
 }
 
 void SqliteStore::write_or_remedy(const std::function<void()>& write) {

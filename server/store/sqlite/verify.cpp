@@ -5,6 +5,7 @@
 
 #include "common/base/error.h"
 #include "common/base/text.h"
+#include "server/store/common/backup.h"
 #include "server/store/sqlite/schema.h"
 #include "server/store/sqlite/sqlite_store.h"
 
@@ -65,7 +66,7 @@ class Verifier {
     if (db.integer("SELECT count(*) FROM requests WHERE rig = ? AND checksum IS NOT checksum(rig, "
                    "id, made_at, result)",
                    rig.id) > 0) {
-      report(rig.name, "the stored answer to a request is damaged; it expires within a day");
+      report(rig.name, kDamagedAnswers);
     }
     if (!rig.live) return;
     ++verdict_.rigs;
@@ -75,10 +76,10 @@ class Verifier {
       for (const EntryKey& key : damaged_entries(db, rig, revision))
         report(rig.name, describe_damage(key));
     }
-    const AssetReader assets([&](const auto& work) {
+    const AssetReader assets(asset_tables([&](const auto& work) {
       check_();
       work(db);
-    });
+    }));
     for (const AssetUse& use : assets_used(db, rig, rig.oldest)) {
       if (!damaged_assets_.contains(use.hash) && assets.is_sound(use.hash, sound_assets_)) continue;
       damaged_assets_.insert(use.hash);
@@ -114,11 +115,7 @@ bool SqliteStore::rebuild_indexes() {
 }
 
 journal::Verdict SqliteStore::verify(const std::function<void()>& check) {
-  const std::unique_lock lock(verifying_, std::try_to_lock);
-  if (!lock) {
-    fail(ErrorCode::kResourceExhausted,
-         "the storage is being verified; try again when that is done");
-  }
+  const std::unique_lock lock = sole_verification(verifying_);
   journal::Verdict verdict =
       database_.watched([&] { return Verifier(folder_.path(), check).run(); });
   bool concerns_all = false;

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "server/store/asset_store.h"
-#include "server/store/sqlite/sqlite.h"
 
 namespace rigcast::store {
 
@@ -31,18 +30,30 @@ struct AssetRow {
 // SHA-256, in lower-case hex.
 std::string sha256_of(std::string_view bytes);
 
+[[noreturn]] void fail_for_damaged_asset(std::string_view hash);
+
 // Reads assets and verifies them. Throws kDataLoss for damage and kNotFound for an unknown hash.
 class AssetReader {
  public:
-  // Lends a connection for one short statement.
-  using Access = std::function<void(const std::function<void(Connection&)>&)>;
+  // How a store reads its tables, in one short statement each.
+  struct Tables {
+    // Throws kDataLoss if the row is damaged.
+    std::function<std::optional<AssetRow>(std::string_view hash)> row;
+    // Empty if there is none.
+    std::function<std::string(std::string_view hash, std::int64_t start)> chunk;
+  };
 
-  explicit AssetReader(Access access) : access_(std::move(access)) {}
+  explicit AssetReader(Tables tables) : tables_(std::move(tables)) {}
 
-  [[nodiscard]] std::optional<AssetRow> find(std::string_view hash) const;
+  [[nodiscard]] std::optional<AssetRow> find(std::string_view hash) const {
+    return tables_.row(hash);
+  }
 
   // The asset, then its base, and so on to the one that is stored whole.
   [[nodiscard]] std::vector<AssetRow> lineage(std::string_view hash) const;
+
+  // The row's own bytes, which may be a patch.
+  [[nodiscard]] std::string stored_bytes(const AssetRow& row) const;
 
   [[nodiscard]] std::string whole(std::string_view hash) const;
   void stream(std::string_view hash, const journal::AssetStore::Sink& sink) const;
@@ -54,9 +65,8 @@ class AssetReader {
  private:
   // Passes on the row's own chunks, and then throws unless they had the right hash.
   void read_chunks(const AssetRow& row, const journal::AssetStore::Sink& sink) const;
-  [[nodiscard]] std::string stored_bytes(const AssetRow& row) const;
 
-  Access access_;
+  Tables tables_;
 };
 
 }  // namespace rigcast::store

@@ -1,4 +1,4 @@
-#include "server/store/sqlite/patch.h"
+#include "server/store/common/patch.h"
 
 #include <zstd.h>
 

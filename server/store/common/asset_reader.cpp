@@ -1,4 +1,4 @@
-#include "server/store/sqlite/asset_reader.h"
+#include "server/store/common/asset_reader.h"
 
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "common/base/error.h"
-#include "server/store/sqlite/patch.h"
+#include "server/store/common/patch.h"
 
 namespace rigcast::store {
 namespace {
@@ -32,10 +32,6 @@ class Sha256 {
                                                                    EVP_MD_CTX_free};
 };
 
-[[noreturn]] void fail_for_damaged_asset(std::string_view hash) {
-  fail(ErrorCode::kDataLoss, "asset '{}' is damaged", hash);
-}
-
 [[noreturn]] void fail_for_unknown_asset(std::string_view hash) {
   fail(ErrorCode::kNotFound, "no asset '{}' is stored", hash);
 }
@@ -48,19 +44,8 @@ std::string sha256_of(std::string_view bytes) {
   return sum.finish();
 }
 
-std::optional<AssetRow> AssetReader::find(std::string_view hash) const {
-  std::optional<AssetRow> row;
-  access_([&](Connection& db) {
-    Query rows = db.query(
-        "SELECT checksum = checksum(?1, size, stored_size, base, patch_hash, generation), "
-        "size, stored_size, base, patch_hash, generation FROM assets WHERE hash = ?1",
-        hash);
-    if (!rows.next()) return;
-    if (rows.integer(0) == 0) fail_for_damaged_asset(hash);
-    row = {std::string(hash), rows.integer(1), rows.integer(2),
-           rows.bytes(3),     rows.bytes(4),   rows.integer(5)};
-  });
-  return row;
+void fail_for_damaged_asset(std::string_view hash) {
+  fail(ErrorCode::kDataLoss, "asset '{}' is damaged", hash);
 }
 
 std::vector<AssetRow> AssetReader::lineage(std::string_view hash) const {
@@ -79,13 +64,7 @@ std::vector<AssetRow> AssetReader::lineage(std::string_view hash) const {
 void AssetReader::read_chunks(const AssetRow& row, const journal::AssetStore::Sink& sink) const {
   Sha256 sum;
   for (std::int64_t start = 0; start < row.stored_size; start += kChunkBytes) {
-    std::string chunk;
-    access_([&](Connection& db) {
-      Query rows = db.query(
-          "SELECT bytes FROM assets JOIN chunks ON asset = id WHERE hash = ? AND start = ?",
-          row.hash, start);
-      if (rows.next()) chunk = rows.bytes(0);
-    });
+    const std::string chunk = tables_.chunk(row.hash, start);
     if (chunk.empty()) {
       if (!find(row.hash)) fail_for_unknown_asset(row.hash);
       break;
