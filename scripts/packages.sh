@@ -8,7 +8,7 @@ SERVER_PACKAGES=(
   libeigen3-dev libhwy-dev libfmt-dev libspdlog-dev libcli11-dev libutfcpp-dev
   nlohmann-json3-dev libtinyxml2-dev libassimp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
   libdraco-dev libmeshoptimizer-dev libpng-dev libwebp-dev zlib1g-dev
-  libsqlite3-dev prometheus-cpp-dev libcsv-dev libqhull-dev libboost-dev
+  libsqlite3-dev libpq-dev prometheus-cpp-dev libcsv-dev libqhull-dev libboost-dev
 )
 VIEWER_PACKAGES=(
   libglfw3-dev python3-glad libegl-dev libopengl-dev libimgui-dev fonts-dejavu-core
@@ -20,12 +20,14 @@ command -v node >/dev/null || WEB_PACKAGES+=(nodejs)
 command -v npm >/dev/null || WEB_PACKAGES+=(npm)
 WEB_TEST_PACKAGES=(chromium)
 TEST_PACKAGES=(
-  libgtest-dev libgmock-dev libfcl-dev xvfb xauth xdotool ffmpeg locales openssl
+  libgtest-dev libgmock-dev libfcl-dev xvfb xauth xdotool ffmpeg locales openssl postgresql
   python3-grpcio python3-protobuf python3-numpy python3-matplotlib python3-pytest
   python3-pip python3-setuptools python3-wheel python3-setuptools-whl python3-wheel-whl git
 )
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck flake8 mypy git)
-SANITIZER_PACKAGES=(clang-22 libclang-rt-22-dev libgtest-dev libgmock-dev libfcl-dev openssl)
+SANITIZER_PACKAGES=(
+  clang-22 libclang-rt-22-dev libgtest-dev libgmock-dev libfcl-dev openssl postgresql
+)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev liborocos-kdl-dev libfcl-dev libompl-dev)
 VIEWER_BENCH_PACKAGES=(xvfb libxcb-damage0-dev libxcb-xtest0-dev)
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)

@@ -7,26 +7,11 @@
 #include <vector>
 
 #include "client/client.h"
+#include "tests/harness/port.h"
 #include "tests/harness/process.h"
 #include "tests/support/paths.h"
 
 namespace rigcast::test {
-
-// A loopback port on which no other program can listen, and connections are refused. A
-// rigcast-server that is given the address can listen on it.
-class ReservedPort {
- public:
-  ReservedPort();
-  ~ReservedPort();
-  ReservedPort(const ReservedPort&) = delete;
-  ReservedPort& operator=(const ReservedPort&) = delete;
-
-  [[nodiscard]] const std::string& address() const { return address_; }
-
- private:
-  int socket_ = -1;
-  std::string address_;
-};
 
 // A real rigcast-server on a loopback port, with a data folder of its own unless it is given
 // --database.
