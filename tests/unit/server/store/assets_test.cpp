@@ -8,9 +8,9 @@
 namespace rigcast::test {
 namespace {
 
-using Assets = StoreTest;
+using Assets = EachStore;
 
-TEST_F(Assets, ComeBackWholeAtEverySizeAroundAChunk) {
+TEST_P(Assets, ComeBackWholeAtEverySizeAroundAChunk) {
   for (const std::size_t size : {0UL, 1UL, kMebibyte, kMebibyte + 1, 2 * kMebibyte}) {
     const std::string bytes = patterned_bytes(size);
     const std::string hash = put(bytes);
@@ -21,12 +21,12 @@ TEST_F(Assets, ComeBackWholeAtEverySizeAroundAChunk) {
   EXPECT_EQ(failure_of([&] { (void)store->asset("other"); }), ErrorCode::kNotFound);
 }
 
-TEST_F(Assets, AChangeCannotNameOneThatIsMissing) {
+TEST_P(Assets, AChangeCannotNameOneThatIsMissing) {
   EXPECT_EQ(failure_of([&] { append("arm", {.assets = Hashes{"mesh"}}); }), ErrorCode::kNotFound);
   EXPECT_EQ(store->revision("arm"), 0);
 }
 
-TEST_F(Assets, AnUnusedOneLastsForTheGraceTimeSinceItWasLastPut) {
+TEST_P(Assets, AnUnusedOneLastsForTheGraceTimeSinceItWasLastPut) {
   const std::string mesh = put("bytes");
   now += options.asset_grace;
   put("bytes");
@@ -38,7 +38,7 @@ TEST_F(Assets, AnUnusedOneLastsForTheGraceTimeSinceItWasLastPut) {
   EXPECT_FALSE(store->asset_size(mesh));
 }
 
-TEST_F(Assets, LastUntilTheLastChangeThatNeedsThemGoes) {
+TEST_P(Assets, LastUntilTheLastChangeThatNeedsThemGoes) {
   const std::string shared = put("s");
   const std::string own = put("o");
   append("arm", {.snapshot = "", .assets = Hashes{own, shared}});
@@ -58,17 +58,7 @@ TEST_F(Assets, LastUntilTheLastChangeThatNeedsThemGoes) {
   EXPECT_FALSE(store->asset_size(shared));
 }
 
-TEST_F(Assets, CollectionShrinksTheFile) {
-  put(patterned_bytes(6 * kMebibyte));
-  reopen();
-  const auto file = folder.path() / store::kDatabaseFile;
-  EXPECT_GT(std::filesystem::file_size(file), 6 * kMebibyte);
-  collect_after_grace();
-  reopen();
-  EXPECT_LT(std::filesystem::file_size(file), 2 * kMebibyte);
-}
-
-TEST_F(Assets, AreCollectedUnasked) {
+TEST_P(Assets, AreCollectedUnasked) {
   const std::string mesh = put("bytes");
   now += 2 * options.asset_grace;
   options.collect_every = std::chrono::seconds(1);
@@ -79,7 +69,7 @@ TEST_F(Assets, AreCollectedUnasked) {
   EXPECT_FALSE(store->asset_size(mesh));
 }
 
-TEST_F(Assets, RacingPutsAndCollectionLeaveOneWholeCopy) {
+TEST_P(Assets, RacingPutsAndCollectionLeaveOneWholeCopy) {
   const std::string bytes = patterned_bytes(5 * kMebibyte);
   auto first = std::async(std::launch::async, [&] { return put(bytes); });
   auto second = std::async(std::launch::async, [&] { return put(bytes); });
@@ -92,7 +82,7 @@ TEST_F(Assets, RacingPutsAndCollectionLeaveOneWholeCopy) {
   EXPECT_LT(store->usage().bytes, 6 * kMebibyte);
 }
 
-TEST_F(Assets, AreRefusedWhileThereIsStillRoomForPoses) {
+TEST_P(Assets, AreRefusedWhileThereIsStillRoomForPoses) {
   options.max_bytes = 2 * kMebibyte;
   reopen();
   std::optional<ErrorCode> failure;
@@ -104,7 +94,7 @@ TEST_F(Assets, AreRefusedWhileThereIsStillRoomForPoses) {
   EXPECT_EQ(append("arm", {.record = patterned_bytes(40'000)}), 1);
 }
 
-TEST_F(Assets, AtTheLimitDeletingARigFreesItsRoomAndThatOfItsFilesAtOnce) {
+TEST_P(Assets, AtTheLimitDeletingARigFreesItsRoomAndThatOfItsFilesAtOnce) {
   options.max_bytes = 3 * kMebibyte;
   reopen();
   const auto load = [&](const std::string& rig, unsigned seed) {
@@ -118,7 +108,7 @@ TEST_F(Assets, AtTheLimitDeletingARigFreesItsRoomAndThatOfItsFilesAtOnce) {
   EXPECT_NO_THROW(load("leg", 20));
 }
 
-TEST_F(Assets, VersionsTakeRoomForWhatChangedAndOutliveTheirForebears) {
+TEST_P(Assets, VersionsTakeRoomForWhatChangedAndOutliveTheirForebears) {
   std::mt19937 random(5);
   std::string bytes = random_bytes(200'000, 1);
   Hashes versions{put(bytes)};
@@ -139,6 +129,8 @@ TEST_F(Assets, VersionsTakeRoomForWhatChangedAndOutliveTheirForebears) {
   collect_after_grace();
   EXPECT_FALSE(store->asset_size(versions.front()));
 }
+
+INSTANTIATE_TEST_SUITE_P(Stores, Assets, ::testing::Values(Engine::kSqlite, Engine::kPostgres));
 
 }  // namespace
 }  // namespace rigcast::test

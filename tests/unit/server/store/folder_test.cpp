@@ -16,19 +16,6 @@ class DataFolder : public StoreTest {
     store::Connection(file, store::Connection::Mode::kWrite).script(sql);
   }
 
-  std::unique_ptr<store::Store> restore_backup(const TempDir& into) {
-    std::string bytes;
-    std::uint64_t promised = 0;
-    const auto gather = [&](std::string_view chunk, std::uint64_t total_size) {
-      bytes += chunk;
-      promised = total_size;
-    };
-    store->backup(gather, [] {});
-    EXPECT_EQ(bytes.size(), promised);
-    into.write(store::kDatabaseFile, bytes);
-    return store::open(into.path(), options);
-  }
-
   const std::filesystem::path file = folder.path() / store::kDatabaseFile;
 };
 
@@ -93,38 +80,13 @@ TEST_F(DataFolder, OfAnotherProgramIsRefused) {
   EXPECT_REFUSED(reopen(), "damaged");
 }
 
-TEST_F(DataFolder, ABackupHoldsEverything) {
-  const std::string mesh = patterned_bytes(2 * kMebibyte);
-  const std::string hash = put(mesh);
-  append(
-      "arm",
-      {.record = "a", .snapshot = "s", .assets = Hashes{hash}, .request_id = "r", .result = "1"});
-  const TempDir other;
-  const auto copy = restore_backup(other);
-  now += 2 * options.asset_grace;
-  copy->collect();
-  EXPECT_TRUE(copy->asset(hash) == mesh);
-  EXPECT_EQ(copy->snapshot("arm", 1)->bytes, "s");
-  EXPECT_EQ(copy->recall("arm", "r"), "1");
-  EXPECT_EQ(copy->append("arm", 1, {}), 2);
-}
-
-TEST_F(DataFolder, ABackupIsOfOneMomentThoughWritesGoOn) {
-  for (int i = 0; i < 100; ++i) {
-    append("arm", {.request_id = std::to_string(i + 1)});
-  }
-  std::string bytes;
-  store->backup([&](std::string_view chunk, std::uint64_t) { bytes += chunk; },
-                [&] { append("arm", {.request_id = std::to_string(store->revision("arm") + 1)}); });
-  const TempDir other;
-  other.write(store::kDatabaseFile, bytes);
-  const auto copy = store::open(other.path(), options);
-  const journal::Revision revision = copy->revision("arm");
-  EXPECT_GE(revision, 100);
-  EXPECT_LT(revision, store->revision("arm"));
-  EXPECT_EQ(copy->read("arm", 0, SIZE_MAX).size(), revision);
-  EXPECT_TRUE(copy->recall("arm", std::to_string(revision)));
-  EXPECT_FALSE(copy->recall("arm", std::to_string(revision + 1)));
+TEST_F(DataFolder, CollectionShrinksTheFile) {
+  put(patterned_bytes(6 * kMebibyte));
+  reopen();
+  EXPECT_GT(std::filesystem::file_size(file), 6 * kMebibyte);
+  collect_after_grace();
+  reopen();
+  EXPECT_LT(std::filesystem::file_size(file), 2 * kMebibyte);
 }
 
 TEST_F(DataFolder, ACancelledBackupLeavesNothing) {

@@ -11,12 +11,12 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
-using Journal = StoreTest;
+using Journal = EachStore;
 
-TEST_F(Journal, ReadsBackWhatWasAppendedAfterReopening) {
-  EXPECT_EQ(store->append("arm", 0, {.record = {"a"}}), 1);
-  EXPECT_EQ(store->append("arm", 1, {.record = {""}}), 2);
-  EXPECT_EQ(store->append("arm", 2, {.record = {std::string("c\0c", 3)}}), 3);
+TEST_P(Journal, ReadsBackWhatWasAppendedAfterReopening) {
+  EXPECT_EQ(append("arm", 0, {.record = {"a"}}), 1);
+  EXPECT_EQ(append("arm", 1, {.record = {""}}), 2);
+  EXPECT_EQ(append("arm", 2, {.record = {std::string("c\0c", 3)}}), 3);
   reopen();
   EXPECT_EQ(store->revision("arm"), 3);
   EXPECT_THAT(records("arm"), ElementsAre("a", "", std::string("c\0c", 3)));
@@ -26,24 +26,28 @@ TEST_F(Journal, ReadsBackWhatWasAppendedAfterReopening) {
   EXPECT_THAT(store->read("leg", 0, 10), IsEmpty());
 }
 
-TEST_F(Journal, RefusesAnAppendAtAnotherRevision) {
+TEST_P(Journal, RefusesAnAppendAtAnotherRevision) {
   append("arm", {.record = {"a"}});
   for (const journal::Revision wrong : {0, 2}) {
-    EXPECT_EQ(failure_of([&] { store->append("arm", wrong, {.request_id = "r"}); }),
-              ErrorCode::kAborted);
+    EXPECT_EQ(failure_of([&] { append("arm", wrong, {.request_id = "r"}); }), ErrorCode::kAborted);
   }
   EXPECT_THAT(records("arm"), ElementsAre("a"));
-  EXPECT_EQ(store->recall("arm", "r"), std::nullopt);
+  EXPECT_EQ(recall("arm", "r"), std::nullopt);
 }
 
-TEST_F(Journal, GivesEachRevisionToOneOfSeveralRacingWriters) {
+TEST_P(Journal, GivesEachRevisionToOneOfSeveralRacingWriters) {
   constexpr int kRevisions = 30;
   std::atomic<int> wins = 0;
   std::vector<std::jthread> writers(4);
   for (std::jthread& writer : writers) {
     writer = std::jthread([&] {
       for (int expected = 0; expected < kRevisions; ++expected) {
-        wins += failure_of([&] { store->append("arm", expected, {}); }) ? 0 : 1;
+        // In a shared store each loser ends the claim, and so may fence the others.
+        std::optional<ErrorCode> failure;
+        do {
+          failure = failure_of([&] { append("arm", expected, {}); });
+        } while (shared != nullptr && failure == ErrorCode::kUnavailable);
+        wins += failure ? 0 : 1;
       }
     });
   }
@@ -52,29 +56,29 @@ TEST_F(Journal, GivesEachRevisionToOneOfSeveralRacingWriters) {
   EXPECT_EQ(store->revision("arm"), kRevisions);
 }
 
-TEST_F(Journal, TakesAnyNameAsPlainBytes) {
+TEST_P(Journal, TakesAnyNameAsPlainBytes) {
   const std::vector<std::string> names = {"'; DROP TABLE rigs; --", "1",   "1.0", "ARM", "arm",
                                           std::string("arm\0x", 5), "\xff"};
   for (const std::string& name : names) {
-    store->append(name, 0, {.record = {name}});
+    append(name, 0, {.record = {name}});
     EXPECT_THAT(records(name), ElementsAre(name));
   }
   EXPECT_EQ(store->rigs(), names);
 }
 
-TEST_F(Journal, RevisionsGoOnAfterDeletion) {
+TEST_P(Journal, RevisionsGoOnAfterDeletion) {
   append("arm", {.record = {"old"}, .snapshot = "old"});
   EXPECT_EQ(append("arm", {.request_id = "delete", .result = "gone", .deletes = true}), 2);
   reopen();
   EXPECT_THAT(store->rigs(), IsEmpty());
   EXPECT_FALSE(store->snapshot("arm", kAnyRevision));
-  EXPECT_EQ(store->recall("arm", "delete"), "gone");
+  EXPECT_EQ(recall("arm", "delete"), "gone");
   EXPECT_EQ(append("arm", {.record = {"new"}}), 3);
   EXPECT_THAT(records("arm"), ElementsAre("new"));
   EXPECT_THAT(store->rigs(), ElementsAre("arm"));
 }
 
-TEST_F(Journal, TrimmingKeepsWhatRebuildsTheOldestWantedRevision) {
+TEST_P(Journal, TrimmingKeepsWhatRebuildsTheOldestWantedRevision) {
   append("leg", {.record = {"other"}});
   for (const char* text : {"1", "2", "3", "4", "5"}) {
     const bool odd = text[0] % 2 == 1;
@@ -90,20 +94,20 @@ TEST_F(Journal, TrimmingKeepsWhatRebuildsTheOldestWantedRevision) {
   EXPECT_THAT(records("leg"), ElementsAre("other", "no snapshot"));
 }
 
-TEST_F(Journal, RemembersARequestForADay) {
+TEST_P(Journal, RemembersARequestForADay) {
   append("arm", {.request_id = "r", .result = "first"});
   now += std::chrono::hours(24);
   store->collect();
   reopen();
-  EXPECT_EQ(store->recall("arm", "r"), "first");
-  EXPECT_EQ(store->recall("leg", "r"), std::nullopt);
+  EXPECT_EQ(recall("arm", "r"), "first");
+  EXPECT_EQ(recall("leg", "r"), std::nullopt);
   now += std::chrono::seconds(1);
-  EXPECT_EQ(store->recall("arm", "r"), std::nullopt);
+  EXPECT_EQ(recall("arm", "r"), std::nullopt);
   append("arm", {.request_id = "r", .result = "second"});
-  EXPECT_EQ(store->recall("arm", "r"), "second");
+  EXPECT_EQ(recall("arm", "r"), "second");
 }
 
-TEST_F(Journal, SizeStaysFlatAsHistoryGrows) {
+TEST_P(Journal, SizeStaysFlatAsHistoryGrows) {
   const std::string bytes = patterned_bytes(8000);
   const auto run_for_a_while = [&] {
     for (int i = 0; i < 40; ++i) {
@@ -123,7 +127,7 @@ TEST_F(Journal, SizeStaysFlatAsHistoryGrows) {
   EXPECT_LE(run_for_a_while(), early + 4 * bytes.size());
 }
 
-TEST_F(Journal, HistoryIsBoundedByBytesAndKeepsItsLastChange) {
+TEST_P(Journal, HistoryIsBoundedByBytesAndKeepsItsLastChange) {
   options.max_history_bytes = 250'000;
   reopen();
   Hashes meshes;
@@ -141,7 +145,7 @@ TEST_F(Journal, HistoryIsBoundedByBytesAndKeepsItsLastChange) {
   EXPECT_THAT(records("arm"), ::testing::SizeIs(2));
 }
 
-TEST_F(Journal, DeletingARigLeavesItsHistoryToTheCollectorsShortSteps) {
+TEST_P(Journal, DeletingARigLeavesItsHistoryToTheCollectorsShortSteps) {
   for (int i = 0; i < 12; ++i) append("arm", {.record = patterned_bytes(kMebibyte)});
   append("arm", {.deletes = true});
   EXPECT_THAT(records("arm"), IsEmpty());
@@ -152,17 +156,17 @@ TEST_F(Journal, DeletingARigLeavesItsHistoryToTheCollectorsShortSteps) {
   EXPECT_GE(store->usage().commits - before.commits, 12);
 }
 
-TEST_F(Journal, ShortOfRoomADeletedRigsRequestsGoButForItsLast) {
+TEST_P(Journal, ShortOfRoomADeletedRigsRequestsGoButForItsLast) {
   options.max_bytes = kMebibyte;
   reopen();
   const journal::Change large{.record = {patterned_bytes(600'000)}};
   append("arm", {.request_id = "pose", .result = large.record});
   append("arm", {.request_id = "delete", .deletes = true});
   EXPECT_EQ(append("leg", large), 1);
-  EXPECT_TRUE(store->recall("arm", "delete"));
+  EXPECT_TRUE(recall("arm", "delete"));
 }
 
-TEST_F(Journal, AtTheLimitOnlyDeletionIsTaken) {
+TEST_P(Journal, AtTheLimitOnlyDeletionIsTaken) {
   options.max_bytes = kMebibyte;
   reopen();
   const journal::Change large{.record = {patterned_bytes(600'000)}};
@@ -176,6 +180,8 @@ TEST_F(Journal, AtTheLimitOnlyDeletionIsTaken) {
   reopen();
   EXPECT_EQ(append("leg", large), 1);
 }
+
+INSTANTIATE_TEST_SUITE_P(Stores, Journal, ::testing::Values(Engine::kSqlite, Engine::kPostgres));
 
 }  // namespace
 }  // namespace rigcast::test
