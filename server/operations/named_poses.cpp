@@ -77,6 +77,20 @@ Contents with_saved_pose(const Contents& stored, const internal::PartialPose& sa
   return with_items(with_pose(stored, std::move(pose)), std::move(items));
 }
 
+// Named poses follow a new rest only in the joints of characters, which have no plain values.
+bool follows_rest(const SkeletonJoint& joint) {
+  return channel_slice(joint, Channel::kValues).width == 0;
+}
+
+bool moves_a_rest(const Skeleton& from, const Skeleton& to) {
+  return std::ranges::any_of(to.joints, [&](const SkeletonJoint& joint) {
+    const int earlier = from.joint_index.find(joint.name);
+    return earlier >= 0 && follows_rest(joint) &&
+           !std::ranges::equal(numbers_of(from.joints[earlier], from.rest_pose),
+                               numbers_of(joint, to.rest_pose));
+  });
+}
+
 void require_room_for_pose(const Items& items, const v1::SaveNamedPoseRequest& request) {
   require_name(request.name(), "pose");
   if (!items.contains({kNamedPoseKind, request.name()})) {
@@ -110,13 +124,16 @@ internal::Item store_named_pose(Registry& registry, const std::string& name,
 Contents with_replaced_model(Registry& registry, const Contents& stored,
                              std::shared_ptr<const Structure> structure) {
   Contents replaced = with_replaced_structure(stored, std::move(structure));
+  if (!stored.structure || !moves_a_rest(stored.skeleton(), replaced.skeleton())) return replaced;
   Items items = *replaced.items;
   for (const internal::Item* item : items_of(*stored.items, kNamedPoseKind)) {
+    // One that is damaged fails when it is applied, and must not keep the model from being loaded.
+    if (item->assets().empty() || !registry.archive().is_sound_asset(item->assets(0))) continue;
     internal::PartialPose saved = saved_pose(registry.assets(), *item);
     for (internal::JointNumbers& numbers : *saved.mutable_joints()) {
       const SkeletonJoint* joint = joint_for(replaced.skeleton(), numbers);
       if (joint == nullptr || joint_for(stored.skeleton(), numbers) == nullptr ||
-          channel_slice(*joint, Channel::kValues).width > 0)
+          !follows_rest(*joint))
         continue;
       const std::span values(numbers.mutable_numbers()->mutable_data(), joint->width);
       take_new_rest(stored.skeleton(), replaced.skeleton(), *joint, values, values);

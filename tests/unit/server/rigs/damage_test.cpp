@@ -154,6 +154,15 @@ TEST_F(Damage, MendingLeavesOutADamagedPoseAndKeepsWhatWasDoneSince) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Damage, ADamagedPoseDoesNotKeepAModelFromBeingReplaced) {
+  set({{"spine", 0.5}});
+  save_pose("bow");
+  spoil(store->asset(now()->stored.items->begin()->second.assets(0)));
+  load("body", textured_body(), true);
+  EXPECT_EQ(shown("spine"), 0.5);
+  EXPECT_REFUSED(read_named_pose(*store, now()->stored, "bow"), "damaged");
+}
+
 TEST_F(Damage, ARigThatIsWholeInMemoryIsStoredWholeAgain) {
   load("body", textured_body(), true);
   set({{"left0", 1}});
