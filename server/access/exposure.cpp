@@ -44,11 +44,23 @@ void check_exposure(const Exposure& exposure) {
   }
   check_api_port(exposure.listen, exposure);
   if (!exposure.web.empty()) check_api_port(exposure.web, exposure);
+  if (parse_address(exposure.advertise)) check_api_port(exposure.advertise, exposure);
   if (!exposure.metrics.empty() && !is_loopback(exposure.metrics)) {
     refuse(
         "other machines could reach '{}', and metrics have neither TLS nor tokens; use a loopback "
         "HOST:PORT, or give --insecure",
         exposure.metrics);
+  }
+}
+
+void check_advertised(std::string_view listen, std::string_view advertise) {
+  const std::string_view told = advertise.empty() ? listen : advertise;
+  const std::optional<Address> address = parse_address(told);
+  if (!address || address->host == "0.0.0.0" || address->host == "[::]" ||
+      (address->port == 0 && !advertise.empty())) {
+    refuse(
+        "other servers cannot call '{}'; say where they reach this one, with --advertise HOST:PORT",
+        told);
   }
 }
 

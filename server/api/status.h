@@ -36,6 +36,8 @@ struct Status {
   [[nodiscard]] bool ok() const { return code == StatusCode::kOk; }
 };
 
+inline Status stopping_status() { return {StatusCode::kUnavailable, "the server is stopping"}; }
+
 // Ends a call with exactly this status, such as one that another server gave.
 class StatusError : public std::runtime_error {
  public:

@@ -4,11 +4,6 @@
 #include <variant>
 
 namespace rigcast::rpc {
-namespace {
-
-api::Status stopping_status() { return {api::StatusCode::kUnavailable, "the server is stopping"}; }
-
-}  // namespace
 
 Stream::Stream(StreamLoop& loop, const api::Backend& backend, const api::Method& method,
                RequestCall request_call)
@@ -50,7 +45,7 @@ void Stream::on_woken() {
 
 void Stream::on_server_stopping() {
   if (!session_) return;
-  handle([this] { close(stopping_status()); });
+  handle([this] { close(api::stopping_status()); });
 }
 
 bool Stream::over() const { return operations_ == 0 && !(session_ && session_->busy()); }
@@ -64,7 +59,7 @@ void Stream::on_accepted(bool ok) {
   loop_.add(std::make_unique<Stream>(loop_, call_.backend(), method_, request_call_));
   handle([this] {
     call_.admit();
-    if (!loop_.serving()) return close(stopping_status());
+    if (!loop_.serving()) return close(api::stopping_status());
     const auto wake = [loop = &loop_, id = accepted_.stream] { loop->wake(id); };
     const auto& open = std::get<api::Method::SessionFactory>(method_.handler());
     session_ = open(call_, wake);

@@ -53,4 +53,16 @@ std::shared_ptr<grpc::ServerCredentials> tls_credentials(const std::filesystem::
   return grpc::SslServerCredentials(options);
 }
 
+std::shared_ptr<grpc::ChannelCredentials> peer_credentials(
+    const std::filesystem::path& certificate, const std::filesystem::path& authorities) {
+  grpc::SslCredentialsOptions options;
+  const std::filesystem::path& trusted = authorities.empty() ? certificate : authorities;
+  options.pem_root_certs = read_pem(trusted);
+  if (!parse_pem(options.pem_root_certs, PEM_read_bio_X509, X509_free))
+    refuse("'{}' holds no PEM certificate", trusted.native());
+  if (authorities.empty() && std::filesystem::exists(X509_get_default_cert_file()))
+    options.pem_root_certs += '\n' + read_pem(X509_get_default_cert_file());
+  return grpc::SslCredentials(options);
+}
+
 }  // namespace rigcast::rpc

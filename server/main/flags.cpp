@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <map>
+#include <regex>
 
 #include "common/base/error.h"
 
@@ -20,6 +21,67 @@ CLI::Option* add_file(CLI::App& app, const char* name, std::filesystem::path& fi
 void add_data_flag(CLI::App& app, Flags& flags) {
   app.add_option("--data", flags.data, "Where rigs are kept. Default: $XDG_DATA_HOME/rigcast.")
       ->type_name("DIR");
+}
+
+CLI::Option* add_database_flag(CLI::App& app, Flags& flags, const char* help) {
+  return app.add_option("--database", flags.cluster.database, help)
+      ->type_name("URL")
+      ->check(refuse_empty);
+}
+
+void add_cluster_flags(CLI::App& app, Flags& flags) {
+  CLI::Option* database =
+      add_database_flag(
+          app, flags,
+          "Keeps rigs in this PostgreSQL database, which other servers may share, and "
+          "not in a data folder. Its password may be in PGPASSWORD.")
+          ->excludes("--data");
+  ClusterFlags& cluster = flags.cluster;
+  app.add_option("--advertise", cluster.advertise,
+                 "Where the other servers reach this one. Default: that of --listen.")
+      ->type_name("HOST:PORT")
+      ->check(refuse_empty)
+      ->needs(database);
+  app.add_option("--lease", cluster.lease_s,
+                 "How long this server keeps its rigs if it goes silent.")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 600).description(""))
+      ->capture_default_str()
+      ->needs(database);
+  add_file(app, "--peer-ca", cluster.peer_ca,
+           "The PEM certificates that vouch for the other servers. Default: the system's, and "
+           "those of --tls-cert.")
+      ->needs(database, "--tls-cert");
+  app.add_option("--peer-name", cluster.peer_name,
+                 "What their certificates must name. Default: the host that each advertises.")
+      ->type_name("NAME")
+      ->needs(database, "--tls-cert");
+}
+
+void add_storage_commands(CLI::App& app, Flags& flags) {
+  CLI::App& verify =
+      *app.add_subcommand("verify", "Reads a whole data folder or database, and lists any damage.");
+  add_data_flag(*verify.callback([&] { flags.verify = true; }), flags);
+  add_database_flag(verify, flags, "A PostgreSQL database.")->excludes("--data");
+  CLI::App& import = *app.add_subcommand(
+      "import", "Copies a data folder's rigs, with their history, into a PostgreSQL database.");
+  add_data_flag(*import.callback([&] { flags.import = true; }), flags);
+  add_database_flag(import, flags, "The database. Servers may be using it.")->required();
+}
+
+// A database keeps its limits, so there a flag that is left out does not mean the default.
+store::postgres::Limits given_limits(const CLI::App& app, const Flags& flags) {
+  store::postgres::Limits limits;
+  if (app.count("--max-rigs") > 0) limits.max_rigs = flags.max_rigs;
+  if (app.count("--max-storage") > 0) limits.max_bytes = flags.max_storage_bytes;
+  if (app.count("--max-history") > 0) limits.max_history_bytes = flags.max_history_bytes;
+  return limits;
+}
+
+// A mistaken command line is quoted in the message, and a service's messages go to its log.
+CLI::ParseError hide_passwords(const CLI::ParseError& error) {
+  const std::regex secret(R"((://[^:/ ]*:)\S*(@)|(password\s*=).*)");
+  return {std::regex_replace(error.what(), secret, "$1$3***$2"), error.get_exit_code()};
 }
 
 void add_access_flags(CLI::App& app, Flags& flags) {
@@ -146,12 +208,19 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
       "Examples:\n"
       "  rigcast-server examples/arm.rig\n"
       "  rigcast-server --web 127.0.0.1:7412 examples/arm.rig\n"
-      "  rigcast-server --listen 127.0.0.1:0 --data /tmp/scratch");
+      "  rigcast-server --listen 127.0.0.1:0 --data /tmp/scratch\n"
+      "  rigcast-server --database postgresql://rigcast@localhost/rigs");
   app.set_version_flag("--version", "rigcast-server " RIGCAST_VERSION);
   app.add_option("FILE", flags.files,
                  "Models to load, each named after its file. A rig that is already stored under "
                  "that name is kept.")
-      ->type_name("");
+      ->type_name("")
+      ->check([](const std::string& file) {
+        // It may hold a password, so it must not be quoted as a file that is missing.
+        return file.find("://") != std::string::npos
+                   ? "it is a URL; a database's goes after --database"
+                   : "";
+      });
   app.add_option("--listen", flags.listen, "Port 0 picks a free one.")
       ->type_name("HOST:PORT")
       ->capture_default_str();
@@ -173,15 +242,15 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Flags& flags) 
   add_operating_flags(app, flags);
   add_access_flags(app, flags);
   add_web_flags(app, flags);
+  add_cluster_flags(app, flags);
   add_token_commands(app, flags);
-  CLI::App& verify =
-      *app.add_subcommand("verify", "Reads a whole data folder, and lists any damage.");
-  add_data_flag(*verify.callback([&] { flags.verify = true; }), flags);
+  add_storage_commands(app, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error);
+    return error.get_exit_code() == 0 ? app.exit(error) : app.exit(hide_passwords(error));
   }
+  flags.cluster.limits = given_limits(app, flags);
   return std::nullopt;
 }
 

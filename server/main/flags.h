@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/logs/logs.h"
+#include "server/store/postgres/store.h"
 
 namespace rigcast::server {
 
@@ -17,6 +18,16 @@ struct TokenCommand {
   std::string role;
   std::vector<std::string> rigs;
   std::string expires;  // Such as "7d". Empty for never.
+};
+
+// For a server on PostgreSQL. Each text is empty if not given.
+struct ClusterFlags {
+  std::string database;
+  std::string advertise;
+  int lease_s = 0;
+  std::filesystem::path peer_ca;
+  std::string peer_name;
+  store::postgres::Limits limits;  // Those that were given.
 };
 
 struct Flags {
@@ -46,7 +57,10 @@ struct Flags {
   bool insecure = false;
   logs::Level log_level = logs::Level::kInfo;
   TokenCommand token_command;
-  bool verify = false;  // Whether to verify the data folder, and not to serve it.
+  ClusterFlags cluster;
+  // With either of these, it does that and does not serve.
+  bool verify = false;
+  bool import = false;
 };
 
 // Overwrites the defaults in `flags`. Returns an exit status if there is nothing more to do, as

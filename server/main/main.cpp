@@ -1,43 +1,22 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
 
-#include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <exception>
-#include <filesystem>
-#include <memory>
-#include <optional>
 
 #include "common/base/controls.h"
-#include "server/access/exposure.h"
-#include "server/access/gate.h"
-#include "server/grpc/library_logs.h"
+#include "server/cluster/options.h"
 #include "server/grpc/server.h"
-#include "server/grpc/tls.h"
 #include "server/importer/importer.h"
-#include "server/logs/logs.h"
 #include "server/main/flags.h"
-#include "server/main/preload.h"
-#include "server/main/readings.h"
-#include "server/main/stop_signals.h"
+#include "server/main/serve.h"
+#include "server/main/storage.h"
 #include "server/main/token_command.h"
-#include "server/store/sqlite/store.h"
-#include "server/web/server.h"
+#include "server/web/options.h"
 
 namespace rigcast::server {
 namespace {
 
 constexpr std::size_t kDefaultMaxStreams = 4'096;
-
-// Each client takes a descriptor, and the usual soft limit is 1,024.
-void raise_open_file_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-  }
-}
 
 Flags default_flags() {
   const rpc::ServerOptions options;
@@ -50,86 +29,8 @@ Flags default_flags() {
   flags.max_storage_bytes = store::Options().max_bytes;
   flags.max_memory_bytes = state::kMaxRigMemoryBytes;
   flags.import_memory_bytes = importer::Options().memory_bytes;
+  flags.cluster.lease_s = static_cast<int>(cluster::Options().lease / std::chrono::seconds(1));
   return flags;
-}
-
-std::filesystem::path data_folder(const Flags& flags) {
-  return flags.data.empty() ? default_data_folder() : flags.data;
-}
-
-int verify(const Flags& flags) {
-  const journal::Verdict verdict = store::verify_folder(data_folder(flags));
-  for (const journal::Damage& damage : verdict.damage)
-    fmt::print("{}\n", escape_controls(describe(damage)));
-  fmt::print("{} (rigs: {}, revisions: {}, assets: {})\n",
-             verdict.damage.empty() ? "sound" : "damaged", verdict.rigs, verdict.revisions,
-             verdict.assets);
-  return verdict.damage.empty() ? 0 : 1;
-}
-
-web::Options web_options(const Flags& flags) {
-  return {.address = flags.web,
-          .url = flags.web_url,
-          .hosts = flags.web_hosts,
-          .embedders = flags.web_embedders,
-          .tls_certificate = flags.tls_certificate,
-          .tls_key = flags.tls_key,
-          .max_connections = flags.max_web_connections,
-          .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)};
-}
-
-void serve(const Flags& flags) {
-  StopSignals stop_signals;
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
-  raise_open_file_limit();
-  logs::set_level(flags.log_level);
-  rpc::capture_library_logs();
-
-  const bool tls = !flags.tls_certificate.empty();
-  access::check_exposure({.listen = flags.listen,
-                          .metrics = flags.metrics,
-                          .tls = tls,
-                          .tokens = !flags.tokens.empty(),
-                          .insecure = flags.insecure,
-                          .web = flags.web});
-  const auto credentials =
-      tls ? rpc::tls_credentials(flags.tls_certificate, flags.tls_key) : nullptr;
-  const std::filesystem::path data = data_folder(flags);
-  access::Gate gate(flags.tokens, data / "shares");
-
-  const std::unique_ptr<store::Store> store = store::open(
-      data, {.max_bytes = flags.max_storage_bytes, .max_history_bytes = flags.max_history_bytes});
-  state::Registry registry(
-      *store, *store, {.max_rigs = flags.max_rigs, .max_memory_bytes = flags.max_memory_bytes});
-  preload(registry, flags.files, {.memory_bytes = flags.import_memory_bytes});
-  stop_signals.begin_serving();
-
-  std::optional<metrics::Metrics> metrics;
-  if (!flags.metrics.empty()) metrics.emplace(flags.metrics, readings(registry, *store));
-  api::Quota streams(flags.max_streams);
-  api::Backend backend{
-      registry, gate, *store, streams, metrics ? &*metrics : nullptr, flags.import_memory_bytes};
-  std::optional<web::Server> web;
-  if (!flags.web.empty()) {
-    backend.page = web.emplace(backend, web_options(flags)).page_address();
-    web->start();
-  }
-  const rpc::Server server(backend, {.address = flags.listen,
-                                     .credentials = credentials,
-                                     .health_address = flags.health,
-                                     .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)});
-  logs::info("serving", {{"address", server.address()},
-                         {"health", server.health_address()},
-                         {"web", web ? web->address() : ""},
-                         {"data", data.string()},
-                         {"tls", tls},
-                         {"tokens", gate.uses_tokens()},
-                         {"rigs", registry.count()}});
-  fmt::print("listening on {}\n", server.address());
-  std::fflush(stdout);
-
-  logs::info("stopping", {{"signal", stop_signals.wait()}});
 }
 
 }  // namespace
@@ -140,7 +41,8 @@ int main(int argc, char** argv) {
   try {
     rigcast::server::Flags flags = rigcast::server::default_flags();
     if (const auto status = rigcast::server::parse_flags(argc, argv, flags)) return *status;
-    if (flags.verify) return rigcast::server::verify(flags);
+    if (flags.verify) return rigcast::server::run_verify_command(flags);
+    if (flags.import) return rigcast::server::run_import_command(flags);
     if (flags.token_command.action.empty()) {
       rigcast::server::serve(flags);
     } else {

@@ -15,6 +15,7 @@ namespace {
 
 void load_new(state::Registry& registry, const std::string& name, const std::filesystem::path& file,
               const importer::Options& options) {
+  registry.own(name);
   importer::Result imported = importer::import_file(file, options);
   for (const std::string& warning : imported.warnings) {
     logs::warning("import warning", {{"rig", name}, {"warning", warning}});
@@ -39,7 +40,7 @@ void compare_with_stored(state::Registry& registry, const std::string& name,
                   {{"rig", name},
                    {"file", file.string()},
                    {"hint", "to use the file, run: rigcast load --replace FILE"}});
-  } catch (const Error& error) {
+  } catch (const std::runtime_error& error) {
     logs::warning("the file cannot be compared; keeping the stored rig",
                   {{"rig", name}, {"file", file.string()}, {"error", error.what()}});
   }
@@ -58,10 +59,12 @@ void preload(state::Registry& registry, std::span<const std::filesystem::path> f
     }
   }
   for (const auto& [name, file] : by_name) {
-    if (registry.exists(name)) {
-      compare_with_stored(registry, name, file, options);
-    } else {
-      load_new(registry, name, file, options);
+    try {
+      (registry.exists(name) ? compare_with_stored : load_new)(registry, name, file, options);
+    } catch (const state::NotOwner&) {
+      // Servers that are started together are often given the same files.
+      logs::warning("the file is not loaded, since another server has just taken its rig's name",
+                    {{"rig", name}, {"file", file.string()}});
     }
   }
 }

@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <fstream>
+#include <iterator>
 
 namespace rigcast::server {
 namespace {
@@ -17,8 +19,9 @@ double resident_bytes() {
 
 }  // namespace
 
-std::vector<metrics::Reading> readings(const state::Registry& registry, const store::Store& store) {
-  return {
+std::vector<metrics::Reading> readings(const state::Registry& registry, const store::Store& store,
+                                       const cluster::Cluster* cluster) {
+  std::vector<metrics::Reading> all = {
       {"rigcast_rigs", "Rigs stored.", [&] { return registry.count(); }},
       {"rigcast_rigs_in_memory", "Rigs that are in memory.",
        [&] { return registry.loaded().loaded_count(); }},
@@ -42,6 +45,8 @@ std::vector<metrics::Reading> readings(const state::Registry& registry, const st
       {"process_cpu_seconds_total", "User and system CPU time.",
        [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }},
   };
+  if (cluster != nullptr) std::ranges::move(cluster->readings(), std::back_inserter(all));
+  return all;
 }
 
 }  // namespace rigcast::server

@@ -18,8 +18,6 @@ const api::Method* find_method(const api::Backend& backend, const std::string& p
   return found == all.end() ? nullptr : &*found;
 }
 
-api::Status server_stopping() { return {api::StatusCode::kUnavailable, "the server is stopping"}; }
-
 }  // namespace
 
 Multiplexer::Multiplexer(const api::Backend& backend, Workers& workers, Peer peer,
@@ -61,7 +59,7 @@ void Multiplexer::begin(v1::ClientFrame& frame) {
     write_status(status, *refusals_.back().mutable_status());
   };
   const api::Method* method = find_method(backend_, frame.method());
-  if (is_stopping_) return turn_down(server_stopping());
+  if (is_stopping_) return turn_down(api::stopping_status());
   if (method == nullptr) {
     return turn_down({api::StatusCode::kUnimplemented,
                       "the server lacks this method; it may be an older release"});
@@ -120,14 +118,14 @@ bool Multiplexer::next(v1::ServerFrame& frame) {
 void Multiplexer::end_sessions() {
   is_stopping_ = true;
   for (auto call = calls_.begin(); call != calls_.end();) {
-    if (call->second.call->is_session()) call->second.call->end(server_stopping());
+    if (call->second.call->is_session()) call->second.call->end(api::stopping_status());
     review(call++);
   }
 }
 
 void Multiplexer::end_all_calls() {
   for (auto call = calls_.begin(); call != calls_.end();) {
-    call->second.call->end(server_stopping());
+    call->second.call->end(api::stopping_status());
     review(call++);
   }
 }

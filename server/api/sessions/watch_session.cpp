@@ -1,15 +1,13 @@
 #include "server/api/sessions/watch_session.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
-#include <exception>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <utility>
 
 #include "common/base/error.h"
+#include "server/api/sessions/errand.h"
 
 namespace rigcast::api {
 namespace {
@@ -54,9 +52,7 @@ class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigRes
   }
 
   Output poll() override {
-    if (opening_) return {};
-    if (opener_.joinable()) opener_.join();  // Until then it keeps its stack.
-    if (error_) std::rethrow_exception(error_);
+    if (!opener_.collect()) return {};
     if (!watch_ || (credits_ && *credits_ == 0)) return {};
     if (!sending_) sending_ = watch_->next();
     if (!sending_) return {};
@@ -76,13 +72,17 @@ class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigRes
     sending_.reset();
   }
 
-  [[nodiscard]] bool busy() const override { return opening_; }
+  [[nodiscard]] bool busy() const override { return opener_.running(); }
 
  private:
   void on_request(v1::WatchRigRequest& request) override {
     if (!std::exchange(named_, true)) {
       if (request.credits() > 0) credits_ = 0;
-      context_.registry.is_slow_to_watch(request.rig()) ? open_aside(request) : open(request);
+      if (context_.registry.is_slow_to_watch(request.rig())) {
+        opener_.start([this, request] { open(request); }, context_.wake);
+      } else {
+        open(request);
+      }
     }
     if (credits_) *credits_ += request.credits();
   }
@@ -94,33 +94,17 @@ class WatchSession final : public SessionOf<v1::WatchRigRequest, v1::WatchRigRes
     if (!closed_) watch_ = std::move(watch);
   }
 
-  // The transport's thread serves the streams of every rig, and so must not wait for this one.
-  void open_aside(const v1::WatchRigRequest& request) {
-    opening_ = true;
-    opener_ = std::jthread([this, request] {
-      try {
-        open(request);
-      } catch (const std::exception&) {
-        error_ = std::current_exception();
-      }
-      opening_ = false;
-      context_.wake();
-    });
-  }
-
   const SessionContext context_;
   bool named_ = false;
-  // While this is set, only close() may touch what the opener writes, and then under the mutex.
-  std::atomic<bool> opening_ = false;
+  // While the opener runs, only close() may touch what it writes, and then under this.
   std::mutex mutex_;
   bool closed_ = false;
-  std::exception_ptr error_;
   std::unique_ptr<state::Watch> watch_;
   std::optional<std::uint64_t> credits_;  // Unset if it is not paced.
   // A pose that spans messages is sent to its end before any newer one, so it is never torn.
   std::optional<state::Update> sending_;
   std::size_t offset_ = 0;
-  std::jthread opener_;  // Last, so that it is joined first.
+  Errand opener_;
 };
 
 }  // namespace
