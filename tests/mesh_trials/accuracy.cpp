@@ -79,6 +79,12 @@ Fox load_fox() {
   return fox;
 }
 
+Examples walking_man() {
+  const Skeleton skeleton =
+      compile(formats::load_file(test::data_dir() / "gltf/CesiumMan.glb").rig);
+  return examples_from_poses(skeleton, poses_through(skeleton, skeleton.clips.at(0), 10));
+}
+
 FoxErrors fox_errors(const Fox& fox, bool with_examples) {
   Examples examples = fox.examples;
   if (!with_examples) examples.shapes.clear();

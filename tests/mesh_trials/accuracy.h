@@ -31,6 +31,9 @@ struct Fox {
 
 Fox load_fox();
 
+// CesiumMan.glb of the reference data, with ten frames of its walk as examples.
+Examples walking_man();
+
 // Over the vertices of all the frames that were left out.
 struct FoxErrors {
   double mean = 0;

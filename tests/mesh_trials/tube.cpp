@@ -1,8 +1,10 @@
 #include "tests/mesh_trials/tube.h"
 
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
+#include <random>
 
 #include "common/model/rotation.h"
 
@@ -59,6 +61,51 @@ Vertices bent(const Vertices& straight, const Eigen::Vector3d& turn_rad) {
                                 Eigen::Vector3d(0, straight(1, i), straight(2, i));
   }
   return result;
+}
+
+Examples writhing_tube(const Tube& tube, int count) {
+  std::mt19937_64 random(1);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  const auto any_turn = [&] {
+    Eigen::Vector3d turn_rad;
+    for (double& entry : turn_rad) entry = uniform(random);
+    return turn_rad;
+  };
+  Examples examples = tube.examples({});
+  for (int i = 0; i < count; ++i) {
+    const Vertices once = bent(examples.rest, any_turn());
+    examples.shapes.push_back(bent(once, 1.5 * any_turn()));
+  }
+  return examples;
+}
+
+Examples subdivided(const Examples& examples) {
+  const int count = static_cast<int>(examples.rest.cols());
+  std::map<std::pair<int, int>, int> middles;
+  const auto middle = [&](int a, int b) {
+    return middles.emplace(std::minmax(a, b), count + std::ssize(middles)).first->second;
+  };
+  Examples finer{.triangles = Triangles(3, 4 * examples.triangles.cols())};
+  for (int i = 0; i < examples.triangles.cols(); ++i) {
+    const Eigen::Vector3i corners = examples.triangles.col(i);
+    Eigen::Vector3i inner;
+    for (int k = 0; k < 3; ++k) inner[k] = middle(corners[k], corners[(k + 1) % 3]);
+    for (int k = 0; k < 3; ++k) {
+      finer.triangles.col(4 * i + k) << corners[k], inner[k], inner[(k + 2) % 3];
+    }
+    finer.triangles.col(4 * i + 3) = inner;
+  }
+  const auto with_middles = [&](Vertices shape) {
+    shape.conservativeResize(3, count + std::ssize(middles));
+    for (const auto& [ends, vertex] : middles) {
+      shape.col(vertex) = (shape.col(ends.first) + shape.col(ends.second)) / 2;
+    }
+    return shape;
+  };
+  finer.rest = with_middles(examples.rest);
+  finer.shapes.reserve(examples.shapes.size());
+  for (const Vertices& shape : examples.shapes) finer.shapes.push_back(with_middles(shape));
+  return finer;
 }
 
 std::vector<Handle> handles_at(const std::vector<int>& vertices, const Vertices& shape) {

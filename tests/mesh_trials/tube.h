@@ -25,6 +25,13 @@ Eigen::Vector3d bend_of(double degrees);
 // Bends and twists the x axis at a steady rate, so that at x = 1 it has made this turn.
 Vertices bent(const Vertices& straight, const Eigen::Vector3d& turn_rad);
 
+// Each example bends and twists the tube about one axis and then about another, so none is a blend
+// of others.
+Examples writhing_tube(const Tube& tube, int count);
+
+// Each triangle in four, by the middles of its edges. The vertices keep their numbers.
+Examples subdivided(const Examples& examples);
+
 // A handle for each vertex, where `shape` has it.
 std::vector<Handle> handles_at(const std::vector<int>& vertices, const Vertices& shape);
 

@@ -43,15 +43,20 @@ std::vector<Element> triangle_elements(const Vertices& rest_points, const Triang
 
 Eigen::SparseMatrix<double> stiffness_matrix(const std::vector<Element>& elements, int points) {
   std::vector<Eigen::Triplet<double>> entries;
-  entries.reserve(9 * elements.size());
+  entries.reserve(points + 3 * elements.size());
+  std::vector<double> diagonal(points);
   for (const Element& element : elements) {
     const Eigen::Matrix3d block = element.from_corners * element.from_corners.transpose();
     for (int i = 0; i < 3; ++i) {
+      const int row = element.corners[i];
       for (int j = 0; j < 3; ++j) {
-        entries.emplace_back(element.corners[i], element.corners[j], block(i, j));
+        const int column = element.corners[j];
+        if (row == column) diagonal[row] += block(i, j);
+        if (row < column) entries.emplace_back(row, column, block(i, j));
       }
     }
   }
+  for (int point = 0; point < points; ++point) entries.emplace_back(point, point, diagonal[point]);
   Eigen::SparseMatrix<double> matrix(points, points);
   matrix.setFromTriplets(entries.begin(), entries.end());
   return matrix;

@@ -8,8 +8,7 @@
 
 namespace rigcast::mesh_ik {
 
-// A row fills one SIMD register, so the passes over the mesh work by rows. Columns of three
-// straddle registers, and stall on each store.
+// A row fills one SIMD register. Columns of three straddle registers, and stall on each store.
 using Matrix32 = Eigen::Matrix<double, 3, 2, Eigen::RowMajor>;
 
 // A term of the energy |G x - M(w)|^2: a triangle, or a tie between pieces of the mesh.
@@ -43,7 +42,7 @@ std::vector<Element> triangle_elements(const Vertices& rest_points, const Triang
 void tie_pieces(const Vertices& rest_points, std::vector<Element>& elements,
                 const Cancelled& cancelled);
 
-// G^T G, both triangles of it: the cotangent Laplacian, and the ties.
+// The upper triangle of G^T G: the cotangent Laplacian, and the ties.
 Eigen::SparseMatrix<double> stiffness_matrix(const std::vector<Element>& elements, int points);
 
 }  // namespace rigcast::mesh_ik

@@ -1,11 +1,10 @@
 #include "common/mesh/examples/example_space.h"
 
 #include "common/base/error.h"
+#include "common/mesh/cholesky/ordering.h"
 #include "common/mesh/examples/logarithms.h"
-#include "common/mesh/examples/ordering.h"
 #include "common/mesh/examples/weld.h"
 #include "common/mesh/solver/solver.h"
-#include "common/model/rotation.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -13,10 +12,9 @@ namespace {
 // Of the mesh's size: a few times what rounding to floats moves a vertex by.
 constexpr double kWeldTolerance = 1e-6;
 
-void renumber(const std::vector<int>& new_of_old, Welding& welding,
-              std::vector<Element>& elements) {
+void renumber(const Eigen::VectorXi& new_of_old, Welding& welding, std::vector<Element>& elements) {
   const std::vector<int> old_vertices = welding.vertex_of_point;
-  for (std::size_t point = 0; point < old_vertices.size(); ++point) {
+  for (int point = 0; point < new_of_old.size(); ++point) {
     welding.vertex_of_point[new_of_old[point]] = old_vertices[point];
   }
   for (int& point : welding.point_of_vertex) point = new_of_old[point];
@@ -39,17 +37,53 @@ std::vector<Element> connected_elements(const Examples& examples, const Welding&
   return elements;
 }
 
-void set_features(int example, const Vertices& points, const Neighbours& neighbours,
+std::vector<ElementBlock> element_blocks(const std::vector<Element>& elements,
+                                         const Vertices& rest_points) {
+  std::vector<ElementBlock> blocks((elements.size() + kBlockSize - 1) / kBlockSize);
+  for (int i = 0; i < std::ssize(elements); ++i) {
+    ElementBlock& block = blocks[i / kBlockSize];
+    const int lane = i % kBlockSize;
+    const Matrix32& rows = elements[i].from_corners;
+    const Matrix32 gradient = elements[i].gradient(rest_points);
+    for (int k = 0; k < 6; ++k) block.rest_gradient[k][lane] = gradient(k % 3, k / 3);
+    block.from_edges[lane] = {rows(1, 0), rows(1, 1), rows(2, 0), rows(2, 1)};
+    block.corners[lane] = elements[i].corners;
+  }
+  return blocks;
+}
+
+[[gnu::flatten]] void set_features(int example, const std::vector<Element>& elements,
+                                   const Vertices& points, const Logarithms& logarithms,
+                                   Blocks& blocks) {
+  for (int i = 0; i < std::ssize(elements); ++i) {
+    const int lane = i % kBlockSize;
+    const ElementBlock& rest = blocks.elements[i / kBlockSize];
+    FeatureBlock& feature = blocks.features[i / kBlockSize * blocks.examples + example];
+    const Eigen::Matrix3d rotation = logarithms.exponential(i).toRotationMatrix();
+    const Matrix32 stretch = rotation.transpose() * elements[i].gradient(points);
+    for (int k = 0; k < 6; ++k) {
+      feature.stretch[k][lane] =
+          static_cast<float>(stretch(k % 3, k / 3) - rest.rest_gradient[k][lane]);
+    }
+    for (int k = 0; k < 3; ++k) feature.logarithm[k][lane] = static_cast<float>(logarithms[i][k]);
+  }
+}
+
+void set_examples(const Examples& examples, const Welding& welding,
+                  const std::vector<Element>& elements, const Cancelled& cancelled,
                   ExampleSpace& space) {
-  const std::vector<Eigen::Vector3d> logarithms =
-      consistent_logarithms(space.elements, neighbours, space.rest_points, points);
-  for (int i = 0; i < std::ssize(space.elements); ++i) {
-    const Element& element = space.elements[i];
-    const Eigen::Matrix3d rotation = rotation_from_vector(logarithms[i]).toRotationMatrix();
-    const Matrix32 stretch =
-        rotation.transpose() * element.gradient(points) - element.gradient(space.rest_points);
-    space.features[i * space.examples + example] = {stretch.cast<float>(),
-                                                    logarithms[i].cast<float>()};
+  Blocks& blocks = space.blocks;
+  blocks.examples = static_cast<int>(examples.shapes.size());
+  blocks.elements = element_blocks(elements, space.rest_points);
+  blocks.features.resize(blocks.elements.size() * blocks.examples);
+  space.offsets.reserve(blocks.examples);
+  Logarithms logarithms(elements, space.rest_points);
+  for (int i = 0; i < blocks.examples; ++i) {
+    throw_if_cancelled(cancelled);
+    const Vertices points = points_of(examples.shapes[i], welding);
+    logarithms.find(points);
+    set_features(i, elements, points, logarithms, blocks);
+    space.offsets.emplace_back((points - space.rest_points).cast<float>());
   }
 }
 
@@ -62,8 +96,8 @@ void set_anchor(const Examples& examples, ExampleSpace& space) {
     if (motion[vertex] < motion[stillest]) stillest = vertex;
   }
   space.anchor = space.point_of_vertex[stillest];
-  space.anchor_offsets.resize(3, space.examples);
-  for (int i = 0; i < space.examples; ++i) {
+  space.anchor_offsets.resize(3, space.examples());
+  for (int i = 0; i < space.examples(); ++i) {
     space.anchor_offsets.col(i) = examples.shapes[i].col(stillest) - examples.rest.col(stillest);
   }
 }
@@ -80,31 +114,30 @@ std::shared_ptr<const ExampleSpace> make_example_space(const Examples& examples,
 
   Welding welding = weld(examples, kWeldTolerance * space->size);
   const int points = static_cast<int>(welding.vertex_of_point.size());
-  space->elements = connected_elements(examples, welding, cancelled);
-  for (const Element& element : space->elements) space->area += element.area;
+  std::vector<Element> elements = connected_elements(examples, welding, cancelled);
+  for (const Element& element : elements) space->area += element.area;
   if (space->area == 0) refuse("no triangle of the rest shape has any area");
 
   throw_if_cancelled(cancelled);
-  renumber(sparse_numbering(stiffness_matrix(space->elements, points)), welding, space->elements);
-  space->stiffness = stiffness_matrix(space->elements, points);
+  const Eigen::SparseMatrix<double> upper = stiffness_matrix(elements, points);
+  const Numbering numbering = sparse_numbering(upper);
+  renumber(numbering.indices(), welding, elements);
+  space->stiffness = upper.selfadjointView<Eigen::Upper>().twistedBy(numbering);
+  space->pattern = factor_pattern(space->stiffness);
   space->point_of_vertex = welding.point_of_vertex;
   space->rest_points = points_of(examples.rest, welding);
 
-  space->examples = static_cast<int>(examples.shapes.size());
-  space->features.resize(space->elements.size() * space->examples);
-  const Neighbours neighbours = find_neighbours(space->elements, points);
-  for (int i = 0; i < space->examples; ++i) {
-    throw_if_cancelled(cancelled);
-    set_features(i, points_of(examples.shapes[i], welding), neighbours, *space);
-  }
+  set_examples(examples, welding, elements, cancelled, *space);
   set_anchor(examples, *space);
   return space;
 }
 
 std::size_t byte_size(const ExampleSpace& space) {
-  return sizeof(int) * space.point_of_vertex.size() + sizeof(double) * space.rest_points.size() +
-         sizeof(Element) * space.elements.size() + sizeof(StoredFeature) * space.features.size() +
-         (sizeof(double) + sizeof(int)) * space.stiffness.nonZeros();
+  return sizeof(int) * space.point_of_vertex.size() +
+         (sizeof(double) + sizeof(float) * space.examples()) * space.rest_points.size() +
+         sizeof(ElementBlock) * space.blocks.elements.size() +
+         sizeof(FeatureBlock) * space.blocks.features.size() +
+         (sizeof(double) + sizeof(int)) * space.stiffness.nonZeros() + space.pattern.byte_size();
 }
 
 }  // namespace rigcast::mesh_ik

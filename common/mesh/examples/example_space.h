@@ -1,47 +1,30 @@
 #pragma once
 
+#include <Eigen/SparseCore>
 #include <vector>
 
-#include "common/mesh/examples/elements.h"
+#include "common/mesh/cholesky/pattern.h"
+#include "common/mesh/examples/blocks.h"
+#include "common/mesh/examples/examples.h"
 
 namespace rigcast::mesh_ik {
-
-// What an example does to an element, whose gradient there is exp(log R) S. S is whatever the
-// rotation leaves, so the product is the example's gradient even where the rotation is borrowed or
-// rounded.
-struct Feature {
-  Matrix32 stretch;           // S, less the rest shape's.
-  Eigen::Vector3d logarithm;  // Of R.
-
-  [[nodiscard]] double dot(const Feature& other) const {
-    return stretch.cwiseProduct(other.stretch).sum() + logarithm.dot(other.logarithm);
-  }
-};
-
-// Features are most of the memory, so they are kept as floats.
-struct StoredFeature {
-  Eigen::Matrix<float, 3, 2, Eigen::RowMajor> stretch;
-  Eigen::Vector3f logarithm;
-};
 
 // Inside the solver the weights are the examples' alone. The rest shape has what they leave of 1,
 // and its features are zero.
 struct ExampleSpace {
   std::vector<int> point_of_vertex;
-  Vertices rest_points;  // Welded, and numbered for a sparse factor.
-  std::vector<Element> elements;
-  Eigen::SparseMatrix<double> stiffness;
-  int examples = 0;
-  std::vector<StoredFeature> features;  // For each element, one for each example.
-  double size = 0;                      // The diagonal of the rest shape's box.
+  Vertices rest_points;                   // Welded, and numbered for a sparse factor.
+  std::vector<Eigen::Matrix3Xf> offsets;  // From those to each example's, to make coarse meshes of.
+  Blocks blocks;
+  Eigen::SparseMatrix<double> stiffness;  // Both triangles. A column's entries are in no order.
+  FactorPattern pattern;
+  double size = 0;  // The diagonal of the rest shape's box.
   double area = 0;
   int anchor = 0;           // The point that moves least among the examples,
   Vertices anchor_offsets;  // and how far it moves in each.
 
-  [[nodiscard]] Feature feature(int element, int example) const {
-    const StoredFeature& stored = features[element * examples + example];
-    return {stored.stretch.cast<double>(), stored.logarithm.cast<double>()};
-  }
+  [[nodiscard]] int examples() const { return blocks.examples; }
+  [[nodiscard]] int points() const { return static_cast<int>(rest_points.cols()); }
 };
 
 }  // namespace rigcast::mesh_ik

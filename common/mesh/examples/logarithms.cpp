@@ -4,50 +4,38 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <optional>
 #include <queue>
 #include <tuple>
 
-#include "common/mesh/examples/disjoint_sets.h"
 #include "common/model/rotation.h"
 
 namespace rigcast::mesh_ik {
 namespace {
 
-using OwnRotation = std::optional<Eigen::Quaterniond>;
-
 constexpr double kWholeTurnRad = 2 * std::numbers::pi;
+
+constexpr double kShortRad = 3;  // Safely less than half a turn.
 
 // This near to a whole turn, a little swing throws a rotation's axis far off.
 constexpr double kUnsteadyAxisRad = 2;
 constexpr int kSteadyingSweeps = 20;
 
-// A triangle that an example shrinks to less than this share of its area has no rotation.
-constexpr double kCollapsedArea = 1e-6;
-
-// The rotation of a gradient's polar decomposition, with the normal as its third column.
-Eigen::Matrix3d polar_frame(const Matrix32& gradient) {
-  const Eigen::Vector3d normal = gradient.col(0).cross(gradient.col(1)).normalized();
-  const Eigen::Vector3d tangent = (gradient.col(0) + gradient.col(1).cross(normal)).normalized();
-  Eigen::Matrix3d frame;
-  frame << tangent, normal.cross(tangent), normal;
-  return frame;
-}
-
-OwnRotation own_rotation(const Element& element, const Vertices& rest, const Vertices& example) {
-  const Matrix32 gradient = element.gradient(example);
-  const double area = gradient.col(0).cross(gradient.col(1)).norm();
-  if (element.area == 0 || area <= kCollapsedArea * element.area) return std::nullopt;
-  const Eigen::Matrix3d rotation =
-      polar_frame(gradient) * polar_frame(element.gradient(rest)).transpose();
-  return Eigen::Quaterniond(rotation).normalized();
-}
+// The dot product of two quaternions that are 16 degrees apart. Neighbours that are more alike turn
+// smoothly, and their logarithms should be no further apart than kSmoothGapRad.
+constexpr double kSmoothLikeness = 0.99;
+constexpr double kSmoothGapRad = 1;
 
 bool is_unsteady(const Eigen::Vector3d& shortest, const Eigen::Vector3d& near) {
-  return shortest.norm() < kUnsteadyAxisRad && near.norm() > kWholeTurnRad / 2;
+  return near.squaredNorm() > kShortRad * kShortRad && near.norm() > kWholeTurnRad / 2 &&
+         shortest.norm() < kUnsteadyAxisRad;
 }
 
 Eigen::Vector3d logarithm_near(const Eigen::Vector3d& shortest, const Eigen::Vector3d& near) {
+  // Most are plainly the shortest. Saying so lets the CPU go on without waiting for `near`.
+  if (std::max(near.squaredNorm(), (shortest - near).squaredNorm()) < kShortRad * kShortRad) {
+    const Eigen::Vector3d axis = shortest.normalized();
+    return shortest.dot(axis) * axis;
+  }
   // If it is unsteady, only the twist about the neighbour's axis is kept, and the swing is left to
   // the stretch.
   const Eigen::Vector3d axis = (is_unsteady(shortest, near) ? near : shortest).normalized();
@@ -114,74 +102,111 @@ int stillest_element(const std::vector<Element>& elements, const std::vector<Own
   return stillest;
 }
 
+// Gives each element the logarithm nearest to its parent's in Prim's spanning tree, which crosses
+// where rotations differ least: a triangle that an example flips becomes a leaf, and misleads no
+// other.
+//
+// Prim's tree covers a smooth region before it leaves it. If the logarithms there agree across
+// every link, any other tree gives the same ones. So the region can be flooded instead, without the
+// priority queue, which would take most of the time.
+class Spreading {
+ public:
+  enum class Order { kFlooding, kStrict };
+
+  Spreading(const std::vector<OwnRotation>& own, const std::vector<Eigen::Vector3d>& shortest,
+            const Neighbours& neighbours, Order order)
+      : own_(own),
+        shortest_(shortest),
+        neighbours_(neighbours),
+        floods_(order == Order::kFlooding),
+        states_(own.size(), State::kUnreached) {}
+
+  // False if it floods and finds that the order matters, or that an axis is unsteady.
+  [[gnu::flatten]] bool spread(int root, std::vector<Eigen::Vector3d>& logarithms) {
+    logarithms[root].setZero();
+    frontier_.emplace(1, root, root);
+    while (!frontier_.empty()) {
+      const auto [likeness, to, from] = frontier_.top();
+      frontier_.pop();
+      if (states_[to] != State::kUnreached) continue;
+      if (!reach(to, from, logarithms)) return false;
+      for (std::size_t done = 0; done < flooded_.size();) {
+        if (!leave(flooded_[done++], logarithms)) return false;
+      }
+      flooded_.clear();
+    }
+    return true;
+  }
+
+ private:
+  enum class State : char { kUnreached, kReached, kLeft };
+  using Crossing = std::tuple<double, int, int>;  // Likeness from 0 to 1, to, from.
+
+  bool reach(int to, int from, std::vector<Eigen::Vector3d>& logarithms) {
+    states_[to] = State::kReached;
+    flooded_.push_back(to);
+    const Eigen::Vector3d near = logarithms[from];
+    logarithms[to] = own_[to] ? logarithm_near(shortest_[to], near) : near;
+    return !floods_ || !own_[to] ||
+           !(is_unsteady(shortest_[to], near) || is_unsteady(shortest_[to], logarithms[to]));
+  }
+
+  bool leave(int from, std::vector<Eigen::Vector3d>& logarithms) {
+    states_[from] = State::kLeft;
+    const Eigen::Quaterniond rotation =
+        own_[from] ? *own_[from] : rotation_from_vector(logarithms[from]);
+    for (const int to : neighbours_[from]) {
+      if (states_[to] == State::kLeft) continue;
+      const double likeness = own_[to] ? std::abs(own_[to]->dot(rotation)) : 0;
+      const bool is_new = states_[to] == State::kUnreached;
+      if (!floods_ || likeness < kSmoothLikeness) {
+        if (is_new) frontier_.emplace(likeness, to, from);
+        continue;
+      }
+      if (is_new && !reach(to, from, logarithms)) return false;
+      if ((logarithms[to] - logarithms[from]).squaredNorm() > kSmoothGapRad * kSmoothGapRad)
+        return false;
+    }
+    return true;
+  }
+
+  const std::vector<OwnRotation>& own_;
+  const std::vector<Eigen::Vector3d>& shortest_;
+  const Neighbours& neighbours_;
+  bool floods_;
+  std::vector<State> states_;
+  std::priority_queue<Crossing> frontier_;
+  std::vector<int> flooded_;  // Those reached since the last crossing, in turn.
+};
+
 }  // namespace
 
-Neighbours find_neighbours(const std::vector<Element>& elements, int points) {
-  Neighbours neighbours(elements.size());
-  DisjointSets linked(elements.size());
-  const auto link = [&](int a, int b) {
-    neighbours[a].push_back(b);
-    neighbours[b].push_back(a);
-    linked.join(a, b);
+Logarithms::Logarithms(const std::vector<Element>& elements, const Vertices& rest_points)
+    : elements_(elements),
+      rest_points_(rest_points),
+      neighbours_(elements, static_cast<int>(rest_points.cols())),
+      rest_frames_(polar_frames(elements, rest_points)),
+      own_(elements.size()),
+      shortest_(elements.size()),
+      logarithms_(elements.size()) {}
+
+void Logarithms::find(const Vertices& example_points) {
+  find_own_rotations(elements_, rest_frames_, example_points, own_);
+  for (std::size_t i = 0; i < elements_.size(); ++i) {
+    if (own_[i]) shortest_[i] = rotation_vector(*own_[i]);
+  }
+  const int root = stillest_element(elements_, own_, rest_points_, example_points);
+  const auto spread = [&](Spreading::Order order) {
+    return Spreading(own_, shortest_, neighbours_, order).spread(root, logarithms_);
   };
-
-  std::vector<std::pair<std::pair<int, int>, int>> edges;
-  edges.reserve(3 * elements.size());
-  for (int i = 0; i < std::ssize(elements); ++i) {
-    const std::array<int, 3>& corners = elements[i].corners;
-    for (int k = 0; k < 3; ++k)
-      edges.emplace_back(std::minmax(corners[k], corners[(k + 1) % 3]), i);
-  }
-  std::ranges::sort(edges);
-  for (std::size_t i = 1; i < edges.size(); ++i) {
-    if (edges[i].first == edges[i - 1].first) link(edges[i - 1].second, edges[i].second);
-  }
-
-  // Ties, and triangles that meet only at a corner.
-  std::vector<int> first_at_point(points, -1);
-  for (int i = 0; i < std::ssize(elements); ++i) {
-    for (const int point : elements[i].corners) {
-      int& first = first_at_point[point];
-      if (first < 0) first = i;
-      if (linked.find(first) != linked.find(i)) link(first, i);
-    }
-  }
-  return neighbours;
+  are_steady_ = spread(Spreading::Order::kFlooding);
+  if (are_steady_) return;
+  spread(Spreading::Order::kStrict);
+  steady_axes(own_, neighbours_, logarithms_);
 }
 
-std::vector<Eigen::Vector3d> consistent_logarithms(const std::vector<Element>& elements,
-                                                   const Neighbours& neighbours,
-                                                   const Vertices& rest_points,
-                                                   const Vertices& example_points) {
-  std::vector<OwnRotation> own;
-  own.reserve(elements.size());
-  for (const Element& element : elements) {
-    own.push_back(own_rotation(element, rest_points, example_points));
-  }
-
-  // Prim's spanning tree, crossing where rotations differ least: a triangle that an example flips
-  // becomes a leaf, and misleads no other.
-  using Crossing = std::tuple<double, int, int>;  // Likeness from 0 to 1, to, from.
-  std::priority_queue<Crossing> frontier;
-  std::vector<Eigen::Vector3d> logarithms(elements.size(), Eigen::Vector3d::Zero());
-  std::vector<bool> settled(elements.size());
-  const int root = stillest_element(elements, own, rest_points, example_points);
-  frontier.emplace(1, root, root);
-  while (!frontier.empty()) {
-    const auto [likeness, to, from] = frontier.top();
-    frontier.pop();
-    if (settled[to]) continue;
-    settled[to] = true;
-    logarithms[to] =
-        own[to] ? logarithm_near(rotation_vector(*own[to]), logarithms[from]) : logarithms[from];
-    const Eigen::Quaterniond rotation = own[to] ? *own[to] : rotation_from_vector(logarithms[to]);
-    for (const int next : neighbours[to]) {
-      if (settled[next]) continue;
-      frontier.emplace(own[next] ? std::abs(own[next]->dot(rotation)) : 0, next, to);
-    }
-  }
-  steady_axes(own, neighbours, logarithms);
-  return logarithms;
+Eigen::Quaterniond Logarithms::exponential(int element) const {
+  return are_steady_ && own_[element] ? *own_[element] : rotation_from_vector(logarithms_[element]);
 }
 
 }  // namespace rigcast::mesh_ik

@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 
 #include "common/base/error.h"
+#include "common/mesh/cholesky/kernels.h"
 
 namespace rigcast::mesh_ik {
 namespace {
@@ -23,30 +24,11 @@ Eigen::MatrixXd means_over(const std::vector<std::vector<int>>& groups, const Ro
 }  // namespace
 
 template <class Rows>
-void ConstrainedMesh::substitute_forward(Rows& rows) const {
-  const Eigen::SparseMatrix<double>& lower = ldlt_.matrixL().nestedExpression();
-  Eigen::Matrix<double, Rows::RowsAtCompileTime, 1> known(rows.rows());
-  for (int point = 0; point < lower.cols(); ++point) {
-    known = rows.col(point);
-    for (SparseEntry it(lower, point); it; ++it) {
-      // Eigen's own loop spends longer on alignment than on columns this short.
-      double* column = &rows(0, it.index());
-      const double factor = it.value();
-      for (int i = 0; i < known.size(); ++i) column[i] -= factor * known[i];
-    }
-  }
-}
-
-template <class Rows>
 void ConstrainedMesh::solve_in_place(Rows& rows) const {
-  substitute_forward(rows);
-  const Eigen::SparseMatrix<double>& lower = ldlt_.matrixL().nestedExpression();
-  Eigen::Matrix<double, Rows::RowsAtCompileTime, 1> sum(rows.rows());
-  for (Eigen::Index point = lower.cols() - 1; point >= 0; --point) {
-    sum.col(0) = inverse_diagonal_[point] * rows.col(point);
-    for (SparseEntry it(lower, point); it; ++it) sum -= it.value() * rows.col(it.index());
-    rows.col(point) = sum;
-  }
+  const CholeskyKernels kernels = cholesky_kernels();
+  const int quads = static_cast<int>(rows.rows() / 4);
+  kernels.forward(space_->pattern, factor_.data(), quads, rows.data());
+  kernels.backward(space_->pattern, factor_.data(), quads, rows.data());
 }
 
 ConstrainedMesh::ConstrainedMesh(std::shared_ptr<const ExampleSpace> space,
@@ -59,19 +41,30 @@ ConstrainedMesh::ConstrainedMesh(std::shared_ptr<const ExampleSpace> space,
 
 // A fixed point keeps its number, with a row of the identity.
 void ConstrainedMesh::factor() {
-  Eigen::SparseMatrix<double> matrix = space_->stiffness;
-  const auto is_free = [&](Eigen::Index point) {
-    return !constraints_.is_pinned(static_cast<int>(point)) && point != fixed_[0];
+  const auto is_free = [&](int point) {
+    return !constraints_.is_pinned(point) && point != fixed_[0];
   };
-  matrix.prune([&](Eigen::Index row, Eigen::Index column, double) {
-    return row == column || (row < column && is_free(row) && is_free(column));
-  });
-  for (const int point : fixed_) matrix.coeffRef(point, point) = 1;
-  ldlt_.compute(matrix);
-  if (ldlt_.info() != Eigen::Success || !(ldlt_.vectorD().array() > 0).all()) {
+  const FactorPattern& pattern = space_->pattern;
+  factor_.resize(pattern.values);
+  std::vector<int> places(space_->points());
+  for (const Panel& panel : pattern.panels) {
+    pattern.locate_rows(panel, places);
+    for (int i = 0; i < panel.width; ++i) {
+      const int column = panel.first_column + i;
+      double* values = &factor_[panel.first_value + i];
+      if (!is_free(column)) {
+        values[i * panel.width] = 1;
+        continue;
+      }
+      for (SparseEntry it(space_->stiffness, column); it; ++it) {
+        const int row = it.index();
+        if (row >= column && is_free(row)) values[places[row] * panel.width] = it.value();
+      }
+    }
+  }
+  if (!cholesky_kernels().factor(pattern, factor_.data())) {
     refuse("the mesh's triangles are too thin to deform; remesh it");
   }
-  inverse_diagonal_ = ldlt_.vectorD().cwiseInverse();
 }
 
 // With C the groups' means and Y their responses, pulls p and a move t solve C Y^T p - t = miss.
@@ -80,13 +73,14 @@ void ConstrainedMesh::factor() {
 void ConstrainedMesh::prepare_free_groups() {
   const std::vector<std::vector<int>>& groups = constraints_.free_groups();
   const Eigen::Index count = std::ssize(groups);
-  group_responses_.setZero(count, space_->rest_points.cols());
+  Eigen::MatrixXd responses = Eigen::MatrixXd::Zero((count + 3) / 4 * 4, space_->points());
   for (int i = 0; i < count; ++i) {
     const double share = 1 / static_cast<double>(groups[i].size());
-    for (const int point : groups[i]) group_responses_(i, point) += share;
+    for (const int point : groups[i]) responses(i, point) += share;
   }
-  for (const int point : fixed_) group_responses_.col(point).setZero();
-  solve_in_place(group_responses_);
+  for (const int point : fixed_) responses.col(point).setZero();
+  solve_in_place(responses);
+  group_responses_ = responses.topRows(count);
 
   Eigen::MatrixXd system = Eigen::MatrixXd::Identity(count + 1, count + 1);
   system.topLeftCorner(count, count) = means_over(groups, group_responses_);
@@ -102,53 +96,52 @@ void ConstrainedMesh::prepare_free_groups() {
   pulls_from_misses_ = lu.inverse().topRows(count);
 }
 
-Vertices ConstrainedMesh::place(const Targets& targets, Vertices load) const {
+Points ConstrainedMesh::place(const Targets& targets, Points load) const {
   const std::vector<int>& pins = constraints_.pins();
   for (int i = 0; i < std::ssize(pins); ++i) {
     for (SparseEntry it(space_->stiffness, pins[i]); it; ++it) {
-      load.col(it.index()) -= it.value() * targets.pins.col(i);
+      load.col(it.index()).head<3>() -= it.value() * targets.pins.col(i);
     }
   }
   load.col(fixed_[0]).setZero();
-  for (int i = 0; i < std::ssize(pins); ++i) load.col(pins[i]) = targets.pins.col(i);
-  Vertices points = std::move(load);
+  for (int i = 0; i < std::ssize(pins); ++i) load.col(pins[i]).head<3>() = targets.pins.col(i);
+  Points points = std::move(load);
   solve_in_place(points);
   if (constraints_.free_groups().empty()) return points;
 
-  const Eigen::MatrixXd misses =
-      means_over(constraints_.free_groups(), points) - targets.group_means;
-  const Vertices pulls = misses.lazyProduct(pulls_from_misses_);
+  Eigen::MatrixXd misses = means_over(constraints_.free_groups(), points);
+  misses.topRows<3>() -= targets.group_means;
+  const Points pulls = misses.lazyProduct(pulls_from_misses_);
   points -= pulls.leftCols(misses.cols()).lazyProduct(group_responses_);
   points.colwise() += pulls.col(misses.cols());
   return points;
 }
 
-// B^T (G^T G)^-1 B = Z^T Z with Z = D^-1/2 L^-1 B, so half of a solve is enough.
+// B^T (G^T G)^-1 B = Z^T Z with Z = L^-1 B, so half of a solve is enough.
 Eigen::MatrixXd ConstrainedMesh::followed_products(Eigen::MatrixXd loads) const {
-  const Eigen::Index count = loads.rows() / 3;
+  const int count = static_cast<int>(loads.rows() / 4);
   for (const int point : fixed_) loads.col(point).setZero();
-  Eigen::MatrixXd products = Eigen::MatrixXd::Zero(count, count);
+  Eigen::MatrixXd held = Eigen::MatrixXd::Zero(count, count);  // What the free groups hold back.
   if (!constraints_.free_groups().empty()) {
     const Eigen::MatrixXd misses = loads * group_responses_.transpose();
     const Eigen::MatrixXd pulls = misses.lazyProduct(pulls_from_misses_.leftCols(misses.cols()));
-    for (int axis = 0; axis < 3; ++axis) {
-      products -= pulls.middleRows(axis * count, count)
-                      .lazyProduct(misses.middleRows(axis * count, count).transpose());
+    for (int i = 0; i < count; ++i) {
+      for (int j = 0; j < count; ++j) {
+        held(i, j) = pulls.middleRows<3>(4 * i).cwiseProduct(misses.middleRows<3>(4 * j)).sum();
+      }
     }
   }
-  substitute_forward(loads);
-  for (int point = 0; point < loads.cols(); ++point) {
-    loads.col(point) *= std::sqrt(inverse_diagonal_[point]);
-  }
-  const auto by_axis = Eigen::MatrixXd::Map(loads.data(), count, 3 * loads.cols());
-  products.noalias() += by_axis * by_axis.transpose();
-  return products;
+  const CholeskyKernels kernels = cholesky_kernels();
+  Eigen::MatrixXd products(count, count);
+  kernels.forward(space_->pattern, factor_.data(), count, loads.data());
+  kernels.products(loads.data(), space_->points(), count, products.data());
+  return products - held;
 }
 
 std::size_t ConstrainedMesh::byte_size() const {
-  // Each point also has a few numbers in the factor's bookkeeping and the constraints.
-  return (sizeof(double) + sizeof(int)) * ldlt_.matrixL().nestedExpression().nonZeros() +
-         sizeof(double) * (group_responses_.size() + 4 * inverse_diagonal_.size());
+  // Each point also has a number in the constraints.
+  return sizeof(double) * (factor_.size() + group_responses_.size()) +
+         sizeof(int) * space_->points();
 }
 
 }  // namespace rigcast::mesh_ik

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <vector>
-
-#include "common/mesh/examples/blend.h"
 #include "common/mesh/solver/constrained_mesh.h"
 
 namespace rigcast::mesh_ik {
@@ -11,17 +8,18 @@ namespace rigcast::mesh_ik {
 // |G x - M(w)|^2 is a function of the weights alone.
 struct Fit {
   Eigen::VectorXd weights;
-  std::vector<Blend> blends;  // For each element.
-  Vertices points;
+  Points points;
   double energy = 0;
+  Eigen::VectorXd slope;  // Half the energy's gradient in the weights.
 };
 
-Fit fit_points(const ConstrainedMesh& mesh, const Targets& targets, const Eigen::VectorXd& weights);
+enum class Slope { kWanted, kUnwanted };
 
-// Half the energy's gradient in the weights.
-Eigen::VectorXd energy_slope(const ExampleSpace& space, const Fit& fit);
+Fit fit_points(const ConstrainedMesh& mesh, const Targets& targets, const Eigen::VectorXd& weights,
+               Slope slope = Slope::kWanted);
 
-// Half its Gauss-Newton Hessian: the products of dM/dw, less the part that the points can follow.
-Eigen::MatrixXd energy_curvature(const ConstrainedMesh& mesh, const Fit& fit);
+// Half the energy's Gauss-Newton Hessian: the products of dM/dw, less the part that the points can
+// follow.
+Eigen::MatrixXd energy_curvature(const ConstrainedMesh& mesh, const Eigen::VectorXd& weights);
 
 }  // namespace rigcast::mesh_ik

@@ -47,6 +47,7 @@ struct Deformation {
 };
 
 class ConstrainedMesh;
+struct CoarseMesh;
 
 // A mesh factored for one set of handles, whose positions and rotations may then change from call
 // to call. Immutable, so threads share it, and the same call always gives the same bits.
@@ -73,6 +74,7 @@ class Solver {
 
  private:
   std::shared_ptr<const ConstrainedMesh> mesh_;
+  std::shared_ptr<const CoarseMesh> coarse_;  // Null for a small mesh.
 };
 
 }  // namespace rigcast::mesh_ik

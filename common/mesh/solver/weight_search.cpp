@@ -1,178 +1,111 @@
-// The cost is E(w) (1 + kRestraint |w|^2), with E the energy and w the examples' weights.
-//
-// Examples that are nearly dependent could cancel each other with large weights, for a slight gain
-// in E and a wild shape. The paper adds a multiple of |w|^2 against that, which also pulls every
-// answer off the examples. As a factor it vanishes with E: handles that an example explains give
-// that example, and the less the examples explain, the more the weights are held back.
-
 #include "common/mesh/solver/weight_search.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
-#include <optional>
+
+#include "common/mesh/solver/cost.h"
 
 namespace rigcast::mesh_ik {
 namespace {
 
-constexpr double kRestraint = 0.1;
-// For each unit of area. Less energy is rounding, and so is less curvature.
-constexpr double kNegligibleEnergy = 1e-10;
-constexpr double kSmallestGain = 1e-4;  // Of the cost, for a step to be worth taking.
-constexpr double kLongestStep = 1;      // In any weight.
-constexpr int kStepHalvings = 8;
-// The curvature costs several times what the slope does. Until a weight has moved this far, it is
-// corrected from the slopes instead.
-constexpr double kCurvatureReach = 0.15;
-// In any weight: how far off the energy's quadratic model is believed about the cost.
-constexpr double kModelReach = 0.3;
-constexpr int kModelRounds = 8;
 constexpr int kColdStarts = 3;
+constexpr int kMaxProposals = 8;  // A coarse mesh that needs more is of little help.
+// Where one mesh has this many times the other's energy, their curvatures may differ as much.
+constexpr double kMostEnergyRatio = 2;
 
-double restraint_factor(const Eigen::VectorXd& weights) {
-  return 1 + kRestraint * weights.squaredNorm();
-}
+// Of the cost. A coarse mesh may be wrong about a small gain, but not about one this large.
+constexpr double kPlainGain = 0.5;
+// Of that gain: how far the two meshes may disagree about the cost that is left.
+constexpr double kMostDisagreement = 0.25;
 
-double floored(const ExampleSpace& space, double energy) {
-  return std::max(energy, 0.0) + kNegligibleEnergy * space.area;
-}
-
-double cost_of(const ExampleSpace& space, const Fit& fit) {
-  return floored(space, fit.energy) * restraint_factor(fit.weights);
-}
-
-bool is_exact(const ExampleSpace& space, const Fit& fit) {
-  return fit.energy <= kNegligibleEnergy * space.area;
-}
-
-// The energy near some weights: E(w + s) = E + 2 slope.s + s.curvature s.
-class EnergyModel {
+// A search on a large mesh, whose coarse mesh proposes each step. Nearly all of its time goes to
+// fitting the fine mesh, so it does that as seldom as it can.
+class GuidedDescent {
  public:
-  void move_to(const ConstrainedMesh& mesh, const Fit& fit) {
-    Eigen::VectorXd slope = energy_slope(mesh.space(), fit);
-    if (curved_at_.size() == 0 ||
-        (fit.weights - curved_at_).lpNorm<Eigen::Infinity>() > kCurvatureReach) {
-      curvature_ = energy_curvature(mesh, fit);
-      curvature_.diagonal().array() += kNegligibleEnergy * mesh.space().area;
-      curved_at_ = fit.weights;
-    } else {
-      correct_curvature(fit.weights - weights_, slope - slope_);
-    }
-    weights_ = fit.weights;
-    energy_ = fit.energy;
-    slope_ = std::move(slope);
-  }
+  explicit GuidedDescent(const WeightSearch& search)
+      : search_(search),
+        coarse_targets_(search.coarse->targets(search.targets)),
+        coarse_(search.coarse->mesh, coarse_targets_, search.options),
+        fine_(search.mesh, search.targets, search.options) {}
 
-  // Toward the least cost, or nothing if that promises too little.
-  //
-  // The pull toward rest is in proportion to the energy. A handle that has just moved raises that
-  // for one step only, and a pull to match would throw the weights off and back again. So the pull
-  // is taken from the energy that the step will leave, where the step is short enough to tell.
-  [[nodiscard]] std::optional<Eigen::VectorXd> step(const ExampleSpace& space) const {
-    const Eigen::VectorXd none = Eigen::VectorXd::Zero(weights_.size());
-    const Eigen::VectorXd cautious = step_with_pull_after(space, none);
-    Eigen::VectorXd step = cautious;
-    for (int i = 0; i < kModelRounds; ++i) step = step_with_pull_after(space, step);
-    if (step.lpNorm<Eigen::Infinity>() > kModelReach) step = cautious;
-    if (!(cost_after(space, step) < (1 - kSmallestGain) * cost_after(space, none))) {
-      return std::nullopt;
-    }
-    return step * std::min(1.0, kLongestStep / step.lpNorm<Eigen::Infinity>());
+  Found run(const Eigen::VectorXd& start) {
+    rough_ = coarse_.fit(start);
+    std::optional<Found> leapt = leap();
+    Found found = leapt ? std::move(*leapt) : Found{.fit = fine_.fit(start)};
+    if (!follow_proposals(found)) fine_.run(found);
+    return found;
   }
 
  private:
-  // BFGS, with Powell's damping to keep the curvature positive.
-  void correct_curvature(const Eigen::VectorXd& step, Eigen::VectorXd rise) {
-    constexpr double kLeastShare = 0.2;
-    const Eigen::VectorXd foreseen_rise = curvature_ * step;
-    const double foreseen = step.dot(foreseen_rise);
-    if (!(foreseen > 0)) return;
-    if (const double found = step.dot(rise); found < kLeastShare * foreseen) {
-      const double trust = (1 - kLeastShare) * foreseen / (foreseen - found);
-      rise = trust * rise + (1 - trust) * foreseen_rise;
+  [[nodiscard]] double cost(const Fit& fit) const { return cost_of(search_.mesh.space(), fit); }
+
+  [[nodiscard]] bool energies_agree(const Fit& fine) const {
+    const double coarse = fine.energy - coarse_.lift();
+    return std::max(coarse, fine.energy) <= kMostEnergyRatio * std::min(coarse, fine.energy);
+  }
+
+  // After a handle has moved, the start is often so plainly wrong that the coarse mesh can take the
+  // first step alone. Otherwise the search begins at the start, and stays there if that is best.
+  std::optional<Found> leap() {
+    Found proposal{.fit = rough_};
+    Descent(search_.coarse->mesh, coarse_targets_, search_.options).run(proposal);
+    const double gain = cost(rough_) - cost(proposal.fit);
+    if (!(gain > kPlainGain * cost(rough_))) return std::nullopt;
+    Fit fit = fine_.fit(proposal.fit.weights);
+    if (!(std::abs(cost(fit) - cost(proposal.fit)) < kMostDisagreement * gain)) return std::nullopt;
+    rough_ = std::move(proposal.fit);
+    return Found{.fit = std::move(fit), .iterations = 1};
+  }
+
+  // The coarse mesh is given the fine one's energy and slope at the present weights, and descends
+  // as far as it can. So it errs only in how the energy bends, and stands still where the fine mesh
+  // would. False if the fine mesh has to finish the search.
+  bool follow_proposals(Found& found) {
+    while (found.iterations < std::min(kMaxProposals, search_.options.max_iterations)) {
+      if (is_exact(search_.mesh.space(), found.fit)) return true;
+      coarse_.align(found.fit, rough_);
+      Found proposal{.fit = std::move(rough_)};
+      coarse_.propose(proposal);
+      if (proposal.iterations == 0) return energies_agree(found.fit);
+      rough_ = std::move(proposal.fit);
+      Fit next = fine_.fit(rough_.weights);
+      if (!(cost(next) < cost(found.fit))) return false;
+      found.fit = std::move(next);
+      ++found.iterations;
     }
-    curvature_ += rise.lazyProduct(rise.transpose()) / step.dot(rise) -
-                  foreseen_rise.lazyProduct(foreseen_rise.transpose()) / foreseen;
+    return false;
   }
 
-  [[nodiscard]] double energy_after(const ExampleSpace& space, const Eigen::VectorXd& step) const {
-    return floored(space, energy_ + step.dot(2 * slope_ + curvature_ * step));
-  }
-
-  [[nodiscard]] double cost_after(const ExampleSpace& space, const Eigen::VectorXd& step) const {
-    return energy_after(space, step) * restraint_factor(weights_ + step);
-  }
-
-  // Its cost in the model is no more than that of `earlier`.
-  [[nodiscard]] Eigen::VectorXd step_with_pull_after(const ExampleSpace& space,
-                                                     const Eigen::VectorXd& earlier) const {
-    const double pull =
-        kRestraint * energy_after(space, earlier) / restraint_factor(weights_ + earlier);
-    Eigen::MatrixXd system = curvature_;
-    system.diagonal().array() += pull;
-    return -system.ldlt().solve(slope_ + pull * weights_);
-  }
-
-  Eigen::VectorXd weights_;
-  double energy_ = 0;
-  Eigen::VectorXd slope_;
-  Eigen::MatrixXd curvature_;
-  Eigen::VectorXd curved_at_;  // Where the curvature was last worked out in full.
+  const WeightSearch& search_;
+  Targets coarse_targets_;
+  Descent coarse_;
+  Descent fine_;
+  Fit rough_;  // The coarse mesh's, at the present weights.
 };
-
-// Moves `fit` along as much of the step as lowers the cost. False if none does.
-bool take_step(const ConstrainedMesh& mesh, const Targets& targets, Eigen::VectorXd step,
-               const Cancelled& cancelled, Fit& fit) {
-  for (int i = 0; i <= kStepHalvings; ++i, step /= 2) {
-    throw_if_cancelled(cancelled);
-    const Eigen::VectorXd weights = fit.weights + step;
-    if (std::max(weights.lpNorm<Eigen::Infinity>(), std::abs(1 - weights.sum())) > kMaxWeight) {
-      continue;
-    }
-    Fit next = fit_points(mesh, targets, weights);
-    if (cost_of(mesh.space(), next) < cost_of(mesh.space(), fit)) {
-      fit = std::move(next);
-      return true;
-    }
-  }
-  return false;
-}
 
 // Shape 0 is the rest shape.
 Eigen::VectorXd weights_of_shape(const ExampleSpace& space, int shape) {
-  Eigen::VectorXd weights = Eigen::VectorXd::Zero(space.examples);
+  Eigen::VectorXd weights = Eigen::VectorXd::Zero(space.examples());
   if (shape > 0) weights[shape - 1] = 1;
   return weights;
 }
 
 }  // namespace
 
-Found improve_weights(const ConstrainedMesh& mesh, const Targets& targets,
-                      const Eigen::VectorXd& start, const SolveOptions& options) {
-  throw_if_cancelled(options.cancelled);
-  Found found{.fit = fit_points(mesh, targets, start)};
-  Fit& fit = found.fit;
-  EnergyModel model;
-  while (start.size() > 0 && !is_exact(mesh.space(), fit)) {
-    model.move_to(mesh, fit);
-    const std::optional<Eigen::VectorXd> step = model.step(mesh.space());
-    if (!step) break;
-    if (found.iterations == options.max_iterations) {
-      found.converged = false;
-      break;
-    }
-    if (!take_step(mesh, targets, *step, options.cancelled, fit)) break;
-    ++found.iterations;
-  }
+Found improve_weights(const WeightSearch& search, const Eigen::VectorXd& start) {
+  if (search.coarse != nullptr) return GuidedDescent(search).run(start);
+  Descent descent(search.mesh, search.targets, search.options);
+  Found found{.fit = descent.fit(start)};
+  descent.run(found);
   return found;
 }
 
-Found find_weights(const ConstrainedMesh& mesh, const Targets& targets,
-                   const SolveOptions& options) {
-  const ExampleSpace& space = mesh.space();
+Found find_weights(const WeightSearch& search) {
+  const ExampleSpace& space = search.mesh.space();
   std::vector<std::pair<double, int>> ranking;
-  for (int shape = 0; shape <= space.examples; ++shape) {
-    throw_if_cancelled(options.cancelled);
-    Fit fit = fit_points(mesh, targets, weights_of_shape(space, shape));
+  for (int shape = 0; shape <= space.examples(); ++shape) {
+    throw_if_cancelled(search.options.cancelled);
+    Fit fit =
+        fit_points(search.mesh, search.targets, weights_of_shape(space, shape), Slope::kUnwanted);
     if (is_exact(space, fit)) return {.fit = std::move(fit)};
     ranking.emplace_back(cost_of(space, fit), shape);
   }
@@ -180,9 +113,8 @@ Found find_weights(const ConstrainedMesh& mesh, const Targets& targets,
 
   Found best;
   int iterations = 0;
-  for (int i = 0; i < std::min(kColdStarts, space.examples + 1); ++i) {
-    Found found =
-        improve_weights(mesh, targets, weights_of_shape(space, ranking[i].second), options);
+  for (int i = 0; i < std::min(kColdStarts, space.examples() + 1); ++i) {
+    Found found = improve_weights(search, weights_of_shape(space, ranking[i].second));
     iterations += found.iterations;
     if (i == 0 || cost_of(space, found.fit) < cost_of(space, best.fit)) best = std::move(found);
   }
