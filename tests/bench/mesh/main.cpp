@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <numbers>
 #include <numeric>
-#include <random>
 
 #include "tests/bench/bench/race.h"
 #include "tests/bench/bench/table.h"
@@ -55,25 +54,40 @@ void report_accuracy() {
   table.print();
 }
 
-// Each bends and twists the tube about one axis and then about another, so none is a blend of
-// others.
-Examples writhing_tube(const mesh_ik::Tube& tube) {
-  std::mt19937_64 random(1);
-  std::uniform_real_distribution<double> uniform(-1, 1);
-  const auto any_turn = [&] {
-    Eigen::Vector3d turn_rad;
-    for (double& entry : turn_rad) entry = uniform(random);
-    return turn_rad;
-  };
-  Examples examples = tube.examples({});
-  for (int i = 0; i < kExamples; ++i) {
-    const Vertices once = mesh_ik::bent(examples.rest, any_turn());
-    examples.shapes.push_back(mesh_ik::bent(once, 1.5 * any_turn()));
-  }
-  return examples;
+// The last of the held vertices is dragged.
+struct Drag {
+  std::string mesh;
+  Examples examples;
+  Vertices start;
+  std::vector<int> held;
+  double scale = 1;  // Of the loop.
+};
+
+Drag tube_drag(const mesh_ik::Tube& tube) {
+  Drag drag{.mesh = "Tube", .examples = writhing_tube(tube, kExamples), .held = tube.ring(0)};
+  drag.start = drag.examples.rest;
+  drag.held.push_back(tube.rings * tube.sides - 1);
+  return drag;
 }
 
-// Once round a loop, leaving from the rest shape and coming back to it.
+// Each handle is the vertex farthest from the middle and from those before it.
+Drag man_drag() {
+  constexpr int kHandles = 5;
+  Drag drag{.mesh = "Man", .examples = subdivided(subdivided(mesh_ik::walking_man()))};
+  const Vertices& rest = drag.examples.rest;
+  drag.start = drag.examples.shapes[2];
+  drag.scale = 0.3 * mesh_ik::size_of(rest);
+  const Eigen::Vector3d middle = rest.rowwise().mean();
+  Eigen::RowVectorXd distances = (rest.colwise() - middle).colwise().norm();
+  drag.held.resize(kHandles);
+  for (int& vertex : drag.held) {
+    distances.maxCoeff(&vertex);
+    distances = distances.cwiseMin((rest.colwise() - rest.col(vertex)).colwise().norm());
+  }
+  return drag;
+}
+
+// Once round a loop, leaving from the start and coming back to it.
 Eigen::Vector3d drag_offset(int step) {
   const double angle_rad = 2 * std::numbers::pi * step / kDragSteps;
   return {0.15 * (std::cos(angle_rad) - 1), 0.4 * std::sin(angle_rad),
@@ -87,11 +101,19 @@ double milliseconds(Work work) {
   return (thread_cpu_us() - start_us) / 1e3;
 }
 
-std::vector<std::string> speed_cells(const mesh_ik::Tube& tube, int target_steps_per_s) {
-  const Examples examples = writhing_tube(tube);
-  std::vector<int> held = tube.ring(0);
-  held.push_back(tube.rings * tube.sides - 1);
-  std::vector<Handle> handles = mesh_ik::handles_at(held, examples.rest);
+struct SpeedTargets {
+  double steps_per_s = 0;  // 0 for none.
+  double first_solve_s = 0;
+};
+
+std::string against(double value, double target, bool is_met) {
+  if (target == 0) return figure(value);
+  return fmt::format("{} ({:g}{})", figure(value), target, is_met ? "" : ", MISSES");
+}
+
+void add_speeds(const Drag& drag, const SpeedTargets& targets, Table& steps, Table& starts) {
+  const Examples& examples = drag.examples;
+  std::vector<Handle> handles = mesh_ik::handles_at(drag.held, drag.start);
 
   std::shared_ptr<const mesh_ik::ExampleSpace> space;
   std::optional<mesh_ik::Solver> solver;
@@ -102,39 +124,44 @@ std::vector<std::string> speed_cells(const mesh_ik::Tube& tube, int target_steps
   std::vector<double> steps_ms;
   double iterations = 0;
   for (int step = 1; step <= kDragSteps; ++step) {
-    handles.back().position = examples.rest.col(held.back()) + drag_offset(step);
+    handles.back().position = drag.start.col(drag.held.back()) + drag.scale * drag_offset(step);
     steps_ms.push_back(
         milliseconds([&] { last = solver->solve(handles, {.start = last.weights}); }));
     iterations += last.iterations;
   }
-  handles.back().position += drag_offset(kDragSteps / 3);
+  handles.back().position += drag.scale * drag_offset(kDragSteps / 3);
   const double cold_ms = milliseconds([&] { last = solver->solve(handles); });
   const double rebuild_ms = milliseconds([&] { last = solver->blend(handles, last.weights); });
 
   const double step_ms = std::accumulate(steps_ms.begin(), steps_ms.end(), 0.0) / kDragSteps;
-  std::string rate = figure(1e3 / step_ms);
-  if (target_steps_per_s > 0) {
-    rate += fmt::format(" ({}{})", target_steps_per_s,
-                        1e3 / step_ms >= target_steps_per_s ? "" : ", MISSES");
-  }
-  return {std::to_string(examples.rest.cols()),
-          figure(prepare_ms),
-          figure(factor_ms),
-          figure(step_ms),
-          figure(quantile(steps_ms, 0.99)),
-          rate,
-          figure(iterations / kDragSteps),
-          figure(cold_ms),
-          figure(rebuild_ms),
-          figure(static_cast<double>(byte_size(*space) + solver->byte_size()) / 1e6)};
+  const double rate = 1e3 / step_ms;
+  const double first_s = (prepare_ms + factor_ms + cold_ms) / 1e3;
+  const std::string vertices = std::to_string(examples.rest.cols());
+  steps.add({drag.mesh, vertices, figure(step_ms), figure(quantile(steps_ms, 0.99)),
+             against(rate, targets.steps_per_s, rate >= targets.steps_per_s),
+             figure(iterations / kDragSteps), figure(rebuild_ms)});
+  starts.add({drag.mesh, vertices, figure(prepare_ms), figure(factor_ms), figure(cold_ms),
+              against(first_s, targets.first_solve_s, first_s < targets.first_solve_s),
+              figure(static_cast<double>(byte_size(*space) + solver->byte_size()) / 1e6)});
 }
 
 void report_speed() {
-  Table table({"Vertices", "Prepare ms", "Factor ms", "Step ms", "p99 ms", "Steps a second",
-               "Iterations", "Cold solve ms", "Rebuild ms", "Kept MB"});
-  table.add(speed_cells({.rings = 125, .sides = 40}, 30));
-  table.add(speed_cells({.rings = 400, .sides = 125}, 0));
-  table.print();
+  Table steps(
+      {"Mesh", "Vertices", "Step ms", "p99 ms", "Steps a second", "Iterations", "Rebuild ms"});
+  Table starts(
+      {"Mesh", "Vertices", "Prepare ms", "Factor ms", "Cold solve ms", "First solve s", "Kept MB"});
+  add_speeds(tube_drag({.rings = 125, .sides = 40}), {.steps_per_s = 30}, steps, starts);
+  Drag large = tube_drag({.rings = 400, .sides = 125});
+  add_speeds(large, {.steps_per_s = 30}, steps, starts);
+  add_speeds(tube_drag({.rings = 800, .sides = 250}), {.first_solve_s = 3}, steps, starts);
+  if (std::filesystem::exists(test::data_dir())) add_speeds(man_drag(), {}, steps, starts);
+  {
+    const simd::ScopedInstructionSet portable(simd::instruction_sets().back());
+    large.mesh = "Tube, without SIMD";
+    add_speeds(large, {}, steps, starts);
+  }
+  steps.print();
+  starts.print();
 }
 
 }  // namespace
