@@ -10,10 +10,10 @@
 
 #include "common/mesh/solver_cache.h"
 #include "server/live/feed.h"
-#include "server/live/frame_timer.h"
 #include "server/live/loaded_rigs.h"
 #include "server/live/marker_set.h"
 #include "server/live/ownership.h"
+#include "server/live/playback/frame_timer.h"
 #include "server/rigs/change.h"
 #include "server/rigs/history/archive.h"
 #include "server/rigs/limits.h"

@@ -1,12 +1,12 @@
-#include "server/live/frame_timer.h"
+#include "server/live/playback/frame_timer.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <utility>
 
-#include "server/live/frame_clock.h"
 #include "server/live/live_rig.h"
+#include "server/live/playback/frame_clock.h"
 
 namespace rigcast::state {
 

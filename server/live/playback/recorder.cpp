@@ -1,4 +1,4 @@
-#include "server/live/recorder.h"
+#include "server/live/playback/recorder.h"
 
 #include <fmt/format.h>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "server/live/player.h"
+#include "server/live/playback/player.h"
 
 #include <algorithm>
 #include <cmath>

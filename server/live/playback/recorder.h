@@ -7,7 +7,7 @@
 #include <vector>
 #include "common/animation/take.h"
 #include "rigcast/v1/authoring_service.pb.h"
-#include "server/live/frame_clock.h"
+#include "server/live/playback/frame_clock.h"
 
 namespace rigcast::state {
 

@@ -6,7 +6,7 @@
 
 #include "common/animation/blending.h"
 #include "rigcast/v1/playback_service.pb.h"
-#include "server/live/frame_clock.h"
+#include "server/live/playback/frame_clock.h"
 
 namespace rigcast::state {
 
