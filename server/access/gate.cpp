@@ -166,9 +166,11 @@ void Gate::refresh() {
     }
   } catch (const Error& error) {
     if (!std::exchange(unreadable_, true)) {
-      logs::error("every token is refused", {{"error", error.what()}});
+      logs::error(shared_ ? "the tokens stay as the database has them" : "every token is refused",
+                  {{"error", error.what()}});
     }
-    adopt({});
+    // One server's file must not lock the callers of all the others out of its rigs.
+    if (!shared_) adopt({});
   }
 }
 
@@ -209,7 +211,7 @@ void Gate::exchange_lists() {
   if (offered == file_tokens_) file_is_unshared_ = false;
   if (const auto& tokens = shared_->tokens()) {
     if (!uses_tokens_.exchange(true)) end_calls_of_lost_tokens();
-    if (!file_is_unshared_ && !unreadable_) adopt(*tokens);
+    if (!file_is_unshared_) adopt(*tokens);
   }
   adopt_shares(shared_->shares());
 }

@@ -37,7 +37,8 @@ std::optional<Time> earlier_of(std::optional<Time> a, std::optional<Time> b) {
 std::vector<Share> Gate::shares() {
   const std::scoped_lock lock(mutex_);
   // No share works meanwhile, and a list that was stored so would lose them all.
-  if (unreadable_) fail(ErrorCode::kUnavailable, "the server cannot read its token file");
+  if (unreadable_ && !shared_)
+    fail(ErrorCode::kUnavailable, "the server cannot read its token file");
   std::vector<Share> working;
   for (const Token& token : shares_) {
     if (still_works(token)) working.push_back({share_id(token), creator_of(token)->name, token});

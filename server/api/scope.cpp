@@ -158,9 +158,9 @@ bool Scope::is_asset_of(const std::string& rig, const std::string& hash) const {
     const std::shared_ptr<const state::Snapshot> now = registry.find(rig);
     return now && (needs_now(*now, hash) ||
                    (reach_ == Reach::kStorage && needed_lately(registry, *now, hash)));
-  } catch (const Error& error) {
+  } catch (const std::runtime_error& error) {
     // One damaged rig must not keep the token from its others.
-    if (error.code() != ErrorCode::kDataLoss) throw;
+    if (status_of(error, call_.method()).code != StatusCode::kDataLoss) throw;
     return false;
   }
 }

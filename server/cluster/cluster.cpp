@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "server/cluster/remote/creation.h"
 #include "server/cluster/routing/router.h"
 #include "server/cluster/upkeep.h"
 #include "server/logs/logs.h"
@@ -67,16 +68,34 @@ Cluster::Tenure::Tenure(Cluster& cluster, const std::string& address,
   parts.membership.join(address);
   parts.upkeep.emplace(Upkeep::Parts{parts.registry, parts.directory, parts.membership,
                                      parts.owners, parts.peers, parts.rigs, parts.calls},
-                       on_health_);
+                       [this] { report_health(); });
   logs::info("joined", {{"id", parts.membership.id()},
                         {"advertise", address},
                         {"peers", parts.membership.peers().size()}});
 }
 
+void Cluster::Tenure::set_ready(bool ready) {
+  {
+    const std::lock_guard lock(health_mutex_);
+    is_ready_ = ready;
+  }
+  report_health();
+}
+
+void Cluster::Tenure::report_health() {
+  const std::lock_guard lock(health_mutex_);
+  on_health_(is_ready_ && cluster_.parts_->membership.id() != 0);
+}
+
+void Cluster::Tenure::create(const std::string& rig, const std::function<void()>& load) const {
+  Parts& parts = *cluster_.parts_;
+  create_rig_here(parts.owners, parts.peers, rig, load, parts.routes.patience.limit());
+}
+
 Cluster::Tenure::~Tenure() {
   Parts& parts = *cluster_.parts_;
   parts.upkeep.reset();
-  on_health_(false);
+  set_ready(false);
   parts.calls.end_sessions();
   parts.calls.await(OpenCalls::Kind::kWriter, kTimeToCommit);
   parts.membership.refresh();

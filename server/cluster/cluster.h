@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,20 @@ class Cluster {
     Tenure(const Tenure&) = delete;
     Tenure& operator=(const Tenure&) = delete;
 
+    // Until this is called, the server is not reported as healthy.
+    void set_ready(bool ready);
+
+    // Runs `load`, which gives a name its rig without going through the API, unless it has one by
+    // then. Another server that holds the bare name is asked to give it up.
+    void create(const std::string& rig, const std::function<void()>& load) const;
+
    private:
+    void report_health();
+
     Cluster& cluster_;
     const std::function<void(bool)> on_health_;
+    std::mutex health_mutex_;
+    bool is_ready_ = false;
   };
 
   // Fills in the backend's members for a cluster. Its registry and gate must use `directory`.

@@ -10,28 +10,6 @@
 
 namespace rigcast::cluster {
 
-// Two claims of one name would each raise its epoch, and so end each other.
-class Owners::NameLock {
- public:
-  NameLock(Owners& owners, const std::string& rig) : owners_(owners), rig_(rig) {
-    std::unique_lock lock(owners_.mutex_);
-    owners_.claim_ended_.wait(lock, [&] { return owners_.being_claimed_.insert(rig_).second; });
-  }
-
-  ~NameLock() {
-    const std::lock_guard lock(owners_.mutex_);
-    owners_.being_claimed_.erase(rig_);
-    owners_.claim_ended_.notify_all();
-  }
-
-  NameLock(const NameLock&) = delete;
-  NameLock& operator=(const NameLock&) = delete;
-
- private:
-  Owners& owners_;
-  const std::string& rig_;
-};
-
 journal::Epoch Owners::held_epoch(const std::string& rig) const {
   // In this order, a claim from a lapsed lease cannot be taken for one from the next.
   return membership_.id() != 0 ? directory_.held_epoch(rig) : 0;
@@ -40,7 +18,7 @@ journal::Epoch Owners::held_epoch(const std::string& rig) const {
 Place Owners::locate(const std::string& rig, Unused unused) {
   if (rig.empty() || rig.size() > kMaxNameBytes) return {};
   if (std::optional<Place> place = known_place(rig)) return *std::move(place);
-  const NameLock claiming(*this, rig);
+  const state::NameLocks::Lock claiming(claiming_, rig);
   if (std::optional<Place> place = known_place(rig)) return *std::move(place);
   return claim(rig, unused);
 }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "server/cluster/membership.h"
+#include "server/rigs/name_locks.h"
 #include "server/store/directory.h"
 
 namespace rigcast::cluster {
@@ -39,18 +38,16 @@ class Owners {
   void forget_old();
 
  private:
-  class NameLock;
-
   [[nodiscard]] std::optional<Place> known_place(const std::string& rig) const;
   Place claim(const std::string& rig, Unused unused);
   [[nodiscard]] Peer heir_of(const std::string& rig) const;
 
   journal::Directory& directory_;
   const Membership& membership_;
-  mutable std::mutex mutex_;  // Guards the two below.
+  // Two claims of one name would each raise its epoch, and so end each other.
+  state::NameLocks claiming_;
+  mutable std::mutex mutex_;  // Guards the next.
   std::map<std::string, Peer> peers_by_rig_;
-  std::set<std::string> being_claimed_;
-  std::condition_variable claim_ended_;
 };
 
 }  // namespace rigcast::cluster

@@ -8,9 +8,9 @@
 
 namespace rigcast::cluster {
 
-Upkeep::Upkeep(Parts parts, std::function<void(bool)> on_health)
+Upkeep::Upkeep(Parts parts, std::function<void()> on_lease)
     : parts_(parts),
-      on_health_(std::move(on_health)),
+      on_lease_(std::move(on_lease)),
       lease_(parts.membership.id()),
       follower_(repeat([this] {
         follow_lease();
@@ -24,7 +24,8 @@ Upkeep::Upkeep(Parts parts, std::function<void(bool)> on_health)
 void Upkeep::follow_lease() {
   const journal::ServerId lease = parts_.membership.id();
   if (std::exchange(lease_, lease) != lease) {
-    on_health_(lease != 0);
+    if (lease == 0) parts_.directory.interrupt();
+    on_lease_();
     parts_.calls.wake_sessions();
   }
   parts_.registry.drop_lost_rigs();

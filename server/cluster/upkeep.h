@@ -23,8 +23,8 @@ class Upkeep {
     OpenCalls& calls;
   };
 
-  // `on_health` is told whenever the server loses its lease, or has one again.
-  Upkeep(Parts parts, std::function<void(bool healthy)> on_health);
+  // `on_lease` is called whenever the server loses its lease, or has one again.
+  Upkeep(Parts parts, std::function<void()> on_lease);
 
  private:
   // This never waits for the database, since it has most to do when that is away.
@@ -35,7 +35,7 @@ class Upkeep {
   void check_standbys();
 
   const Parts parts_;
-  const std::function<void(bool)> on_health_;
+  const std::function<void()> on_lease_;
   journal::ServerId lease_;
   std::set<std::string> empty_names_;  // At the last look.
   bool has_warned_of_standbys_ = false;

@@ -127,10 +127,10 @@ Server::Server(const api::Backend& backend, const ServerOptions& options)
 
   for (const auto& service : services_) {
     service->listen(*loop_);
-    server_->GetHealthCheckService()->SetServingStatus(service->name(), true);
+    server_->GetHealthCheckService()->SetServingStatus(service->name(), options.starts_healthy);
   }
   loop_->start();
-  if (health_port_) health_port_->health().SetServingStatus(true);
+  set_healthy(options.starts_healthy);
 }
 
 std::string Server::health_address() const { return health_port_ ? health_port_->address() : ""; }

@@ -20,6 +20,7 @@ struct ServerOptions {
   std::string health_address{};
   // A peer that answers nothing for this long is dropped.
   std::chrono::seconds peer_timeout{40};
+  bool starts_healthy = true;
 };
 
 // Serves the whole API, with reflection and health, from construction to destruction.
@@ -36,7 +37,7 @@ class Server {
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] std::string health_address() const;
 
-  // What health checks answer. It starts as true. Any thread may call it.
+  // What health checks answer. Any thread may call it.
   void set_healthy(bool healthy) const;
 
  private:

@@ -14,8 +14,7 @@ namespace rigcast::server {
 namespace {
 
 void load_new(state::Registry& registry, const std::string& name, const std::filesystem::path& file,
-              const importer::Options& options) {
-  registry.own(name);
+              const importer::Options& options, const cluster::Cluster::Tenure* tenure) {
   importer::Result imported = importer::import_file(file, options);
   for (const std::string& warning : imported.warnings) {
     logs::warning("import warning", {{"rig", name}, {"warning", warning}});
@@ -25,9 +24,12 @@ void load_new(state::Registry& registry, const std::string& name, const std::fil
   });
   state::NamedPoses poses;
   state::add_named_states(imported.named_states, poses);
-  state::load_rig(registry, {name, "server"}, structure, /*replace=*/false, /*reply=*/{},
-                  imported.start_pose, poses);
-  logs::info("rig loaded", {{"rig", name}, {"file", file.string()}});
+  const auto load = [&] {
+    state::load_rig(registry, {name, "server"}, structure, /*replace=*/false, /*reply=*/{},
+                    imported.start_pose, poses);
+    logs::info("rig loaded", {{"rig", name}, {"file", file.string()}});
+  };
+  tenure != nullptr ? tenure->create(name, load) : load();
 }
 
 void compare_with_stored(state::Registry& registry, const std::string& name,
@@ -49,7 +51,7 @@ void compare_with_stored(state::Registry& registry, const std::string& name,
 }  // namespace
 
 void preload(state::Registry& registry, std::span<const std::filesystem::path> files,
-             const importer::Options& options) {
+             const importer::Options& options, const cluster::Cluster::Tenure* tenure) {
   std::map<std::string, std::filesystem::path> by_name;
   for (const std::filesystem::path& file : files) {
     if (const auto [first, fresh] = by_name.emplace(file.stem(), files::or_installed_example(file));
@@ -59,12 +61,10 @@ void preload(state::Registry& registry, std::span<const std::filesystem::path> f
     }
   }
   for (const auto& [name, file] : by_name) {
-    try {
-      (registry.exists(name) ? compare_with_stored : load_new)(registry, name, file, options);
-    } catch (const state::NotOwner&) {
-      // Servers that are started together are often given the same files.
-      logs::warning("the file is not loaded, since another server has just taken its rig's name",
-                    {{"rig", name}, {"file", file.string()}});
+    if (registry.exists(name)) {
+      compare_with_stored(registry, name, file, options);
+    } else {
+      load_new(registry, name, file, options, tenure);
     }
   }
 }

@@ -65,7 +65,8 @@ rpc::ServerOptions server_options(const Flags& flags) {
   return {.address = flags.listen,
           .credentials = tls ? rpc::tls_credentials(flags.tls_certificate, flags.tls_key) : nullptr,
           .health_address = flags.health,
-          .peer_timeout = std::chrono::seconds(flags.peer_timeout_s)};
+          .peer_timeout = std::chrono::seconds(flags.peer_timeout_s),
+          .starts_healthy = flags.cluster.database.empty()};
 }
 
 cluster::Options cluster_options(const Flags& flags) {
@@ -102,10 +103,7 @@ void serve(const Flags& flags) {
   check_exposure(flags, storage.gate->uses_tokens());
 
   state::Registry registry(*storage.store, *storage.store, registry_options(flags));
-  const auto load_files = [&] {
-    preload(registry, flags.files, {.memory_bytes = flags.import_memory_bytes});
-    stop_signals.begin_serving();
-  };
+  const importer::Options importing{.memory_bytes = flags.import_memory_bytes};
   api::Quota streams(flags.max_streams);
   api::Backend backend{registry, *storage.gate, *storage.store,
                        streams,  nullptr,       flags.import_memory_bytes};
@@ -113,8 +111,9 @@ void serve(const Flags& flags) {
   if (storage.directory != nullptr) {
     cluster.emplace(backend, *storage.directory, peer_options);
   } else {
-    load_files();
+    preload(registry, flags.files, importing, nullptr);
   }
+  stop_signals.begin_serving();
 
   std::optional<metrics::Metrics> metrics;
   if (!flags.metrics.empty())
@@ -132,7 +131,8 @@ void serve(const Flags& flags) {
     tenure.emplace(*cluster,
                    flags.cluster.advertise.empty() ? server.address() : flags.cluster.advertise,
                    [&](bool healthy) { server.set_healthy(healthy); });
-    load_files();
+    preload(registry, flags.files, importing, &*tenure);
+    tenure->set_ready(true);
   }
   logs::info("serving", {{"address", server.address()},
                          {"health", server.health_address()},

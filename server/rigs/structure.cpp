@@ -135,6 +135,8 @@ MemoryBudget::Hold Structures::memory_for_asset(const std::string& hash, const w
 
 std::shared_ptr<const Structure> Structures::obtain(const std::string& hash,
                                                     const wire::Blobs& blobs) {
+  // A crowd of readers may all want it at once, and only the first is to do the work.
+  const NameLocks::Lock compiling(compiling_, hash);
   if (auto structure = compiled_.find(hash)) return structure;
   const auto fetch = [&](const std::string& asset) {
     const auto blob = blobs.find(asset);

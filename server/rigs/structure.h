@@ -11,6 +11,7 @@
 #include "common/wire/assets.h"
 #include "server/rigs/humanoid_cache.h"
 #include "server/rigs/memory_budget.h"
+#include "server/rigs/name_locks.h"
 #include "server/rigs/priors.h"
 #include "server/rigs/solids.h"
 #include "server/store/asset_store.h"
@@ -77,6 +78,7 @@ class Structures {
   journal::AssetStore& assets_;
   MemoryBudget& budget_;
   wire::AssetCache decoded_;
+  NameLocks compiling_;  // By hash.
   WeakIndex<Structure> compiled_;
   WeakIndex<void> asset_memory_;
 };

@@ -68,6 +68,9 @@ class Directory {
   // Ends the lease and all claims, so that others may claim those rigs at once.
   virtual void leave() = 0;
 
+  // Makes the calls that are waiting for the database fail at once, but for those about the lease.
+  virtual void interrupt() = 0;
+
   // By id.
   [[nodiscard]] virtual std::vector<Member> members() = 0;
 

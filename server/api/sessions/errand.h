@@ -14,30 +14,29 @@ namespace rigcast::api {
 class Errand {
  public:
   void start(std::function<void()> work, std::function<void()> wake) {
-    running_ = true;
     thread_ = std::jthread([this, work = std::move(work), wake = std::move(wake)] {
       try {
         work();
       } catch (const std::exception&) {
         error_ = std::current_exception();
       }
-      running_ = false;
+      is_done_ = true;
       wake();
     });
   }
 
-  [[nodiscard]] bool running() const { return running_; }
+  [[nodiscard]] bool running() const { return thread_.joinable() && !is_done_; }
 
   // False while it runs. After that, what it wrote may be read, and what it threw is thrown.
   [[nodiscard]] bool collect() {
-    if (running_) return false;
+    if (running()) return false;
     if (thread_.joinable()) thread_.join();
     if (error_) std::rethrow_exception(error_);
     return true;
   }
 
  private:
-  std::atomic<bool> running_ = false;
+  std::atomic<bool> is_done_ = false;
   std::exception_ptr error_;
   std::jthread thread_;
 };

@@ -26,6 +26,12 @@ void fetch_state(const api::Call& call, const internal::FetchStateRequest& reque
   if (!has_stored) write_stored(*now, *response.mutable_state()->mutable_stored());
 }
 
+void vacate_name(const api::Call& call, const internal::VacateNameRequest& request,
+                 internal::VacateNameResponse& response) {
+  response.set_has_a_rig(call.registry().exists(request.rig()));
+  if (!response.has_a_rig()) call.backend().directory->release(request.rig());
+}
+
 void describe_owned(const api::Call& call, const internal::DescribeOwnedRequest& /*request*/,
                     internal::DescribeOwnedResponse& response) {
   for (v1::RigInfo& rig : call.registry().loaded().known()) *response.add_rigs() = std::move(rig);
@@ -59,6 +65,7 @@ std::vector<api::Method> peer_methods() {
                              internal::RelayStatesRequest::default_instance(),
                              internal::RelayStatesResponse::default_instance(),
                              api::Method::SessionFactory(open_relay)),
+      peer_unary("PeerService.VacateName", vacate_name),
       peer_unary("PeerService.DescribeOwned", describe_owned),
       peer_unary("PeerService.SyncAccess", sync_access),
   };

@@ -24,9 +24,10 @@ void Patience::persist(const api::Call& call, const std::function<void()>& attem
     } catch (const std::runtime_error& error) {
       api::Status status = api::status_of(error, call.method());
       if (status.code != api::StatusCode::kUnavailable || call.is_from_peer()) throw;
-      if (!give_up_at) give_up_at = uptime() + limit_ - membership_.time_cut_off();
+      if (!give_up_at) give_up_at = uptime() + limit_;
       const bool is_last_server = membership_.has_left() && membership_.peers().empty();
-      if (is_last_server || uptime() + pause > *give_up_at || !may_repeat() ||
+      if (is_last_server || membership_.time_cut_off() > kGrace || uptime() + pause > *give_up_at ||
+          !may_repeat() ||
           std::chrono::system_clock::now() + pause + kTimeToAnswer > call.context().deadline()) {
         // Trying this server again at once would not help.
         status.is_fault = !membership_.has_left();

@@ -12,7 +12,7 @@ namespace rigcast::cluster {
 class Patience {
  public:
   Patience(const Membership& membership, const Options& options)
-      : membership_(membership), limit_(options.lease + std::chrono::seconds(3)) {}
+      : membership_(membership), limit_(options.lease + kGrace) {}
 
   // Runs `attempt` until it does not fail with kUnavailable, `may_repeat()` is false, or time is
   // up. That is shortly before the call's deadline, so that the caller is told the cause. A call
@@ -20,7 +20,13 @@ class Patience {
   void persist(const api::Call& call, const std::function<void()>& attempt,
                const std::function<bool()>& may_repeat) const;
 
+  // How long a takeover is waited for.
+  [[nodiscard]] std::chrono::milliseconds limit() const { return limit_; }
+
  private:
+  // Beyond the end of a lease: another server's, or this one's own.
+  static constexpr std::chrono::seconds kGrace{3};
+
   const Membership& membership_;
   const std::chrono::milliseconds limit_;
 };

@@ -30,11 +30,14 @@ std::unique_ptr<Session> Connector::connect() {
   }
 }
 
-std::unique_ptr<Session> Pool::take(Clock::time_point deadline) {
+std::unique_ptr<Session> Pool::take(Clock::time_point deadline,
+                                    const std::function<bool()>& is_interrupted) {
   std::unique_lock lock(mutex_);
   const auto turn = waiting_.emplace(waiting_.end());
-  const bool has_place = turn->wait_until(
-      lock, deadline, [&] { return turn == waiting_.begin() && free_places_ > 0; });
+  const auto is_due = [&] { return turn == waiting_.begin() && free_places_ > 0; };
+  const bool has_place = turn->wait_until(lock, deadline, [&] {
+    return is_due() || is_interrupted();
+  }) && !is_interrupted();
   waiting_.erase(turn);
   if (!waiting_.empty()) waiting_.front().notify_one();
   if (!has_place) {
@@ -59,9 +62,11 @@ void Pool::give_back(std::unique_ptr<Session> session) {
 
 Rows Pool::run(const char* sql, Values values, Clock::duration patience) {
   const Clock::time_point deadline = Clock::now() + patience;
-  std::unique_ptr<Session> session = take(deadline);
+  const auto is_interrupted = [this, before = interrupts_.load()] { return interrupts_ != before; };
+  std::unique_ptr<Session> session = take(deadline, is_interrupted);
   try {
     if (!session) session = connector_.connect();
+    session->heed(is_interrupted);
     // A write that was sent with no time left would have an unknown outcome for no good reason.
     Rows rows = session->run(sql, values,
                              std::max<Clock::duration>(deadline - Clock::now(), kBriefPatience));
@@ -75,6 +80,12 @@ Rows Pool::run(const char* sql, Values values, Clock::duration patience) {
     give_back(std::move(session));
     throw;
   }
+}
+
+void Pool::interrupt() {
+  const std::scoped_lock lock(mutex_);
+  ++interrupts_;
+  for (std::condition_variable& turn : waiting_) turn.notify_one();
 }
 
 void Pool::close_idle() {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -40,12 +41,17 @@ class Pool {
   // others are closed rather than each tried in turn.
   void close_idle();
 
+  // Gives up the statements that are under way or waiting for a session.
+  void interrupt();
+
  private:
   // Null if the caller is to open one.
-  std::unique_ptr<Session> take(Clock::time_point deadline);
+  std::unique_ptr<Session> take(Clock::time_point deadline,
+                                const std::function<bool()>& is_interrupted);
   void give_back(std::unique_ptr<Session> session);
 
   Connector& connector_;
+  std::atomic<std::uint64_t> interrupts_ = 0;
   std::mutex mutex_;
   std::size_t free_places_;
   std::list<std::condition_variable> waiting_;

@@ -24,6 +24,7 @@ class PostgresStore final : public SharedStore {
                          std::chrono::milliseconds lease) override;
   [[nodiscard]] bool renew() override;
   void leave() override;
+  void interrupt() override { pool_.interrupt(); }
   [[nodiscard]] std::vector<journal::Member> members() override;
   std::optional<journal::Owner> claim(std::string_view rig, bool even_unused) override;
   void release(std::string_view rig) override;

@@ -57,12 +57,10 @@ void Session::give_up(const std::string& reason) {
 void Session::await(short events, Clock::time_point deadline) {
   pollfd socket{PQsocket(connection_.get()), events, 0};
   if (socket.fd < 0) give_up(one_line(PQerrorMessage(connection_.get())));
-  int ready = 0;
-  do {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    ready = poll(&socket, 1, static_cast<int>(std::max<std::int64_t>(left.count(), 0)));
-  } while (ready < 0 && errno == EINTR);
-  if (ready <= 0) give_up("it did not answer in time");
+  constexpr int kSliceMs = 50;
+  while (poll(&socket, 1, kSliceMs) <= 0) {
+    if (Clock::now() >= deadline || is_interrupted_()) give_up("it did not answer in time");
+  }
 }
 
 void Session::connect(const Settings& settings) {

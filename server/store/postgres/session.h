@@ -3,9 +3,11 @@
 #include <libpq-fe.h>
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 #include "server/store/postgres/url.h"
 #include "server/store/postgres/values.h"
@@ -37,6 +39,9 @@ class Session {
   // For statements that take no values.
   void script(const std::string& sql, Clock::duration patience = kLongPatience);
 
+  // From now on it also gives up once this returns true.
+  void heed(std::function<bool()> is_interrupted) { is_interrupted_ = std::move(is_interrupted); }
+
   // False once it has failed, or the database has closed it.
   [[nodiscard]] bool is_usable() const;
 
@@ -57,6 +62,7 @@ class Session {
   std::string database_;
   std::string warning_;
   bool has_failed_ = false;
+  std::function<bool()> is_interrupted_ = [] { return false; };
   std::unordered_map<const char*, std::string> prepared_;
   std::unique_ptr<PGconn, Finish> connection_;
 };

@@ -91,6 +91,17 @@ TEST_F(ClusterTest, AnOlderTokenFileBringsNoRevokedTokenBack) {
   }
 }
 
+TEST_F(ClusterTest, AServerThatLosesItsTokenFileKeepsTheDatabasesTokens) {
+  const std::string edit = token_command({"create", "desk", "--role=edit"});
+  client::load_rig(add_server({"--tokens", token_file}).connect({.token = edit}),
+                   files.write("arm.rig", kPlanarArm));
+  add_server();
+  std::filesystem::remove(token_file);
+  EXPECT_EQ(bend_elbow(at(1, "", edit), 1), 2);
+  EXPECT_STATUS(elbow(at(0)), UNAUTHENTICATED, "token");
+  EXPECT_THAT(servers[0]->process().err(), HasSubstr("tokens stay as the database has them"));
+}
+
 TEST_F(ClusterTest, ASharedLinkWorksAndEndsOnAllServersAtOnce) {
   if (RIGCAST_HAS_PAGE == 0) GTEST_SKIP() << "the server was built without the page";
   const std::string edit = token_command({"create", "desk", "--role=edit"});

@@ -1,5 +1,6 @@
 // What users of several servers see while all of them are well.
 
+#include <array>
 #include <map>
 
 #include "client/transfer.h"
@@ -144,6 +145,29 @@ TEST_F(ClusterTest, AWatchFollowsItsNameThroughLoadAndDeletion) {
     CALL_AT(at(2), DeleteRig, "rig: 'arm'");
     for (RawWatch* watch : {&first, &second})
       watch->read_until([](const auto& state) { return state.deleted(); });
+  }
+}
+
+TEST_F(ClusterTest, AServersFileIsLoadedEvenIfAWatcherElsewhereWaitsForIt) {
+  add_server();
+  RawWatch waiting(at(0), "rig: 'arm' wait: true");
+  EXPECT_TRUE(waiting.read().deleted());
+  add_server({files.write("arm.rig", kPlanarArm)});
+  EXPECT_EQ(CALL_AT(at(0), GetPose, "rig: 'arm'").revision(), 1);
+  EXPECT_STATUS(waiting.read_to_end(), UNAVAILABLE, "moving");
+}
+
+TEST_F(ClusterTest, ServersThatStartTogetherLoadTheirFileOnce) {
+  const std::vector<std::string> command = {program_path("rigcast-server"), "--listen=127.0.0.1:0",
+                                            "--database", database.url(),
+                                            files.write("arm.rig", kPlanarArm)};
+  std::array<Process, 3> started = {Process(command), Process(command), Process(command)};
+  for (Process& server : started) {
+    ASSERT_TRUE(server.wait_for_output("\n")) << server.err();
+    const std::string line = server.out();
+    const std::size_t address = line.rfind(' ') + 1;
+    const client::Client client({.server = line.substr(address, line.size() - address - 1)});
+    EXPECT_EQ(CALL(GetPose, "rig: 'arm'").revision(), 1);
   }
 }
 

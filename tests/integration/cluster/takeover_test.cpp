@@ -126,6 +126,16 @@ TEST_F(ClusterTest, WithoutTheDatabaseCallsAndHealthSaySoAndThenRecover) {
   EXPECT_EQ(elbow(client), 1);
 }
 
+TEST_F(ClusterTest, AChangeThatMeetsAFrozenDatabaseIsToldSoAndAppliesOnce) {
+  start_with_arm(1, {"--lease=2"});
+  const client::Client client = at(0);
+  database.freeze();
+  EXPECT_STATUS(bend_elbow(client, 1, "once"), UNAVAILABLE, "database");
+  database.thaw();
+  EXPECT_TRUE(wait_until([&] { return is_serving(client); }));
+  EXPECT_EQ(bend_elbow(client, 1, "once"), 2);
+}
+
 TEST_F(ClusterTest, OnlyAsynchronousStandbysAreWarnedOf) {
   const Postgres standby(database, Postgres::Standby::kAsynchronous);
   Server& server = add_server();
