@@ -10,7 +10,8 @@
 
 // Batches of any length, sent in pieces that fit a message and take about a second at most.
 // `on_piece` gets the replies in order. Each is for the rig as it then was, and says which state
-// that is.
+// that is. A client with several addresses sends a large batch to all of them at once, and still
+// calls `on_piece` on the calling thread.
 namespace rigcast::client {
 
 void solve_ik_batch(const Client& client, v1::BatchSolveIkRequest request, std::size_t rows,

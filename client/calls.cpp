@@ -4,11 +4,10 @@
 #include <fmt/format.h>
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
-#include <grpcpp/generic/generic_stub.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
 
 #include "client/client.h"
 #include "client/retry.h"
+#include "client/servers/unary.h"
 
 namespace rigcast::client {
 namespace {
@@ -55,20 +54,6 @@ std::unique_ptr<Message> copy_of(const Message& message) {
   return copy;
 }
 
-grpc::Status send_once(const Client& client, grpc::ClientContext& context, const std::string& path,
-                       const Message& request, Message& response) {
-  grpc::TemplatedGenericStub<Message, Message> stub(client.channel());
-  grpc::CompletionQueue queue;
-  grpc::Status status;
-  const auto call = stub.PrepareUnaryCall(&context, path, request, &queue);
-  call->StartCall();
-  call->Finish(&response, &status, &status);
-  void* tag = nullptr;
-  bool ok = false;
-  queue.Next(&tag, &ok);
-  return status;
-}
-
 bool same_sequence(const Message& a, const Message& b) {
   const FieldDescriptor* field = field_named(a, "sequence");
   return field == nullptr ||
@@ -102,16 +87,23 @@ bool read_pages(const Client& client, const Message& request, Message& whole,
 
 }  // namespace
 
-void Client::call(const Message& request, Message& response, const CallOptions& options) const {
+void call_at(const Client& client, const Endpoint* first_choice, const Message& request,
+             Message& response, const CallOptions& options) {
   const std::string path = method_path(request, response);
   std::unique_ptr<Message> with_id;
   if (field_named(request, "request_id") != nullptr && text_field(request, "request_id").empty()) {
     with_id = copy_of(request);
     set_text_field(*with_id, "request_id", new_request_id());
   }
-  with_retries(*this, options, [&](grpc::ClientContext& context) {
-    return send_once(*this, context, path, with_id ? *with_id : request, response);
-  });
+  const auto send = [&](Attempt& attempt) {
+    return send_once(attempt.channel(), *attempt.context(), path, with_id ? *with_id : request,
+                     response);
+  };
+  with_retries(client, options, send, first_choice);
+}
+
+void Client::call(const Message& request, Message& response, const CallOptions& options) const {
+  call_at(*this, nullptr, request, response, options);
 }
 
 void Client::call_paged(const Message& request, Message& response,

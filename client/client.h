@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 namespace google::protobuf {
 class Message;
@@ -25,8 +26,10 @@ namespace rigcast::client {
 inline constexpr const char* kDefaultServer = "127.0.0.1:7410";
 
 struct ConnectOptions {
-  std::string server;  // HOST:PORT. Default: $RIGCAST_SERVER, else kDefaultServer.
-  std::string token;   // Default: $RIGCAST_TOKEN, else none.
+  // HOST:PORT, or several with commas between for servers that share a database. Default:
+  // $RIGCAST_SERVER, else kDefaultServer.
+  std::string server;
+  std::string token;  // Default: $RIGCAST_TOKEN, else none.
   bool tls = false;
   std::filesystem::path
       ca_file;       // PEM certificates to trust in place of the system's; implies tls.
@@ -55,6 +58,9 @@ class RpcError : public std::runtime_error {
 
 // A connection to one server, made on first use and remade when lost. Copies share it, and any
 // thread may use them.
+//
+// Given several addresses, it starts at one by chance, and stays there until that server stops,
+// freezes or loses its database. Calls and streams then go on at another.
 class Client {
  public:
   explicit Client(ConnectOptions options = {});
@@ -89,17 +95,24 @@ class Client {
   // With the defaults filled in.
   [[nodiscard]] const ConnectOptions& options() const;
 
-  // For calls through the generated stubs: the channel, a context that carries the token and the
-  // user, and the check that throws RpcError unless a status is OK.
+  // Those in options().server, in its order and each once.
+  [[nodiscard]] const std::vector<std::string>& addresses() const;
+  // The one of them that answered last, or is to be tried next.
+  [[nodiscard]] const std::string& current_server() const;
+
+  // For calls through the generated stubs: the current server's channel, a context that carries the
+  // token and the user, and the check that throws RpcError unless a status is OK. Once that has
+  // thrown UNAVAILABLE, the next address is the current one.
   [[nodiscard]] const std::shared_ptr<grpc::Channel>& channel() const;
   [[nodiscard]] std::unique_ptr<grpc::ClientContext> new_context() const;
   void check(const grpc::Status& status) const;
 
-  // Whether the server has ever answered.
+  // Whether a server has ever answered.
   [[nodiscard]] bool has_reached_server() const;
 
+  struct Connection;  // For the library's own use.
+
  private:
-  struct Connection;
   std::shared_ptr<Connection> connection_;
 };
 

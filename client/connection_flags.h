@@ -16,7 +16,8 @@ inline void add_connection_flags(CLI::App& app, ConnectOptions& options) {
         ->type_name(value)
         ->group("Connection");
   };
-  add("--server", "HOST:PORT", std::string("Default: $RIGCAST_SERVER, else ") + kDefaultServer,
+  add("--server", "HOST:PORT",
+      std::string("Or several, with commas. Default: $RIGCAST_SERVER, else ") + kDefaultServer,
       options.server);
   add("--token", "TOKEN", "Access token. Default: $RIGCAST_TOKEN, which ps does not show",
       options.token);

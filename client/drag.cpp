@@ -20,15 +20,12 @@ class Drag::Stream {
       : client_(std::move(client)),
         rig_(std::move(rig)),
         on_news_(std::move(on_news)),
-        context_(client_.new_context()),
         reader_([this](const std::stop_token& abandoned) { run(abandoned); }) {}
 
   ~Stream() {
     end(Ending::kCancel);
     std::unique_lock lock(mutex_);
-    if (!changed_.wait_for(lock, kGrace, [this] { return status_.has_value(); })) {
-      context_->TryCancel();
-    }
+    changed_.wait_for(lock, kGrace, [this] { return status_.has_value(); });
   }
 
   void move(v1::DragRequest step) {
@@ -72,7 +69,7 @@ class Drag::Stream {
   v1::DragResponse wait() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return status_.has_value(); });
-    client_.check(*status_);
+    route_->check(*status_);
     return last_;
   }
 
@@ -81,17 +78,28 @@ class Drag::Stream {
   static constexpr std::chrono::seconds kGrace{5};
 
   void run(const std::stop_token& abandoned) {
-    await_connection(client_, {.stop = abandoned});
-    v1::PoseService::Stub stub(client_.channel());
-    const std::unique_ptr<Pipe> pipe = stub.Drag(context_.get());
+    route_.emplace(client_, CallOptions{.stop = abandoned});
+    const grpc::Status status =
+        route_->run([this](Attempt& attempt) { return run_stream(attempt); });
+    announce([&] { status_ = status; });
+  }
+
+  grpc::Status run_stream(Attempt& attempt) {
+    {
+      // A step replaces those before it, so the last is all that another server needs.
+      const std::lock_guard lock(mutex_);
+      if (!unsent_) unsent_.swap(sent_);
+    }
+    v1::PoseService::Stub stub(attempt.channel());
+    const std::unique_ptr<Pipe> pipe = stub.Drag(attempt.context());
     {
       const std::jthread writer([&](const std::stop_token& stop) { write_steps(*pipe, stop); });
       for (v1::DragResponse reply; pipe->Read(&reply);) {
+        attempt.note_open();
         announce([&] { (reply.ended() ? last_ : latest_.emplace()) = reply; });
       }
     }
-    const grpc::Status status = pipe->Finish();
-    announce([&] { status_ = status; });
+    return pipe->Finish();
   }
 
   void announce(const std::function<void()>& change) {
@@ -112,7 +120,7 @@ class Drag::Stream {
       lock.unlock();
       if (!step) break;
       step->set_rig(rig_);
-      if (!pipe.Write(*step)) return;
+      if (!pipe.Write(sent_.emplace(std::move(*step)))) return;
     }
     pipe.WritesDone();
   }
@@ -120,7 +128,8 @@ class Drag::Stream {
   const Client client_;
   const std::string rig_;
   const std::function<void()> on_news_;
-  const std::unique_ptr<grpc::ClientContext> context_;
+  std::optional<Route> route_;           // The reader's, until it has set `status_`.
+  std::optional<v1::DragRequest> sent_;  // The writer's, while there is one.
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

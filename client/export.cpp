@@ -35,12 +35,13 @@ void name_format(const std::string& extension, v1::ExportRigRequest& request) {
 std::vector<ReceivedFile> receive_export(const Client& client, const v1::ExportRigRequest& request,
                                          const CallOptions& options,
                                          v1::ExportRigResponse& summary) {
-  v1::ExportService::Stub stub(client.channel());
   std::vector<ReceivedFile> received;
-  with_retries(client, options, [&](grpc::ClientContext& context) {
+  with_retries(client, options, [&](Attempt& attempt) {
+    v1::ExportService::Stub stub(attempt.channel());
     received.clear();
-    const auto reader = stub.ExportRig(&context, request);
+    const auto reader = stub.ExportRig(attempt.context(), request);
     for (v1::ExportRigResponse chunk; reader->Read(&chunk);) {
+      attempt.note_progress();
       if (received.empty()) summary = chunk;
       if (chunk.has_file() || received.empty()) received.push_back({chunk.file(), {}});
       received.back().bytes += chunk.data();

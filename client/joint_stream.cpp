@@ -84,23 +84,27 @@ class JointStream::Sender {
   }
 
   void run(const std::stop_token& stop) {
-    await_connection(client_, {.stop = stop});
-    while (!stop.stop_requested() && goes_on_after(run_connection(stop), stop)) {
-      pause_to_reconnect(client_);
-    }
+    Route route(client_, {.stop = stop});
+    const auto work = [this](Attempt& attempt) { return run_connection(attempt); };
+    while (!stop.stop_requested() && goes_on_after(route, route.run(work), stop)) route.pause();
     const std::lock_guard lock(mutex_);
     done_ = true;
     changed_.notify_all();
   }
 
-  grpc::Status run_connection(const std::stop_token& stop) {
-    const auto context = client_.new_context();
-    const std::stop_callback cancel(stop, [&context] { context->TryCancel(); });
-    v1::StreamService::Stub stub(client_.channel());
-    const std::unique_ptr<Pipe> pipe = stub.StreamJointStates(context.get());
+  grpc::Status run_connection(Attempt& attempt) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (keep_ == Keep::kSent) keep_ = Keep::kWanted;  // The last connection took it along.
+    }
+    v1::StreamService::Stub stub(attempt.channel());
+    const std::unique_ptr<Pipe> pipe = stub.StreamJointStates(attempt.context());
     {
       const std::jthread writer([&](const std::stop_token& over) { write_states(*pipe, over); });
-      for (v1::StreamJointStatesResponse reply; pipe->Read(&reply);) take_reply(reply);
+      for (v1::StreamJointStatesResponse reply; pipe->Read(&reply);) {
+        attempt.note_open();
+        take_reply(reply);
+      }
     }
     return pipe->Finish();
   }
@@ -119,10 +123,10 @@ class JointStream::Sender {
     changed_.notify_all();
   }
 
-  bool goes_on_after(const grpc::Status& status, const std::stop_token& stop) {
+  bool goes_on_after(const Route& route, const grpc::Status& status, const std::stop_token& stop) {
     if (stop.stop_requested()) return false;
     try {
-      client_.check(status);
+      route.check(status);
       return false;
     } catch (const RpcError& error) {
       std::unique_lock lock(mutex_);
@@ -132,7 +136,6 @@ class JointStream::Sender {
         return false;
       }
       if (ending_) return false;
-      if (keep_ == Keep::kSent) keep_ = Keep::kWanted;
       const bool is_news = !std::exchange(lost_, std::current_exception());
       changed_.notify_all();
       lock.unlock();

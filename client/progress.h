@@ -13,11 +13,12 @@ Response call_with_progress(const Client& client, Method method, Request request
                             const std::function<void(const Response&)>& on_progress,
                             const CallOptions& options) {
   if (request.request_id().empty()) request.set_request_id(new_request_id());
-  Stub stub(client.channel());
   Response last;
-  with_retries(client, options, [&](grpc::ClientContext& context) {
-    const auto reader = (stub.*method)(&context, request);
+  with_retries(client, options, [&](Attempt& attempt) {
+    Stub stub(attempt.channel());
+    const auto reader = (stub.*method)(attempt.context(), request);
     for (Response progress; reader->Read(&progress); last = progress) {
+      attempt.note_progress();
       if (on_progress) on_progress(progress);
     }
     return reader->Finish();

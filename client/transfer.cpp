@@ -110,14 +110,15 @@ std::string file_name_for_text(std::string_view text) {
 }  // namespace
 
 std::string upload_asset(const Client& client, std::string_view bytes, const CallOptions& options) {
-  v1::AssetService::Stub stub(client.channel());
   v1::UploadAssetResponse response;
-  with_retries(client, options, [&](grpc::ClientContext& context) {
-    const auto writer = stub.UploadAsset(&context, &response);
+  with_retries(client, options, [&](Attempt& attempt) {
+    v1::AssetService::Stub stub(attempt.channel());
+    const auto writer = stub.UploadAsset(attempt.context(), &response);
     v1::UploadAssetRequest chunk;
     for (std::size_t offset = 0; offset < bytes.size(); offset += kChunkBytes) {
       chunk.mutable_data()->assign(bytes.substr(offset, kChunkBytes));
       if (!writer->Write(chunk)) break;
+      attempt.note_progress();
     }
     writer->WritesDone();
     return writer->Finish();
@@ -127,14 +128,17 @@ std::string upload_asset(const Client& client, std::string_view bytes, const Cal
 
 std::string download_asset(const Client& client, const std::string& hash,
                            const CallOptions& options) {
-  v1::AssetService::Stub stub(client.channel());
   v1::DownloadAssetRequest request;
   request.set_hash(hash);
   std::string bytes;
-  with_retries(client, options, [&](grpc::ClientContext& context) {
+  with_retries(client, options, [&](Attempt& attempt) {
+    v1::AssetService::Stub stub(attempt.channel());
     bytes.clear();
-    const auto reader = stub.DownloadAsset(&context, request);
-    for (v1::DownloadAssetResponse chunk; reader->Read(&chunk);) bytes += chunk.data();
+    const auto reader = stub.DownloadAsset(attempt.context(), request);
+    for (v1::DownloadAssetResponse chunk; reader->Read(&chunk);) {
+      attempt.note_progress();
+      bytes += chunk.data();
+    }
     return reader->Finish();
   });
   return bytes;

@@ -23,18 +23,17 @@ bool assemble(v1::WatchRigResponse& piece, v1::WatchRigResponse& state) {
 }
 
 // Runs one stream. OK means that the handler ended it.
-grpc::Status follow_stream(const Client& client, const v1::WatchRigRequest& opening,
-                           const StateHandler& on_state, const std::stop_token& stop) {
-  const auto context = client.new_context();
-  const std::stop_callback cancel(stop, [&context] { context->TryCancel(); });
-  v1::WatchService::Stub stub(client.channel());
-  const auto stream = stub.WatchRig(context.get());
+grpc::Status follow_stream(Attempt& attempt, const v1::WatchRigRequest& opening,
+                           const StateHandler& on_state) {
+  v1::WatchService::Stub stub(attempt.channel());
+  const auto stream = stub.WatchRig(attempt.context());
   stream->Write(opening);
 
   v1::WatchRigRequest credit;
   credit.set_credits(1);
   v1::WatchRigResponse state;
   for (v1::WatchRigResponse piece; stream->Read(&piece);) {
+    attempt.note_open();
     if (assemble(piece, state) && !on_state(state)) return grpc::Status::OK;
     stream->Write(credit);
   }
@@ -55,17 +54,18 @@ void watch(const Client& client, const std::string& rig, const StateHandler& on_
     return on_state(state);
   };
 
-  await_connection(client, {.stop = options.stop});
+  Route route(client, {.stop = options.stop});
   while (true) {
-    const grpc::Status status = follow_stream(client, opening, handle, options.stop);
+    const grpc::Status status =
+        route.run([&](Attempt& attempt) { return follow_stream(attempt, opening, handle); });
     if (status.ok() || options.stop.stop_requested()) return;
     try {
-      client.check(status);
+      route.check(status);
     } catch (const RpcError& error) {
       if (!opening.wait() || !worth_reconnecting(error.code())) throw;
       if (options.on_lost) options.on_lost(error);
     }
-    pause_to_reconnect(client);
+    route.pause();
   }
 }
 

@@ -119,5 +119,6 @@ Commands joint_commands();
 Commands export_commands();
 Commands share_commands();
 Commands admin_commands();
+Commands server_commands();
 
 }  // namespace rigcast::cli

@@ -31,7 +31,8 @@ Commands all_commands() {
         history_commands,   clip_commands,     clip_editing_commands, key_commands,
         recording_commands, playback_commands, bake_commands,         body_commands,
         style_commands,     mesh_commands,     node_commands,         joint_commands,
-        edit_commands,      export_commands,   share_commands,        admin_commands}) {
+        edit_commands,      export_commands,   share_commands,        admin_commands,
+        server_commands}) {
     for (Command& command : topic()) all.push_back(std::move(command));
   }
   return all;

@@ -82,7 +82,6 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
   if (!names_a_file(file)) return {rig_or_file, connection};
 
   const client::Client client(connection);
-  const std::string& server = client.options().server;
   if (!std::filesystem::exists(file)) {
     // A rig may have been given a name that looks like a file's.
     if (look_for(client, rig_or_file) == Presence::kRig) return {rig_or_file, connection};
@@ -96,7 +95,8 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
                   .connection = connection,
                   .warnings = load_model(client, file, rig, file_options)};
     fmt::print(stderr, "rigcast-viewer: {} '{}' on the server at {}{}\n",
-               replace ? "replaced" : "loaded", rig, server, replace ? ", keeping its clips" : "");
+               replace ? "replaced" : "loaded", rig, client.current_server(),
+               replace ? ", keeping its clips" : "");
     return joined;
   }
 
@@ -110,7 +110,8 @@ Launch launch(const std::string& rig_or_file, const client::ConnectOptions& conn
              "viewer and keeps {}.\n"
              "  To join from this machine: {}\n"
              "  From another, first run:   ssh -N -L {}:{} THIS_MACHINE\n",
-             server, is_for_window ? "your work in " + kept_work_folder().string() : "nothing",
+             client.options().server,
+             is_for_window ? "your work in " + kept_work_folder().string() : "nothing",
              started.join_command, parse_address(address).value().port, address);
   return started;
 }

@@ -159,7 +159,7 @@ void draw_status_line(const Session& session) {
   text("●", is_warning ? theme::kWarning : theme::kAccent);
   ImGui::SameLine();
   fitted_text(
-      fmt::format("{} {}", connection_words(state.status), session.client().options().server),
+      fmt::format("{} {}", connection_words(state.status), session.client().current_server()),
       ImGui::GetContentRegionAvail().x, theme::kQuietText);
   if (state.status == client::MirrorStatus::kLoading) add("loading...");
   if (state.status != client::MirrorStatus::kLive) return;

@@ -11,7 +11,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/output/output.h"
-#include "client/retry.h"
+#include "client/servers/route.h"
 #include "common/base/error.h"
 #include "rigcast/v1/admin_service.grpc.pb.h"
 
@@ -30,7 +30,7 @@ int run_whoami(Invocation& in) {
   }
   Table table({"NAME", "ROLE", "TOKEN", "SERVER", "VERSION"});
   table.add({reply.name(), show_enum(v1::Role_Name(reply.role()), "ROLE_"),
-             reply.authenticated() ? "yes" : "no", in.client().options().server,
+             reply.authenticated() ? "yes" : "no", in.client().current_server(),
              reply.server_version()});
   table.print();
   if (!reply.rigs().empty()) {
@@ -70,29 +70,40 @@ struct Backup {
   grpc::Status status;  // OK, or DATA_LOSS for a whole copy of damaged data.
 };
 
-Backup download_backup(const client::Client& client, const std::filesystem::path& file) {
-  std::ofstream out(file, std::ios::binary);
-  if (!out) fail_to_save(file, errno);
-  client::await_connection(client);
-  const auto context = client.new_context();
-  const auto reader = v1::AdminService::Stub(client.channel()).Backup(context.get(), {});
-  std::optional<ProgressBar> progress;
+struct BackupFile {
+  std::filesystem::path path;
   std::uint64_t size = 0;
   bool whole = false;
+};
+
+grpc::Status receive_backup(client::Attempt& attempt, BackupFile& file) {
+  file = {.path = file.path};
+  std::ofstream out(file.path, std::ios::binary);
+  if (!out) fail_to_save(file.path, errno);
+  const auto reader = v1::AdminService::Stub(attempt.channel()).Backup(attempt.context(), {});
+  std::optional<ProgressBar> progress;
   for (v1::BackupResponse chunk; reader->Read(&chunk);) {
+    attempt.note_progress();
     if (!out.write(chunk.data().data(), std::ssize(chunk.data())).flush()) {
       const int cause = errno;
-      context->TryCancel();
-      fail_to_save(file, cause);
+      attempt.context()->TryCancel();
+      fail_to_save(file.path, cause);
     }
-    size += chunk.data().size();
-    whole = size == chunk.total_size();
+    file.size += chunk.data().size();
+    file.whole = file.size == chunk.total_size();
     if (!progress) progress.emplace(chunk.total_size());
-    progress->draw(size);
+    progress->draw(file.size);
   }
-  const grpc::Status status = reader->Finish();
-  if (!whole || status.error_code() != grpc::DATA_LOSS) client.check(status);
-  return {size, status};
+  return reader->Finish();
+}
+
+Backup download_backup(const client::Client& client, const std::filesystem::path& path) {
+  BackupFile file{.path = path};
+  client::Route route(client, {});
+  const grpc::Status status =
+      route.run([&](client::Attempt& attempt) { return receive_backup(attempt, file); });
+  if (!file.whole || status.error_code() != grpc::DATA_LOSS) route.check(status);
+  return {file.size, status};
 }
 
 int run_backup(Invocation& in) {

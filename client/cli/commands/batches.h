@@ -18,14 +18,18 @@ int run_ik_path(Invocation& in, v1::SolveIkRequest problem,
 // Prints the pieces of a batch as they come, under a progress bar.
 class PiecePrinter {
  public:
-  PiecePrinter(const Invocation& invocation, std::size_t rows)
-      : json_(invocation.json()), bar_(rows) {}
+  PiecePrinter(Invocation& invocation, std::size_t rows)
+      : json_(invocation.json()),
+        is_spread_(invocation.client().addresses().size() > 1),
+        bar_(rows) {}
 
   // `print_csv` is told whether the header is due.
   template <class Piece, class PrintCsv>
   void print(const Piece& piece, std::size_t rows, PrintCsv print_csv) {
     bar_.erase();
-    if (sequence_.value_or(piece.sequence()) != piece.sequence() && !warned_) {
+    const State state{piece.revision(), piece.sequence()};
+    if (done_ == 0) first_ = state;
+    if (has_changed(state) && !warned_) {
       print_note("warning: the rig changed during the batch; later rows start from its new pose");
       warned_ = true;
     }
@@ -34,16 +38,27 @@ class PiecePrinter {
     } else {
       print_csv(done_ == 0);
     }
-    sequence_ = piece.sequence();
     done_ += rows;
     bar_.draw(done_);
   }
 
  private:
+  struct State {
+    std::uint64_t revision = 0;
+    std::uint64_t sequence = 0;
+  };
+
+  // Among several servers, a sequence that goes back means only that the rig has a new owner.
+  [[nodiscard]] bool has_changed(const State& state) const {
+    if (!is_spread_) return state.sequence != first_.sequence;
+    return state.revision != first_.revision || state.sequence > first_.sequence;
+  }
+
   bool json_;
+  bool is_spread_;
   ProgressBar bar_;
   std::size_t done_ = 0;
-  std::optional<std::uint64_t> sequence_;
+  State first_;
   bool warned_ = false;
 };
 

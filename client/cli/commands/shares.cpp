@@ -2,9 +2,10 @@
 
 #include "client/cli/command.h"
 #include "client/cli/output/output.h"
+#include "client/retry.h"
 #include "common/base/address.h"
 #include "common/base/duration.h"
-#include "rigcast/v1/share_service.pb.h"
+#include "rigcast/v1/share_service.grpc.pb.h"
 
 namespace rigcast::cli {
 namespace {
@@ -26,15 +27,23 @@ void say_who_can_reach(const v1::CreateShareResponse& reply, const Invocation& i
   }
 }
 
+// The link leads to the server that makes it, by the name under which we reached that one.
+v1::CreateShareResponse create_share(const client::Client& client, v1::CreateShareRequest request) {
+  v1::CreateShareResponse reply;
+  client::with_retries(client, {}, [&](client::Attempt& attempt) {
+    request.set_host(parse_address(attempt.address()).value().host);
+    return v1::ShareService::Stub(attempt.channel())
+        .CreateShare(attempt.context(), request, &reply);
+  });
+  return reply;
+}
+
 int run_share(Invocation& in) {
   auto request = in.request<v1::CreateShareRequest>();
   request.set_role(in.has("--edit") ? v1::ROLE_EDIT : v1::ROLE_VIEW);
   request.set_name(in.text("--for"));
   if (in.has("--expires")) request.set_lifetime(parse_duration(in.text("--expires")).count());
-  if (const auto server = parse_address(in.client().options().server)) {
-    request.set_host(server->host);
-  }
-  const auto reply = in.client().call<v1::CreateShareResponse>(request);
+  const v1::CreateShareResponse reply = create_share(in.client(), request);
   if (in.json()) {
     print_json(reply);
   } else {

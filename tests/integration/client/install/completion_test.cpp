@@ -38,6 +38,7 @@ class Completion : public ::testing::Test {
 
 TEST_F(Completion, OffersCommands) {
   EXPECT_THAT(offers("rigcast who"), ElementsAre("whoami"));
+  EXPECT_THAT(offers("rigcast serv"), ElementsAre("servers"));
   EXPECT_THAT(offers("rigcast --user clip --json clip tr"), ElementsAre("trim"));
   EXPECT_THAT(offers("rigcast-server token "), UnorderedElementsAre("create", "list", "revoke"));
 }

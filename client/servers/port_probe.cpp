@@ -1,4 +1,4 @@
-#include "client/port_probe.h"
+#include "client/servers/port_probe.h"
 
 #include <netdb.h>
 #include <sys/socket.h>
