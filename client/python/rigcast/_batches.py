@@ -1,5 +1,7 @@
 """Batches of any length, sent in pieces that fit the server's limits."""
 
+import copy
+import functools
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -15,12 +17,19 @@ from rigcast._errors import AbortedError, InvalidArgumentError, ResourceExhauste
 from rigcast._frames import FrameBatch
 from rigcast._goals import Goals, goals_and_rows
 from rigcast._messages import M, Names
+from rigcast._servers.endpoints import Endpoint
+from rigcast._servers.spread import Piece, spread_rows
 from rigcast._solving import Answers, problem
 
 _PIECE_BYTES = 2e6  # Half of what a reply may hold.
 _PIECE_SECONDS = 1
 _PIECE_ROWS = 20_000
 _FIRST_PIECE_ROWS = 1000
+# With several servers, the first piece only finds out whether the others are worth a connection.
+_TRIAL_PIECE_ROWS = 100
+_SPREAD_SECONDS = 0.1
+
+_Request = v1.BatchSolveIkRequest | v1.BatchComputeFkRequest | v1.BatchCheckCollisionsRequest
 
 
 def solve_ik_batch(
@@ -121,44 +130,69 @@ def _joint_columns(joints: Mapping[str, ArrayLike]) -> Array:
 
 def _pieces(
     rig: RigAddress,
-    request: v1.BatchSolveIkRequest | v1.BatchComputeFkRequest | v1.BatchCheckCollisionsRequest,
+    request: _Request,
     response: type[M],
     fields: Mapping[str, Array],
     progress: Progress | None,
 ) -> Iterator[tuple[M, int]]:
-    """Each reply, with its number of rows; there is one even for no rows.
-
-    Only the server knows how large and how slow a row's answer is, so each piece sizes the next.
-    """
+    """Each reply, with its number of rows; there is one even for no rows."""
     total = len(next(iter(fields.values())))
-    row_bytes = sum(rows[:1].nbytes for rows in fields.values())
-    size, done = min(_FIRST_PIECE_ROWS, _PIECE_BYTES / max(row_bytes, 1)), 0
+    for piece in _pieces_from_any_server(rig, request, response, fields, total):
+        yield piece.reply, len(piece.rows)
+        if progress:
+            progress(piece.rows.stop, total)
+
+
+def _pieces_from_any_server(
+    rig: RigAddress, request: _Request, response: type[M], fields: Mapping[str, Array], total: int
+) -> Iterator[Piece]:
+    servers = rig.connection.servers
+    send = functools.partial(_send_rows, rig, request, response, fields)
+    first_size = _TRIAL_PIECE_ROWS if servers.has_several else _FIRST_PIECE_ROWS
+    for piece in send(range(total), first_size):
+        yield piece
+        left = total - piece.rows.stop
+        is_long = left * piece.seconds > _SPREAD_SECONDS * len(piece.rows)
+        if servers.has_several and (is_long or left > piece.next_count):
+            yield from spread_rows(servers, piece, total, send)
+            return
+
+
+def _send_rows(
+    rig: RigAddress,
+    template: _Request,
+    response: type[M],
+    fields: Mapping[str, Array],
+    rows: range,
+    size: float,
+    first_choice: Endpoint | None = None,
+) -> Iterator[Piece]:
+    """Only the server knows how large and slow a row's answer is, so each piece sizes the next."""
+    row_bytes = sum(array[:1].nbytes for array in fields.values())
+    size = min(size, _PIECE_BYTES / max(row_bytes, 1))
     while True:
-        count = min(max(int(size), 1), total - done)
-        for name, rows in fields.items():
-            request.ClearField(name)
-            append_numbers(request, name, rows[done:done + count])
+        part = rows[:max(int(size), 1)]
+        request = copy.deepcopy(template)
+        for name, array in fields.items():
+            append_numbers(request, name, array[part.start:part.stop])
         start = time.perf_counter()
         try:
-            reply = rig.connection.call(request, response)
+            reply = rig.connection.call(request, response, first_choice)
         except ResourceExhaustedError:
-            if count <= 1:
+            if len(part) <= 1:
                 raise
-            size = count / 4
+            size = len(part) / 4
             continue
         except InvalidArgumentError as error:
-            if done == 0:
+            if part.start == 0:
                 raise
-            raise InvalidArgumentError(f"after the first {done} rows: {error}") from None
+            raise InvalidArgumentError(f"after the first {part.start} rows: {error}") from None
         seconds = time.perf_counter() - start
-        yield reply, count
-        done += count
-        if progress:
-            progress(done, total)
-        if done == total:
+        room = _PIECE_BYTES / max(len(part) * row_bytes, reply.ByteSize(), 1)
+        size = min(_PIECE_ROWS, len(part) * room, len(part) * _PIECE_SECONDS / seconds)
+        yield Piece(part, reply, seconds, max(int(size), 1))
+        if not (rows := rows[len(part):]):
             return
-        room = _PIECE_BYTES / max(count * row_bytes, reply.ByteSize())
-        size = min(_PIECE_ROWS, count * room, count * _PIECE_SECONDS / seconds)
 
 
 def _edited_meanwhile() -> AbortedError:

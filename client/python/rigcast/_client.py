@@ -1,7 +1,7 @@
-"""One server, and the rigs on it."""
+"""A server, or several that share a database, and the rigs there."""
 
 import numbers
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from google.protobuf.message import Message
@@ -36,7 +36,12 @@ class Client:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.server = connection.server
-        """HOST:PORT."""
+        """HOST:PORT, or several with commas between."""
+
+    @property
+    def current_server(self) -> str:
+        """The address that answered last, or is to be tried next."""
+        return self._connection.servers.current.address
 
     def __repr__(self) -> str:
         return f"<Client of {self.server}>"
@@ -130,6 +135,10 @@ class Client:
         """The caller's name, role and limits, and the server's version."""
         return self.call(v1.WhoAmIRequest(), v1.WhoAmIResponse)
 
+    def servers(self) -> v1.ListServersResponse:
+        """The `servers` that are alive, the owners of the `rigs`, and the `database`'s standbys."""
+        return self.call(v1.ListServersRequest(), v1.ListServersResponse)
+
     def shares(self, rig: str | None = None) -> list[v1.Share]:
         """Those from Rig.share that still work, for one rig or for all."""
         return list(self.call(message(v1.ListSharesRequest, rig=rig), v1.ListSharesResponse).shares)
@@ -180,7 +189,7 @@ def _mesh_examples(
 
 
 def connect(
-    server: str | None = None,
+    server: str | Sequence[str] | None = None,
     *,
     token: str | None = None,
     tls: bool = False,
@@ -192,7 +201,9 @@ def connect(
     """Makes a client, which connects on its first call.
 
     Args:
-        server: HOST:PORT. Default: $RIGCAST_SERVER, else 127.0.0.1:7410.
+        server: HOST:PORT. For servers that share a database, a list of them, or one text with
+            commas; the client leaves a server that fails for another. Default: $RIGCAST_SERVER,
+            else 127.0.0.1:7410.
         token: Default: $RIGCAST_TOKEN, else none.
         tls: Connects with TLS, trusting gRPC's default authorities.
         ca_file: PEM certificates to trust in their place; implies `tls`.

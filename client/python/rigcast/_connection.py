@@ -1,4 +1,4 @@
-"""Calls to one server: credentials, retries, pages and errors.
+"""Calls to a server: credentials, retries, pages and errors.
 
 Every RPC has its own request message, so a request names its method. The fields that the API's
 rules fix (request_id, page_token, sequence) are found by reflection.
@@ -7,17 +7,16 @@ rules fix (request_id, page_token, sequence) are found by reflection.
 import contextlib
 import functools
 import getpass
+import math
 import os
 import re
-import socket
 import threading
 import time
 import uuid
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import grpc
 from google.protobuf.descriptor import Descriptor, MethodDescriptor
@@ -32,30 +31,25 @@ from rigcast._errors import (
     InvalidArgumentError,
     ServerFaultError,
     UnavailableError,
-    error_for,
 )
 from rigcast._messages import M
+from rigcast._servers.endpoints import (
+    DEFAULT_SERVER,
+    Endpoint,
+    ServerList,
+    joined_addresses,
+    split_addresses,
+)
+from rigcast._servers.route import Route
+from rigcast._servers.watchdog import Watchdog
 
 T = TypeVar("T")
 FilePath = str | os.PathLike[str]
 
-DEFAULT_SERVER = "127.0.0.1:7410"
 RETRY_PAUSE_SECONDS = 0.1
-# A server that stops may cancel its streams, and a proxy that resets one gives UNKNOWN.
-WORTH_RECONNECTING = {"UNAVAILABLE", "CANCELLED", "UNKNOWN"}
 
 _PAGING_ATTEMPTS = 5
 _FIRST_CONNECTION_ATTEMPTS = 4
-_PROBE_SECONDS = 1
-_CHANNEL_OPTIONS = [
-    ("grpc.enable_http_proxy", 0),
-    # A connection of its own, so that one client's transfer does not delay another's poses.
-    ("grpc.use_local_subchannel_pool", 1),
-    ("grpc.keepalive_time_ms", 15_000),
-    ("grpc.keepalive_timeout_ms", 15_000),
-    ("grpc.http2.ping_timeout_ms", 15_000),  # What newer releases of grpcio go by.
-    ("grpc.http2.max_pings_without_data", 0),
-]
 
 
 class Connection:
@@ -63,7 +57,7 @@ class Connection:
 
     def __init__(
         self,
-        server: str | None,
+        server: str | Sequence[str] | None,
         token: str | None,
         tls: bool,
         ca_file: FilePath | None,
@@ -71,63 +65,84 @@ class Connection:
         timeout: float | None,
         retry_for: float,
     ) -> None:
-        self.server = server or os.environ.get("RIGCAST_SERVER") or DEFAULT_SERVER
-        self._address = _host_and_port(self.server)
+        given = "" if server is None else joined_addresses(server)
+        self.server = given or os.environ.get("RIGCAST_SERVER") or DEFAULT_SERVER
+        addresses = split_addresses(self.server)
         self.timeout = timeout
         self.retry_for = retry_for
         self.closed = False
+        self.reached = False
+        """Whether a server has ever answered."""
         self._metadata = _metadata(token or os.environ.get("RIGCAST_TOKEN"), user or _login_name())
-        self._credentials = _tls_credentials(ca_file) if tls or ca_file else None
-        self._channel = self._open_channel()
-        self._reached = False
-        # A stream may outlive the channel on which it began; see failed().
-        self._streams: weakref.WeakSet[Any] = weakref.WeakSet()
-        self._streams_lock = threading.Lock()
+        self.servers = ServerList(addresses, _tls_credentials(ca_file) if tls or ca_file else None)
+        self._watchdog = Watchdog(self.servers) if self.servers.has_several else None
+        # A call may outlive the channel on which it began; see Endpoint.reopen().
+        self._calls: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._calls_lock = threading.Lock()
 
     def close(self) -> None:
         self.closed = True
-        self._channel.close()
-        with self._streams_lock:
-            for stream in self._streams:
-                stream.cancel()
+        for server in self.servers.listed:
+            server.channel.close()
+        with self._calls_lock:
+            for call in self._calls:
+                call.cancel()
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise FailedPreconditionError("the client has been closed") from None
 
     def reach(self) -> None:
         """Makes the first connection, before a call that cannot be sent again."""
-        if not self._reached:
+        if not self.reached and not self.servers.has_several:  # A route does that for several.
             with contextlib.suppress(Error):  # That call will meet the same error.
                 self.call(v1.WhoAmIRequest(), v1.WhoAmIResponse)
 
     def start(
-        self, kind: type[Message], response: type[Message], sent: Any, timeout: float | None = None
+        self,
+        server: Endpoint,
+        kind: type[Message],
+        response: type[Message],
+        sent: Any,
+        timeout: float | None = None,
     ) -> Any:
         """One attempt, as gRPC gives it. `sent` is a request of that kind, or a stream of them."""
-        path, shape = _route(kind.DESCRIPTOR, response.DESCRIPTOR)
+        path, shape = _method_of(kind.DESCRIPTOR, response.DESCRIPTOR)
+        is_unary = shape.endswith("_unary")
         try:
-            factory = getattr(self._channel, shape)
+            factory = getattr(server.channel, shape)
             invoke = factory(path, kind.SerializeToString, response.FromString)
-            started = invoke(sent, timeout=timeout, metadata=self._metadata)
+            if is_unary and self._watchdog is None:
+                return invoke(sent, timeout=timeout, metadata=self._metadata)
+            # A future is slower than a plain call, but another thread can cancel it.
+            begin = invoke.future if is_unary else invoke
+            call = begin(sent, timeout=timeout, metadata=self._metadata)
         except ValueError:
-            if self.closed:
-                raise FailedPreconditionError("the client has been closed") from None
+            self.require_open()
             raise
-        if shape.endswith("_stream"):
-            with self._streams_lock:
-                self._streams.add(started)
-        return started
+        with self._calls_lock:
+            self._calls.add(call)
+        if self._watchdog is not None:
+            self._watchdog.watch(call, server)
+        return _result_of(call) if is_unary else call
 
-    def call(self, request: Message, response: type[M]) -> M:
+    def call(self, request: Message, response: type[M], first_choice: Endpoint | None = None) -> M:
         sent = _with_request_id(request)
-        reply: M = self.retrying(functools.partial(self.start, type(sent), response, sent))
-        return reply
+
+        def attempt(server: Endpoint, timeout: float | None) -> M:
+            reply: M = self.start(server, type(sent), response, sent, timeout)
+            return reply
+
+        return self.retrying(attempt, first_choice)
 
     def stream(self, request: Message, response: type[M], read: Callable[[Iterator[M]], T]) -> T:
         """Hands a stream of replies to `read`, again from the start if the connection is lost."""
         sent = _with_request_id(request)
 
-        def attempt(timeout: float | None) -> T:
-            replies = self.start(type(sent), response, sent, timeout)
+        def attempt(server: Endpoint, timeout: float | None) -> T:
+            replies = self.start(server, type(sent), response, sent, timeout)
             try:
-                return read(replies)
+                return read(noting_progress(server, replies))
             finally:
                 replies.cancel()
 
@@ -152,99 +167,53 @@ class Connection:
             "when it is still"
         )
 
-    def retrying(self, attempt: Callable[[float | None], T]) -> T:
+    def retrying(
+        self, attempt: Callable[[Endpoint, float | None], T], first_choice: Endpoint | None = None
+    ) -> T:
         """Gives each attempt the seconds left. A server that never answered is not waited for."""
-        deadline = None if self.timeout is None else time.monotonic() + self.timeout
-        give_up_at, attempts = None, 0
+        deadline = math.inf if self.timeout is None else time.monotonic() + self.timeout
+        give_up_at, rounds = None, 0
         while True:
-            attempts += 1
-            try:
-                result = attempt(None if deadline is None else deadline - time.monotonic())
-                self._reached = True
-                return result
-            except grpc.RpcError as failure:
-                error = self.failed(failure)
+            rounds += 1
+            route = Route(self, deadline, first_choice)
+            for server in route:
+                try:
+                    result = attempt(server, route.seconds_left())
+                    self.reached = True
+                    server.note_sign_of_life()
+                    return result
+                except grpc.RpcError as failure:
+                    route.failed(server, failure)
+            error = route.error()
             give_up_at = give_up_at or time.monotonic() + self.retry_for
-            if not self._worth_retrying(error, attempts) or time.monotonic() >= give_up_at:
+            if not self._worth_retrying(error, rounds) or time.monotonic() >= give_up_at:
                 raise error
             time.sleep(RETRY_PAUSE_SECONDS)
 
-    def failed(self, failure: grpc.RpcError) -> Error:
-        """Takes note of a failure, and words it for the user."""
-        code, detail = failure.code().name, failure.details() or ""
-        if self.closed:
-            return FailedPreconditionError("the client has been closed")
-        if code == "UNAVAILABLE" and _is_server_fault(failure):
-            self._reached = True
-            return ServerFaultError(detail)
-        if code == "UNAVAILABLE":
-            # The old channel might repeat this failure, without trying, until its backoff ends.
-            self._channel = self._open_channel()
-            return UnavailableError(self._explain_unavailable(detail))
-        self._reached = self._reached or code not in ("DEADLINE_EXCEEDED", "CANCELLED", "UNKNOWN")
-        if code == "UNIMPLEMENTED" and not detail:
-            detail = f"the server at {self.server} lacks this call; it may be an older release"
-        return error_for(code, detail)
-
-    def _worth_retrying(self, error: Error, attempts: int) -> bool:
+    def _worth_retrying(self, error: Error, rounds: int) -> bool:
         if not isinstance(error, UnavailableError) or isinstance(error, ServerFaultError):
             return False
         # A first connection can fail by chance, so a port on which something listens gets a few.
-        return self._reached or (attempts < _FIRST_CONNECTION_ATTEMPTS and self._probe() is None)
-
-    def _probe(self) -> OSError | None:
-        """Why a plain TCP connection fails. gRPC gives every such failure the same code."""
-        try:
-            socket.create_connection(self._address, _PROBE_SECONDS).close()
-        except OSError as error:
-            return error
-        except UnicodeError as error:  # No host has such a name.
-            return OSError(error)
-        return None
-
-    def _open_channel(self) -> grpc.Channel:
-        # Without the scheme, a host named "unix" or "dns" would be taken for one.
-        target = f"dns:///{self.server}"
-        if self._credentials is None:
-            return grpc.insecure_channel(target, _CHANNEL_OPTIONS)
-        return grpc.secure_channel(target, self._credentials, _CHANNEL_OPTIONS)
-
-    def _explain_unavailable(self, detail: str) -> str:
-        obstacle = self._probe()
-        if isinstance(obstacle, ConnectionRefusedError):
-            return (
-                f"no server is running at {self.server}; start one with 'rigcast-server', or name "
-                "another with connect('HOST:PORT') or RIGCAST_SERVER"
-            )
-        if self._reached:
-            return f"lost the server at {self.server}: {detail}"
-        hint = "that the server uses TLS, and ca_file"
-        if self._credentials is None:
-            hint = "and give tls=True if the server uses TLS"
-        if obstacle is None:
-            # gRPC does not say whether the status is its own or the server's.
-            return (
-                f"the server at {self.server} is unavailable: {detail}. If that is a failure to "
-                f"connect, check the address, {hint}"
-            )
-        return f"cannot reach a server at {self.server}; check the address, {hint} ({detail})"
+        return self.reached or (
+            rounds < _FIRST_CONNECTION_ATTEMPTS
+            and any(server.probe() is None for server in self.servers.listed)
+        )
 
 
-def _is_server_fault(failure: grpc.RpcError) -> bool:
-    trailers = dict(failure.trailing_metadata() or ())
-    status = v1.StatusDetails.FromString(trailers.get("grpc-status-details-bin", b""))
-    return any(detail.Is(v1.ServerFault.DESCRIPTOR) for detail in status.details)
+def noting_progress(server: Endpoint, messages: Iterator[T]) -> Iterator[T]:
+    """A transfer that is getting on spares the server health checks."""
+    for each in messages:
+        yield each
+        server.heard_at = time.monotonic()
 
 
-def _host_and_port(server: str) -> tuple[str, int]:
-    with contextlib.suppress(ValueError):
-        parts = urlsplit(f"//{server}")
-        if parts.netloc == server and " " not in server:
-            if parts.hostname and parts.port is not None:
-                return parts.hostname, parts.port
-    raise InvalidArgumentError(
-        f"the server address {server!r} is not HOST:PORT, such as {DEFAULT_SERVER}"
-    )
+def _result_of(call: Any) -> Any:
+    try:
+        return call.result()
+    except grpc.FutureCancelledError:
+        raise call from None  # It is also the RpcError that a cancelled stream raises.
+    finally:
+        call.cancel()  # In case of Ctrl-C.
 
 
 def _login_name() -> str:
@@ -278,7 +247,7 @@ def _tls_credentials(ca_file: FilePath | None) -> grpc.ChannelCredentials:
 
 
 @functools.cache
-def _route(request: Descriptor, response: Descriptor) -> tuple[str, str]:
+def _method_of(request: Descriptor, response: Descriptor) -> tuple[str, str]:
     """The method's path, and the name of the channel's factory for it."""
     method: MethodDescriptor
     for service in request.file.services_by_name.values():

@@ -21,6 +21,8 @@ from rigcast._errors import (
 from rigcast._goals import Goals, goal_messages
 from rigcast._messages import message
 from rigcast._poses import JointsLike
+from rigcast._servers.endpoints import Endpoint
+from rigcast._servers.route import Route
 from rigcast._solving import Answer, SolveOptions, problem
 from rigcast._vectors import by_name
 
@@ -33,7 +35,11 @@ _CANCEL_GRACE_SECONDS = 5
 
 
 class DragStream:
-    """Leaving the `with` block commits the drag, and an exception discards it."""
+    """Leaving the `with` block commits the drag, and an exception discards it.
+
+    Until a server has answered it, it moves on through the client's list. After that, losing the
+    server ends it with an error.
+    """
 
     def __init__(self, rig: RigAddress) -> None:
         if rig.expected_revision is not None or rig.request_id is not None:
@@ -46,18 +52,20 @@ class DragStream:
         self._changed = threading.Condition()  # Guards the rest.
         self._steps = 0
         self._unsent: v1.DragRequest | None = None
+        self._sent: v1.DragRequest | None = None
         self._latest = v1.DragResponse()
-        self._ending = False
-        self._done = False
+        self._started = self._ending = self._done = self._abandoned = False
         self._error: Error | None = None
         self._call: Any = None
+        self._attempt = 0  # Counts the connections that have ended.
 
     def __enter__(self: Self) -> Self:
-        if self._call is not None:
+        if self._started:
             raise FailedPreconditionError("a drag is used once; start another")
         self._rig.connection.reach()
-        self._call = self._rig.connection.start(v1.DragRequest, v1.DragResponse, self._outbox())
-        threading.Thread(target=self._read_replies, name="rigcast drag", daemon=True).start()
+        self._rig.connection.require_open()
+        self._started = True
+        threading.Thread(target=self._run, name="rigcast drag", daemon=True).start()
         return self
 
     def __exit__(
@@ -72,7 +80,10 @@ class DragStream:
             if kind is None:
                 raise
         finally:
-            self._call.cancel()
+            with self._changed:
+                self._abandoned = True
+                if self._call is not None:
+                    self._call.cancel()
 
     def cancel(self) -> None:
         """Discards the drag now."""
@@ -108,7 +119,7 @@ class DragStream:
             self._wait_for_step(self._steps + 1, timeout)
 
     def _require_started(self) -> None:
-        if self._call is None:
+        if not self._started:
             raise FailedPreconditionError("a drag works only in a `with` block")
         if self._error:
             raise self._error
@@ -120,30 +131,60 @@ class DragStream:
         if self._error:
             raise self._error
 
-    def _outbox(self) -> Iterator[v1.DragRequest]:
+    def _outbox(self, attempt: int) -> Iterator[v1.DragRequest]:
         """Runs on a thread of gRPC's, which asks for a step once the one before is written."""
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._unsent or self._ending or self._done)
-                step, self._unsent = self._unsent, None
-            if step is None:
-                return
+                self._changed.wait_for(
+                    lambda: self._unsent or self._ending or self._attempt != attempt
+                )
+                if self._attempt != attempt or self._unsent is None:
+                    return
+                step = self._sent = self._unsent
+                self._unsent = None
             yield step
 
-    def _read_replies(self) -> None:
-        error = None
-        try:
-            for reply in self._call:
-                with self._changed:
-                    if reply.ended:
-                        self.committed, self.revision = reply.committed, reply.revision
-                    else:
-                        self._latest = reply
-                    self._changed.notify_all()
-        except grpc.RpcError as failure:
-            error = self._rig.connection.failed(failure)
+    def _run(self) -> None:
+        error = self._run_route()
         with self._changed:
             self._error, self._done = error, True
+            self._changed.notify_all()
+
+    def _run_route(self) -> Error | None:
+        route = Route(self._rig.connection)
+        for server in route:
+            try:
+                self._run_connection(route, server)
+                return None
+            except grpc.RpcError as failure:
+                route.failed(server, failure)
+            except Error as error:
+                return error
+        return route.error()
+
+    def _run_connection(self, route: Route, server: Endpoint) -> None:
+        with self._changed:
+            if self._abandoned:
+                raise FailedPreconditionError("the drag has ended")
+            # A step replaces those before it, so the last is all that another server needs.
+            self._unsent = self._unsent or self._sent
+            steps = self._outbox(self._attempt)
+            self._call = self._rig.connection.start(server, v1.DragRequest, v1.DragResponse, steps)
+        try:
+            for reply in self._call:
+                route.note_open(server)
+                self._take_reply(reply)
+        finally:
+            with self._changed:
+                self._attempt += 1
+                self._changed.notify_all()
+
+    def _take_reply(self, reply: v1.DragResponse) -> None:
+        with self._changed:
+            if reply.ended:
+                self.committed, self.revision = reply.committed, reply.revision
+            else:
+                self._latest = reply
             self._changed.notify_all()
 
 

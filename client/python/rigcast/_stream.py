@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from rigcast import v1
 from rigcast._address import RigAddress
 from rigcast._arrays import as_array
-from rigcast._connection import RETRY_PAUSE_SECONDS, WORTH_RECONNECTING
+from rigcast._connection import RETRY_PAUSE_SECONDS
 from rigcast._errors import (
     DeadlineExceededError,
     Error,
@@ -24,6 +24,9 @@ from rigcast._errors import (
     InvalidArgumentError,
     warn_caller,
 )
+from rigcast._servers.endpoints import Endpoint
+from rigcast._servers.failures import WORTH_RECONNECTING
+from rigcast._servers.route import Route
 
 _GRACE_SECONDS = 5
 # The server's limits. It would end the stream for a state beyond them.
@@ -142,7 +145,7 @@ class JointStream:
         return new
 
     def _run(self) -> None:
-        while (error := self._run_connection()) and not self._ending:
+        while (error := self._run_route()) and not self._ending:
             # A restarted server may not have the rig yet.
             if not self._opened or error.code not in {*WORTH_RECONNECTING, "NOT_FOUND"}:
                 break
@@ -152,27 +155,37 @@ class JointStream:
             self._error, self._done = None if lost_at_the_end else error, True
             self._changed.notify_all()
 
-    def _run_connection(self) -> Error | None:
-        connection = self._rig.connection
+    def _run_route(self) -> Error | None:
+        route = Route(self._rig.connection)
+        for server in route:
+            try:
+                self._run_connection(route, server)
+                return None
+            except grpc.RpcError as failure:
+                route.failed(server, failure)
+            except Error as error:
+                return error
+            if self._ending:
+                break
+        return route.error()
+
+    def _run_connection(self, route: Route, server: Endpoint) -> None:
         tickets: list[int] = []  # Of the keeps that are on their way.
         try:
-            self._call = connection.start(
+            self._call = self._rig.connection.start(
+                server,
                 v1.StreamJointStatesRequest,
                 v1.StreamJointStatesResponse,
                 self._outbox(self._attempt, tickets),
             )
             for reply in self._call:
+                route.note_open(server)
                 self._take_reply(reply, tickets)
-        except grpc.RpcError as failure:
-            return connection.failed(failure)
-        except Error as error:
-            return error
         finally:
             with self._changed:
                 self.connected = False
                 self._attempt += 1
                 self._changed.notify_all()
-        return None
 
     def _take_reply(self, reply: v1.StreamJointStatesResponse, tickets: list[int]) -> None:
         with self._changed:

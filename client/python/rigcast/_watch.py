@@ -13,9 +13,12 @@ import numpy as np
 from rigcast import v1
 from rigcast._address import RigAddress
 from rigcast._arrays import Array, read_numbers
-from rigcast._connection import RETRY_PAUSE_SECONDS, WORTH_RECONNECTING
+from rigcast._connection import RETRY_PAUSE_SECONDS
 from rigcast._errors import AbortedError, NotFoundError, UnavailableError
 from rigcast._poses import ByName, unpack_joint
+from rigcast._servers.endpoints import Endpoint
+from rigcast._servers.failures import WORTH_RECONNECTING
+from rigcast._servers.route import Route
 
 # One message on its way while another is handled; more would only queue stale poses.
 _CREDITS = 2
@@ -69,33 +72,45 @@ def watch(rig: RigAddress, seconds: float | None, wait: bool) -> Generator[Watch
     end = math.inf if seconds is None else time.monotonic() + seconds
     patience = math.inf if wait else connection.retry_for
     give_up_at = None
-    while (left := end - time.monotonic()) > 0:
-        try:
-            with _paced_stream(rig, wait, None if seconds is None else left) as pieces:
-                for pose in _poses(rig, pieces, wait):
-                    give_up_at = None
-                    yield pose
-        except grpc.RpcError as failure:
-            error = connection.failed(failure)
+    while time.monotonic() < end:
+        connection.require_open()
+        route = Route(connection, end)
+        if not (yield from _follow(rig, route, wait)):
+            error = route.error()
             timed_out = error.code == "DEADLINE_EXCEEDED" or time.monotonic() >= end
             if connection.closed or (seconds is not None and timed_out):
                 return
-            give_up_at = give_up_at or time.monotonic() + patience
+            if route.is_open or give_up_at is None:
+                give_up_at = time.monotonic() + patience
             if error.code not in WORTH_RECONNECTING or time.monotonic() >= give_up_at:
-                raise error from None
+                raise error
         time.sleep(RETRY_PAUSE_SECONDS)
         if connection.closed:
             return
 
 
+def _follow(rig: RigAddress, route: Route, wait: bool) -> Generator[WatchedPose, None, bool]:
+    """Returns whether the stream ended without an error."""
+    for server in route:
+        try:
+            with _paced_stream(rig, server, wait, route.seconds_left()) as pieces:
+                for pose in _poses(rig, pieces, wait):
+                    route.note_open(server)
+                    yield pose
+            return True
+        except grpc.RpcError as failure:
+            route.failed(server, failure)
+    return False
+
+
 @contextlib.contextmanager
 def _paced_stream(
-    rig: RigAddress, wait: bool, timeout: float | None
+    rig: RigAddress, server: Endpoint, wait: bool, timeout: float | None
 ) -> Iterator[Iterator[v1.WatchRigResponse]]:
     outbox: queue.SimpleQueue[v1.WatchRigRequest | None] = queue.SimpleQueue()
     outbox.put(v1.WatchRigRequest(rig=rig.name, credits=_CREDITS, wait=wait))
     requests = iter(outbox.get, None)
-    call = rig.connection.start(v1.WatchRigRequest, v1.WatchRigResponse, requests, timeout)
+    call = rig.connection.start(server, v1.WatchRigRequest, v1.WatchRigResponse, requests, timeout)
 
     def pieces() -> Iterator[v1.WatchRigResponse]:
         for piece in call:

@@ -32,7 +32,8 @@ class Server:
 
     `arguments` are further flags, and files to load. The program is `program`, else
     $RIGCAST_SERVER_PROGRAM, else rigcast-server on the PATH. It is listening once this returns.
-    Closing it, as a `with` block does, ends it and deletes its data.
+    Closing it, as a `with` block does, ends it and deletes its data. With `--database` among the
+    arguments it has no data folder, and is one server of a cluster.
     """
 
     def __init__(self, *arguments: FilePath, program: FilePath | None = None) -> None:
@@ -43,7 +44,9 @@ class Server:
             """HOST:PORT, the same after a restart."""
             self.data_dir = folder / "data"
             self._log = folder / "log"
-            self._command = [found, "--listen", self.address, "--data", self.data_dir, *arguments]
+            has_database = any(str(each).partition("=")[0] == "--database" for each in arguments)
+            store: list[FilePath] = [] if has_database else ["--data", self.data_dir]
+            self._command = [found, "--listen", self.address, *store, *arguments]
             self._process: subprocess.Popen[bytes] | None = None
             cleanup.callback(self.kill)
             self.restart()

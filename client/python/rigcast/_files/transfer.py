@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rigcast import v1
-from rigcast._connection import Connection, FilePath
+from rigcast._connection import Connection, FilePath, noting_progress
 from rigcast._errors import InvalidArgumentError, error_for
 from rigcast._files.locate import Locator, read_model
 from rigcast._files.xacro import XacroArgs, is_xacro, run_xacro, xacro_words
 from rigcast._files.xml_peek import root_element
 from rigcast._messages import M
+from rigcast._servers.endpoints import Endpoint
 
 CHUNK_BYTES = 1 << 20
 
@@ -24,11 +25,13 @@ def path_list(paths: FilePaths) -> list[Path]:
 
 
 def upload_asset(connection: Connection, content: bytes) -> str:
-    def attempt(timeout: float | None) -> v1.UploadAssetResponse:
+    def attempt(server: Endpoint, timeout: float | None) -> v1.UploadAssetResponse:
         starts = range(0, len(content), CHUNK_BYTES)
         chunks = (v1.UploadAssetRequest(data=content[at:at + CHUNK_BYTES]) for at in starts)
-        reply: v1.UploadAssetResponse
-        reply = connection.start(v1.UploadAssetRequest, v1.UploadAssetResponse, chunks, timeout)
+        sent = noting_progress(server, chunks)
+        reply: v1.UploadAssetResponse = connection.start(
+            server, v1.UploadAssetRequest, v1.UploadAssetResponse, sent, timeout
+        )
         return reply
 
     return connection.retrying(attempt).hash

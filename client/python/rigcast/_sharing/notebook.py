@@ -17,8 +17,9 @@ from rigcast._sharing.links import create_share
 
 _LIFETIME = timedelta(hours=12)
 
-# By the rig's name, so that running a cell again does not make another share.
-_shares: "weakref.WeakKeyDictionary[Connection, dict[str, v1.CreateShareResponse]]"
+# By the rig's name and the server to which the link leads, so that running a cell again does not
+# make another share.
+_shares: "weakref.WeakKeyDictionary[Connection, dict[tuple[str, str], v1.CreateShareResponse]]"
 _shares = weakref.WeakKeyDictionary()
 
 
@@ -39,10 +40,17 @@ def live_view(rig: RigAddress) -> str:
 
 def _link(rig: RigAddress) -> str:
     made = _shares.setdefault(rig.connection, {})
-    if rig.name not in made or not _will_last(rig, made[rig.name].share):
-        made[rig.name] = create_share(rig, edit=False, expires=_LIFETIME, guest="notebook")
-    link: str = made[rig.name].link
+    known = made.get(key := _key(rig))
+    # Asking about the share may itself show that its server has gone.
+    if known is None or not _will_last(rig, known.share) or _key(rig) != key:
+        known = create_share(rig, edit=False, expires=_LIFETIME, guest="notebook")
+        made[_key(rig)] = known
+    link: str = known.link
     return link
+
+
+def _key(rig: RigAddress) -> tuple[str, str]:
+    return rig.name, rig.connection.servers.current.address
 
 
 def _will_last(rig: RigAddress, share: v1.Share) -> bool:

@@ -1,0 +1,1 @@
+"""Choosing among several servers, and leaving one that fails."""
