@@ -5,7 +5,7 @@ metadata:
   labels:
     app.kubernetes.io/name: rigcast
 spec:
-  # Servers share nothing, so a second would hold other rigs than the first.
+  # A second would have a data folder of its own, and so other rigs. See ../cluster for several.
   replicas: 1
   serviceName: rigcast
   selector:
