@@ -1,2 +1,2 @@
-rigcast_program(bench-service rigcast::bench rigcast::harness)
+rigcast_program(bench-service rigcast::traffic)
 add_dependencies(bench-service rigcast-server)

@@ -11,7 +11,7 @@
 
 #include "rigcast/v1/pose_service.pb.h"
 #include "rigcast/v1/watch_service.pb.h"
-#include "tests/bench/service/events.h"
+#include "tests/bench/traffic/events.h"
 #include "tests/support/paths.h"
 
 namespace rigcast::bench {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <grpcpp/channel.h>
-#include <sys/types.h>
 
 #include <array>
 #include <chrono>
@@ -9,28 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "rigcast/v1/pose_service.pb.h"
 #include "tests/bench/bench/race.h"
+#include "tests/bench/traffic/measured.h"
 #include "tests/harness/server.h"
 
 namespace rigcast::bench {
-
-using SteadyClock = std::chrono::steady_clock;
-
-inline constexpr const char* kHumanoid = "humanoid";
-inline constexpr int kDragHertz = 60;
-
-// A server under measurement.
-struct Measured {
-  std::string address;
-  pid_t pid = 0;
-
-  // Each channel is a TCP connection of its own.
-  [[nodiscard]] std::shared_ptr<grpc::Channel> connect() const;
-  // Over all its threads, the kernel's share included.
-  [[nodiscard]] double cpu_s() const;
-  [[nodiscard]] double resident_mib() const;
-};
 
 // A fresh rigcast-server that holds the humanoid, and a bare server primed with its messages.
 class Contest {
@@ -51,9 +33,6 @@ class Contest {
   test::ReservedPort bare_port_;
   std::unique_ptr<test::Process> bare_;
 };
-
-// Of a drag that takes a hand round a circle each second.
-v1::DragRequest drag_step(std::uint64_t step);
 
 double milliseconds(SteadyClock::duration duration);
 

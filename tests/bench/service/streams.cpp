@@ -9,7 +9,7 @@
 #include "common/base/error.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
 #include "tests/bench/bench/table.h"
-#include "tests/bench/service/traffic.h"
+#include "tests/bench/traffic/traffic.h"
 
 namespace rigcast::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/bench/service/traffic.h"
+#include "tests/bench/traffic/traffic.h"
 
 #include <grpcpp/grpcpp.h>
 
@@ -9,7 +9,8 @@
 #include "common/base/error.h"
 #include "rigcast/v1/pose_service.grpc.pb.h"
 #include "rigcast/v1/watch_service.grpc.pb.h"
-#include "tests/bench/service/events.h"
+#include "tests/bench/traffic/events.h"
+#include "tests/harness/wait.h"
 
 namespace rigcast::bench {
 

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "tests/bench/service/contest.h"
+#include "tests/bench/traffic/measured.h"
 
 namespace rigcast::bench {
 

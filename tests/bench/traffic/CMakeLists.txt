@@ -1,0 +1,1 @@
+rigcast_library(traffic PUBLIC rigcast::bench rigcast::harness)
