@@ -70,7 +70,7 @@ std::optional<journal::Owner> PostgresStore::claim(std::string_view rig, bool ev
   }
   const Row& row = rows.front();
   const journal::Head head = head_of(row);
-  const journal::Owner owner =
+  journal::Owner owner =
       row.is_null(7) ? journal::Owner() : journal::Owner{row.count(6), row.bytes(7)};
   if (owner.server == 0 || owner.server != me) {
     claims_.drop(rig, held);

@@ -1,5 +1,6 @@
 // Copying a data folder into the database; see sql/import.sql.
 
+#include <algorithm>
 #include <fstream>
 #include <set>
 
@@ -37,9 +38,10 @@ void import_assets(PostgresStore& store, FolderReader& source) {
   for (const RigRow& rig : source.rigs()) {
     for (const UseRow& use : source.uses(rig)) {
       if (copied.contains(use.hash)) continue;
-      const std::vector<AssetRow> lineage = assets.lineage(use.hash);
-      for (auto row = lineage.rbegin(); row != lineage.rend(); ++row) {
-        if (copied.insert(row->hash).second) store.copy_asset(*row, assets);
+      std::vector<AssetRow> bases_first = assets.lineage(use.hash);
+      std::ranges::reverse(bases_first);
+      for (const AssetRow& row : bases_first) {
+        if (copied.insert(row.hash).second) store.copy_asset(row, assets);
       }
     }
   }

@@ -58,6 +58,23 @@ TEST_P(Assets, LastUntilTheLastChangeThatNeedsThemGoes) {
   EXPECT_FALSE(store->asset_size(shared));
 }
 
+TEST_P(Assets, MoreThanOneStepOfThemAndOfHistoryIsCollectedAtOnce) {
+  const std::uint64_t empty_bytes = store->usage().bytes;
+  Hashes meshes(300);
+  for (unsigned i = 0; i < meshes.size(); ++i) {
+    meshes[i] = put(random_bytes(2'000, i));
+    append("arm", {.record = patterned_bytes(2'000),
+                   .assets = Hashes{meshes[i]},
+                   .request_id = meshes[i],
+                   .result = patterned_bytes(2'000)});
+  }
+  append("arm", {.deletes = true});
+  now += store::kRequestMemory;
+  collect_after_grace();
+  for (const std::string& mesh : meshes) ASSERT_FALSE(store->asset_size(mesh));
+  EXPECT_LE(store->usage().bytes, empty_bytes);
+}
+
 TEST_P(Assets, AreCollectedUnasked) {
   const std::string mesh = put("bytes");
   now += 2 * options.asset_grace;
