@@ -3,8 +3,8 @@
 #include <csignal>
 #include <fstream>
 
+#include "tests/harness/history/counters.h"
 #include "tests/harness/server.h"
-#include "tests/integration/server/durability/counters.h"
 
 namespace rigcast::test {
 namespace {

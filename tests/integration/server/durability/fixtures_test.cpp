@@ -7,8 +7,8 @@
 #include "client/transfer.h"
 #include "rigcast/v1/history_service.pb.h"
 #include "rigcast/v1/kinematics_service.pb.h"
+#include "tests/harness/history/counters.h"
 #include "tests/harness/server.h"
-#include "tests/integration/server/durability/counters.h"
 
 namespace rigcast::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "client/transfer.h"
+#include "tests/harness/history/counters.h"
 #include "tests/harness/server.h"
-#include "tests/integration/server/durability/counters.h"
 
 namespace rigcast::test {
 namespace {

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <cstdint>
 #include <mutex>
 #include <string>
 #include <vector>
 
 #include "rigcast/v1/history_service.pb.h"
-#include "tests/integration/server/durability/counters.h"
+#include "tests/harness/history/counters.h"
 
 // What clients saw of one rig, and a checker for each promise made to them.
 namespace rigcast::test {
@@ -19,6 +21,8 @@ struct Acknowledged {
   v1::UpdatePoseRequest request;
   // For an undo, the revision that the server said it reverted.
   std::uint64_t undid = 0;
+  // The latest revision that anyone had seen or been acknowledged before it was first sent.
+  std::uint64_t after = 0;
 };
 
 // A state that was read or watched.
@@ -29,8 +33,12 @@ struct Sighting {
   std::uint64_t at_least = 0;
 };
 
+v1::ListHistoryResponse read_history(const client::Client& client, const std::string& rig);
+
 class Recording {
  public:
+  using Verdict = ::testing::AssertionResult;
+
   // These are thread-safe.
   void add(Acknowledged change);
   void add(Sighting sighting);
@@ -40,13 +48,20 @@ class Recording {
   // The rest are for when the clients have stopped.
   [[nodiscard]] const std::vector<Acknowledged>& changes() const { return changes_; }
 
-  // Nothing was lost and no retry applied twice: revisions 2 to `last` have one change each.
-  void check_each_change_applied_once(std::uint64_t last) const;
-  void check_expected_revisions_held() const;
-  // No state was torn, and none was shown that a crash then took back.
-  void check_sightings_match_the_model() const;
-  void check_nobody_went_back_in_time() const;
-  void check_history_names_the_authors(const v1::ListHistoryResponse& history) const;
+  // `history` is the rig's whole history at the end. It must name each change's author.
+  [[nodiscard]] Verdict acknowledged_changes_survive(const v1::ListHistoryResponse& history) const;
+  // Revisions 2 to `last` have one acknowledged change each, so no retry made one of its own.
+  [[nodiscard]] Verdict each_request_applies_once(std::uint64_t last) const;
+  [[nodiscard]] Verdict revisions_never_go_back() const;
+  [[nodiscard]] Verdict reads_see_what_was_acknowledged() const;
+  [[nodiscard]] Verdict observers_get_states_in_order() const;
+  [[nodiscard]] Verdict expected_revisions_hold() const;
+  // No state was torn, and none was shown that a crash then took back. It needs the first two
+  // promises to hold.
+  [[nodiscard]] Verdict sightings_match_the_model() const;
+
+  // Reads the rig and its history, and runs all the checkers.
+  void expect_every_promise_kept(const client::Client& client, const std::string& rig);
 
  private:
   // The pose at each revision, by applying the changes in turn.

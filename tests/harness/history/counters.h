@@ -9,6 +9,7 @@
 
 #include "client/client.h"
 #include "rigcast/v1/pose_service.pb.h"
+#include "rigcast/v1/watch_service.pb.h"
 
 // A rig of unbounded sliders, whose pose is as plain as a map of numbers.
 namespace rigcast::test {
@@ -36,13 +37,23 @@ struct CountersAt {
   bool operator==(const CountersAt&) const = default;
 };
 
-inline CountersAt read_counters(const client::Client& client, const std::string& rig) {
-  v1::GetPoseRequest request;
-  request.set_rig(rig);
-  const auto reply = client.call<v1::GetPoseResponse>(request);
+inline CountersAt counters_in(const v1::GetPoseResponse& reply) {
   CountersAt state{.revision = reply.revision()};
   for (const auto& [name, joint] : reply.joints()) state.values[name] = joint.value();
   return state;
+}
+
+inline CountersAt counters_in(const v1::WatchRigResponse& message) {
+  CountersAt state{.revision = message.revision()};
+  for (int i = 0; i < message.pose_size(); ++i) state.values[kCounterNames.at(i)] = message.pose(i);
+  return state;
+}
+
+inline CountersAt read_counters(const client::Client& client, const std::string& rig,
+                                const client::CallOptions& options = {}) {
+  v1::GetPoseRequest request;
+  request.set_rig(rig);
+  return counters_in(client.call<v1::GetPoseResponse>(request, options));
 }
 
 inline v1::UpdatePoseRequest set_counters(const std::string& rig, const Counters& values) {
