@@ -16,9 +16,14 @@ namespace rigcast::test {
 Proxy::End::~End() { close(socket); }
 
 Proxy::Proxy(const std::string& target)
-    : listener_(port_.listen()),
-      target_port_(std::stoi(target.substr(target.rfind(':') + 1))),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : listener_(port_.listen()), thread_([this](const std::stop_token& stop) { run(stop); }) {
+  set_target(target);
+}
+
+void Proxy::set_target(const std::string& target) {
+  const std::scoped_lock lock(mutex_);
+  target_port_ = std::stoi(target.substr(target.rfind(':') + 1));
+}
 
 void Proxy::cut() {
   const std::scoped_lock lock(mutex_);

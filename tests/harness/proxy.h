@@ -13,7 +13,9 @@ namespace rigcast::test {
 class Proxy {
  public:
   // `target` is 127.0.0.1:PORT. Nothing need listen there yet.
-  explicit Proxy(const std::string& target);
+  explicit Proxy(const std::string& target = "127.0.0.1:0");
+  // For a program that must be given the proxy's address before it has one of its own.
+  void set_target(const std::string& target);
 
   [[nodiscard]] const std::string& address() const { return port_.address(); }
 
@@ -49,8 +51,8 @@ class Proxy {
 
   ReservedPort port_;
   int listener_;
-  int target_port_;
   mutable std::mutex mutex_;
+  int target_port_ = 0;
   State state_ = State::kOpen;
   std::string marker_;
   int dropped_replies_ = 0;
