@@ -93,6 +93,7 @@ void call_in_pieces(const Client& client, const Request& request, std::size_t ro
     Piece piece = send_piece(client, first_choice, range, part, std::make_unique<Response>(),
                              {.timeout = options.timeout, .stop = stop});
     piece.revision = reply_of(piece).revision();
+    piece.rig_id = reply_of(piece).rig_id();
     return piece;
   };
   send_rows(

@@ -82,7 +82,10 @@ void Client::check(const grpc::Status& status) const {
     return;
   }
   Endpoint& server = connection_->servers.current();
-  if (status.error_code() == grpc::UNAVAILABLE) connection_->servers.demote(server);
+  // Another thread may have moved the client on already, to a server that is well.
+  const bool has_failed =
+      is_server_fault(status) || server.channel->GetState(false) != GRPC_CHANNEL_READY;
+  if (status.error_code() == grpc::UNAVAILABLE && has_failed) connection_->servers.demote(server);
   throw explain_failure(options(), server, status);
 }
 

@@ -85,17 +85,18 @@ class Drag::Stream {
   }
 
   grpc::Status run_stream(Attempt& attempt) {
-    {
-      // A step replaces those before it, so the last is all that another server needs.
-      const std::lock_guard lock(mutex_);
-      if (!unsent_) unsent_.swap(sent_);
-    }
     v1::PoseService::Stub stub(attempt.channel());
     const std::unique_ptr<Pipe> pipe = stub.Drag(attempt.context());
     {
       const std::jthread writer([&](const std::stop_token& stop) { write_steps(*pipe, stop); });
       for (v1::DragResponse reply; pipe->Read(&reply);) {
         attempt.note_open();
+        if (awaits_server_) {
+          const std::lock_guard lock(mutex_);
+          awaits_server_ = false;
+          changed_.notify_all();
+          continue;
+        }
         announce([&] { (reply.ended() ? last_ : latest_.emplace()) = reply; });
       }
     }
@@ -111,7 +112,18 @@ class Drag::Stream {
     if (on_news_) on_news_();
   }
 
+  // A server stores a drag whose stream breaks, so a step that has been sent must not go to a
+  // second one. An empty step stores nothing, and finds a server that answers.
+  bool find_server(Pipe& pipe, const std::stop_token& stop) {
+    v1::DragRequest empty;
+    empty.set_rig(rig_);
+    if (!pipe.Write(empty)) return false;
+    std::unique_lock lock(mutex_);
+    return changed_.wait(lock, stop, [this] { return !awaits_server_; });
+  }
+
   void write_steps(Pipe& pipe, const std::stop_token& stop) {
+    if (client_.addresses().size() > 1 && !find_server(pipe, stop)) return;
     while (true) {
       std::unique_lock lock(mutex_);
       if (!changed_.wait(lock, stop, [this] { return unsent_ || ending_ != Ending::kNone; }))
@@ -120,7 +132,7 @@ class Drag::Stream {
       lock.unlock();
       if (!step) break;
       step->set_rig(rig_);
-      if (!pipe.Write(sent_.emplace(std::move(*step)))) return;
+      if (!pipe.Write(*step)) return;
     }
     pipe.WritesDone();
   }
@@ -128,11 +140,11 @@ class Drag::Stream {
   const Client client_;
   const std::string rig_;
   const std::function<void()> on_news_;
-  std::optional<Route> route_;           // The reader's, until it has set `status_`.
-  std::optional<v1::DragRequest> sent_;  // The writer's, while there is one.
+  std::optional<Route> route_;  // The reader's, until it has set `status_`.
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
+  bool awaits_server_ = client_.addresses().size() > 1;  // Only the reader changes it.
   std::uint64_t steps_ = 0;
   std::uint64_t last_step_ = 0;
   std::optional<v1::DragRequest> unsent_;

@@ -11,8 +11,8 @@
 namespace rigcast::client {
 
 // One drag of a rig. Only await_answer(), finish() and the destructor ever wait for the network.
-// Until a server has answered it, it moves on through the client's list. After that, losing the
-// server ends it with an error.
+// It begins at the first server of the client's list that answers. After that, losing the server
+// ends it with an error.
 class Drag {
  public:
   // `on_news` is called on another thread after each reply, and once the drag is done().

@@ -20,8 +20,17 @@ constexpr int kKeepaliveMs = 15'000;
 constexpr int kListedKeepaliveTimeoutMs = 4'000;
 
 std::string without_outer_spaces(std::string text) {
-  text.erase(text.find_last_not_of(' ') + 1);
-  return text.erase(0, text.find_first_not_of(' '));
+  constexpr const char* kSpaces = " \t\r\n";
+  text.erase(text.find_last_not_of(kSpaces) + 1);
+  return text.erase(0, text.find_first_not_of(kSpaces));
+}
+
+[[noreturn]] void refuse_address(const std::string& address, const std::string& list) {
+  throw RpcError(
+      grpc::INVALID_ARGUMENT,
+      fmt::format("the server address '{}'{} is not HOST:PORT, such as {}; several are "
+                  "separated by commas",
+                  address, address != list ? fmt::format(" in '{}'", list) : "", kDefaultServer));
 }
 
 std::shared_ptr<grpc::ChannelCredentials> credentials_for(const ConnectOptions& options) {
@@ -42,18 +51,16 @@ std::shared_ptr<grpc::ChannelCredentials> credentials_for(const ConnectOptions& 
 }  // namespace
 
 std::vector<std::string> split_addresses(const std::string& list) {
-  const bool is_list = list.find(',') != std::string::npos;
   std::vector<std::string> addresses;
-  std::istringstream items(list + ',');
+  std::istringstream items(list);
   for (std::string address; std::getline(items, address, ',');) {
-    if (is_list) address = without_outer_spaces(address);
-    if (!parse_address(address) || address.find('/') != std::string::npos) {
-      throw RpcError(grpc::INVALID_ARGUMENT,
-                     fmt::format("the server address '{}'{} is not HOST:PORT, such as {}", address,
-                                 is_list ? fmt::format(" in '{}'", list) : "", kDefaultServer));
-    }
-    if (std::ranges::find(addresses, address) == addresses.end()) addresses.push_back(address);
+    address = without_outer_spaces(address);
+    if (address.empty() || std::ranges::count(addresses, address) > 0) continue;
+    if (!parse_address(address) || address.find_first_of("/; \t\r\n") != std::string::npos)
+      refuse_address(address, list);
+    addresses.push_back(address);
   }
+  if (addresses.empty()) refuse_address("", list);
   return addresses;
 }
 

@@ -121,12 +121,16 @@ void spread_rows(const Client& client, const Piece& previous, std::size_t end,
   });
 
   std::uint64_t revision = previous.revision;
+  std::string rig_id = previous.rig_id;
   for (std::size_t done = previous.rows.end(); done < end;) {
     Piece piece = queue.take_next(stop);
-    // It overtook earlier rows, and the rig changed in between.
-    if (piece.revision < revision) piece = send(piece.rows, nullptr, stop);
+    // It overtook earlier rows, and the rig changed in between. Or its server has another rig of
+    // that name.
+    if (piece.revision < revision || piece.rig_id != rig_id)
+      piece = send(piece.rows, nullptr, stop);
     on_piece(piece);
     revision = piece.revision;
+    rig_id = piece.rig_id;
     done = piece.rows.end();
   }
 }

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <string>
 
 #include "client/client.h"
 #include "client/servers/server_list.h"
@@ -25,6 +26,7 @@ struct Piece {
   RowRange rows;
   std::unique_ptr<google::protobuf::Message> reply;
   std::uint64_t revision = 0;
+  std::string rig_id{};
   std::size_t next_count = 1;  // How many rows to send next, to judge by this piece.
 };
 

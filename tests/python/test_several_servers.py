@@ -75,7 +75,8 @@ def test_a_list_is_a_sequence_or_a_text_and_spreads_its_clients(monkeypatch):
     assert rigcast.connect(addresses).server == "127.0.0.1:1,127.0.0.1:2,[::1]:3"
     monkeypatch.setenv("RIGCAST_SERVER", ", ".join(addresses))
     assert {rigcast.connect().current_server for _ in range(100)} == set(addresses)
-    for bad in [], "127.0.0.1:1,", ["127.0.0.1:1", "localhost"], [("127.0.0.1", 1)]:
+    assert rigcast.connect("\t127.0.0.1:1,\n").current_server == "127.0.0.1:1"
+    for bad in [], ",", "localhost;localhost:1", ["127.0.0.1:1", "localhost"], [("127.0.0.1", 1)]:
         with pytest.raises(rigcast.InvalidArgumentError, match="HOST:PORT"):
             rigcast.connect(bad)
 

@@ -37,8 +37,8 @@ _CANCEL_GRACE_SECONDS = 5
 class DragStream:
     """Leaving the `with` block commits the drag, and an exception discards it.
 
-    Until a server has answered it, it moves on through the client's list. After that, losing the
-    server ends it with an error.
+    It begins at the first server of the client's list that answers. After that, losing the server
+    ends it with an error.
     """
 
     def __init__(self, rig: RigAddress) -> None:
@@ -52,7 +52,7 @@ class DragStream:
         self._changed = threading.Condition()  # Guards the rest.
         self._steps = 0
         self._unsent: v1.DragRequest | None = None
-        self._sent: v1.DragRequest | None = None
+        self._awaits_server = rig.connection.servers.has_several
         self._latest = v1.DragResponse()
         self._started = self._ending = self._done = self._abandoned = False
         self._error: Error | None = None
@@ -133,6 +133,12 @@ class DragStream:
 
     def _outbox(self, attempt: int) -> Iterator[v1.DragRequest]:
         """Runs on a thread of gRPC's, which asks for a step once the one before is written."""
+        if self._rig.connection.servers.has_several:
+            # A server stores a drag whose stream breaks, so a step that has been sent must not go
+            # to a second one. An empty step stores nothing, and finds a server that answers.
+            yield v1.DragRequest(rig=self._rig.name)
+            with self._changed:
+                self._changed.wait_for(lambda: not self._awaits_server or self._attempt != attempt)
         while True:
             with self._changed:
                 self._changed.wait_for(
@@ -140,7 +146,7 @@ class DragStream:
                 )
                 if self._attempt != attempt or self._unsent is None:
                     return
-                step = self._sent = self._unsent
+                step = self._unsent
                 self._unsent = None
             yield step
 
@@ -166,8 +172,6 @@ class DragStream:
         with self._changed:
             if self._abandoned:
                 raise FailedPreconditionError("the drag has ended")
-            # A step replaces those before it, so the last is all that another server needs.
-            self._unsent = self._unsent or self._sent
             steps = self._outbox(self._attempt)
             self._call = self._rig.connection.start(server, v1.DragRequest, v1.DragResponse, steps)
         try:
@@ -181,7 +185,9 @@ class DragStream:
 
     def _take_reply(self, reply: v1.DragResponse) -> None:
         with self._changed:
-            if reply.ended:
+            if self._awaits_server:
+                self._awaits_server = False
+            elif reply.ended:
                 self.committed, self.revision = reply.committed, reply.revision
             else:
                 self._latest = reply

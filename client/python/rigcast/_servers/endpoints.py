@@ -103,13 +103,13 @@ def joined_addresses(servers: str | Sequence[str]) -> str:
 
 def split_addresses(text: str) -> list[str]:
     """Those in "a:1,b:2", each once."""
-    is_list = "," in text
-    addresses = [each.strip(" ") for each in text.split(",")] if is_list else [text]
+    addresses = [each.strip() for each in text.split(",") if each.strip()] or [""]
     for address in addresses:
         if not _is_host_and_port(address):
-            where = f" in {text!r}" if is_list else ""
+            where = f" in {text!r}" if address != text else ""
             raise InvalidArgumentError(
-                f"the server address {address!r}{where} is not HOST:PORT, such as {DEFAULT_SERVER}"
+                f"the server address {address!r}{where} is not HOST:PORT, such as "
+                f"{DEFAULT_SERVER}; several are separated by commas"
             )
     return list(dict.fromkeys(addresses))
 
@@ -117,6 +117,6 @@ def split_addresses(text: str) -> list[str]:
 def _is_host_and_port(address: str) -> bool:
     with contextlib.suppress(ValueError):
         parts = urlsplit(f"//{address}")
-        if parts.netloc == address and " " not in address:
+        if parts.netloc == address and not set(address) & set("; "):
             return bool(parts.hostname) and parts.port is not None
     return False

@@ -46,8 +46,12 @@ def spread_rows(servers: ServerList, previous: Piece, end: int, send: Sender) ->
             ).start()
         while previous.rows.stop < end:
             for piece in queue.take_next():
-                # Then it overtook earlier rows, and the rig changed in between.
-                is_stale = piece.reply.revision < previous.reply.revision
+                # Then it overtook earlier rows, and the rig changed in between. Or its server has
+                # another rig of that name.
+                is_stale = (
+                    piece.reply.revision < previous.reply.revision
+                    or piece.reply.rig_id != previous.reply.rig_id
+                )
                 for previous in send(piece.rows, len(piece.rows), None) if is_stale else [piece]:
                     yield previous
     finally:

@@ -66,7 +66,9 @@ TEST(ServerLists, AreReadWithoutSpacesAndRepeats) {
   const client::Client listed({.server = "127.0.0.1:1, [::1]:2 ,127.0.0.1:1"});
   EXPECT_THAT(listed.addresses(), ::testing::ElementsAre("127.0.0.1:1", "[::1]:2"));
   EXPECT_EQ(listed.options().server, "127.0.0.1:1, [::1]:2 ,127.0.0.1:1");
-  for (const char* bad : {"127.0.0.1:1,", ",", "127.0.0.1:1,localhost"}) {
+  EXPECT_EQ(client::Client({.server = "127.0.0.1:1,\n\t127.0.0.1:2,\n"}).addresses().size(), 2U);
+  for (const char* bad :
+       {"127.0.0.1:1 127.0.0.1:2,", "localhost;localhost:1,", ",", "127.0.0.1:1,localhost"}) {
     EXPECT_THAT([&] { const client::Client unused({.server = bad}); },
                 fails_with(grpc::INVALID_ARGUMENT, fmt::format("in '{}' is not HOST:PORT", bad)));
   }

@@ -97,14 +97,14 @@ TEST(StandIns, AFaultSendsTheSameRequestToEachOtherServerOnce) {
   EXPECT_NE(pair.connection.current_server(), faulty);
 }
 
-TEST(StandIns, ADragThatIsTurnedAwayTakesItsStepAlong) {
+TEST(StandIns, ADragSendsNoStepUntilAServerHasAnswered) {
   StandInPair<ScriptedPoses> pair;
   client::Drag drag(pair.connection, "arm");
   v1::DragRequest step;
   step.set_step(7);
   drag.move(step);
   EXPECT_THAT([&] { drag.finish(); }, fails_with(grpc::UNAVAILABLE, "the database is away"));
-  EXPECT_THAT(pair.service.first_steps, ::testing::ElementsAre(7, 7));
+  EXPECT_THAT(pair.service.first_steps, ::testing::ElementsAre(0, 0));
 }
 
 TEST(StandIns, ARefusalIsNotTakenElsewhere) {
