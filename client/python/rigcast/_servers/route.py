@@ -98,12 +98,19 @@ class Route:
             server.note_sign_of_life()
         elif code == "UNAVAILABLE":
             server.reopen()
+        is_cancelled_here = isinstance(failure, grpc.Future) and failure.cancelled()
+        is_cancelled_there = code == "CANCELLED" and not is_cancelled_here
+        if not self._servers.has_several and is_cancelled_there and not self.is_open:
+            # gRPC cancels the calls that reach a server as it shuts down.
+            message = f"lost the server at {server.address}: it cancelled the call"
+            self._connection.reached, self._error = True, UnavailableError(message)
+            return
         if not self._servers.has_several or not (is_lost or is_late or is_fault):
             self._error = explain_failure(server, failure, self._connection.reached)
             return
 
         detail = failure.details() or code
-        if isinstance(failure, grpc.Future) and failure.cancelled():
+        if is_cancelled_here:
             detail = "it stopped answering"  # It was the watchdog that cancelled it.
         # A sound server ends its streams too, when a rig's owner changes. That is no reason to go.
         if is_fault or not self.is_open:

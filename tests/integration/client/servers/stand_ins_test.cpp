@@ -107,6 +107,17 @@ TEST(StandIns, ADragSendsNoStepUntilAServerHasAnswered) {
   EXPECT_THAT(pair.service.first_steps, ::testing::ElementsAre(0, 0));
 }
 
+TEST(StandIns, ACallThatTheOnlyServerCancelsIsSentAgain) {
+  StandInPair<ScriptedPoses> pair;
+  pair.service.answer = [&] {
+    return pair.service.request_ids.size() == 1 ? grpc::Status::CANCELLED : grpc::Status::OK;
+  };
+  client::Client({.server = pair.one.port.address()})
+      .call<v1::UpdatePoseResponse>(bending_elbow(1));
+  ASSERT_EQ(pair.service.request_ids.size(), 2U);
+  EXPECT_EQ(pair.service.request_ids[0], pair.service.request_ids[1]);
+}
+
 TEST(StandIns, ARefusalIsNotTakenElsewhere) {
   StandInPair<ScriptedPoses> pair;
   pair.service.answer = [] { return grpc::Status(grpc::ABORTED, "too late"); };

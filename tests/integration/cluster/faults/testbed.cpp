@@ -87,12 +87,7 @@ std::vector<std::uint64_t> Testbed::lease_ids() const {
 }
 
 bool leaves_outcome_open(const client::RpcError& error) {
-  // gRPC itself ends a call in this way if it arrives as the server shuts down, before any of our
-  // code sees it. A client with a list of addresses then tries the next.
-  const bool met_shutdown =
-      error.code() == grpc::CANCELLED && std::string_view(error.what()) == "CANCELLED";
-  return met_shutdown || error.code() == grpc::UNAVAILABLE ||
-         error.code() == grpc::DEADLINE_EXCEEDED;
+  return error.code() == grpc::UNAVAILABLE || error.code() == grpc::DEADLINE_EXCEEDED;
 }
 
 CounterWriter::Send through_any_of(std::vector<client::Client> servers, unsigned seed,
