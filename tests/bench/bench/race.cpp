@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kUntimed = std::numeric_limits<double>::infinity();
 
-// Returns the CPU time, and lowers `item_us` where an item did better than before.
+// Returns the CPU time, and adds the time of each item to `item_us`.
 double run_block(const Contender& contender, std::size_t first, std::size_t count,
                  std::vector<double>& item_us) {
   const simd::ScopedInstructionSet scope(contender.instruction_set != nullptr
@@ -27,7 +27,7 @@ double run_block(const Contender& contender, std::size_t first, std::size_t coun
     contender.one(item);
     const auto after = std::chrono::steady_clock::now();
     const std::chrono::duration<double, std::micro> elapsed = after - before;
-    item_us[item] = std::min(item_us[item], elapsed.count());
+    item_us.push_back(elapsed.count());
     before = after;
   }
   return thread_cpu_us() - start_us;
@@ -38,7 +38,8 @@ double run_block(const Contender& contender, std::size_t first, std::size_t coun
 std::vector<Timing> race(const std::vector<Contender>& contenders, const RaceOptions& options) {
   const std::size_t blocks = (options.items + options.block - 1) / options.block;
   std::vector block_us(contenders.size(), std::vector(blocks, kUntimed));
-  std::vector item_us(contenders.size(), std::vector(options.items, kUntimed));
+  std::vector<std::vector<double>> item_us(contenders.size());
+  for (std::vector<double>& times : item_us) times.reserve(options.items * options.passes);
   for (int pass = 0; pass < options.passes; ++pass) {
     for (std::size_t block = 0; block < blocks; ++block) {
       const std::size_t first = block * options.block;

@@ -29,7 +29,7 @@ struct Timing {
 
 // The contenders take turns block by block on this thread, so that all meet the same conditions.
 // The mean is thread CPU time, each block at its best pass. That clock is too slow to read for each
-// item, so the percentile is of elapsed time, each item at its best pass.
+// item, so the percentile is of elapsed time, over every item of every pass.
 std::vector<Timing> race(const std::vector<Contender>& contenders, const RaceOptions& options);
 
 double thread_cpu_us();

@@ -16,5 +16,6 @@ struct IkSettings {
 // Each prints its tables. An arm has one tip and a fixed base; any other robot is a body.
 void compare_with_kdl(const IkSettings& settings);
 void compare_with_pinocchio(const IkSettings& settings, bool arms, bool bodies);
+void compare_requests(const IkSettings& settings);
 
 }  // namespace rigcast::bench

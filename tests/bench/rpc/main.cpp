@@ -64,7 +64,7 @@ void load_at_middle(const client::Client& client, const Robot& robot, const Work
 v1::SolveIkRequest request_for(const Robot& robot, const Workload& work, std::size_t row) {
   v1::SolveIkRequest request;
   request.set_rig(robot.name);
-  request.set_search(v1::SEARCH_FASTEST);
+  if (work.problem.options.search == ik::Search::kFastest) request.set_search(v1::SEARCH_FASTEST);
   request.set_position_tolerance(kTolerance);
   request.set_rotation_tolerance(kTolerance);
   v1::Goal& goal = *request.add_goals();
@@ -138,8 +138,11 @@ void time_batch(test::Server& server, const Robot& robot, Workload& work, Table&
   for (std::size_t row = 0; row < kRows; ++row) {
     if (response.reached(static_cast<int>(row))) ours.outcomes[row] = ik::Outcome::kReached;
   }
-  table.add({robot.name + ", batch by gRPC", solved_cell(judge(work, ours), 0.9999), figure(our_us),
-             peer ? figure(their_us) : "", peer ? at_least(their_us / our_us, 6) : ""});
+  const bool fastest = work.problem.options.search == ik::Search::kFastest;
+  const double target = fastest ? arm_targets(robot).batch_fastest : arm_targets(robot).batch;
+  table.add({robot.name + (fastest ? ", batch by gRPC, fastest" : ", batch by gRPC"),
+             solved_cell(judge(work, ours), 0.9999), figure(our_us), peer ? figure(their_us) : "",
+             peer ? at_least(their_us / our_us, target) : ""});
 }
 
 void report_rpc() {
@@ -150,9 +153,11 @@ void report_rpc() {
       {"Median round trip", "SolveIk us", "Health check us", "WhoAmI us", "Slower (at most)"});
   for (const Robot& robot : standard_arms()) {
     const Skeleton skeleton = load(robot);
-    Workload work(skeleton, tip_nodes(robot, skeleton), Draw::kCold, kRows);
+    Workload work(skeleton, tip_nodes(robot, skeleton), {}, kRows);
+    Workload fastest(skeleton, work.tips, {.search = ik::Search::kFastest}, kRows);
     load_at_middle(client, robot, work);
     time_batch(server, robot, work, batches);
+    time_batch(server, robot, fastest, batches);
     time_round_trips(client, robot, work, calls);
   }
   batches.print();

@@ -29,13 +29,7 @@ std::span<double> seeded_row(Workload& work, Record& record, std::size_t row) {
 Contender our_single_solves(Workload& work, Record& record) {
   auto state = std::make_shared<SolverState>(SolverState{work.problem, work.middle});
   return {.one = [&work, &record, state](std::size_t row) {
-    const double* target = work.target(row).data();
-    for (ik::Goal& goal : state->problem.goals) {
-      auto& pose = std::get<ik::PoseGoal>(goal.kind);
-      pose.position = Eigen::Vector3d(target);
-      pose.rotation = Eigen::Quaterniond(target + 3);
-      target += 7;
-    }
+    std::ranges::copy(work.goals(row), state->problem.goals.begin());
     ik::unpack(work.skeleton, work.joints, work.row_of(work.seeds, row), state->seed);
     ik::solve(work.skeleton, state->problem, state->seed, state->workspace, state->answer);
     ik::pack(work.skeleton, work.joints, state->answer.pose, work.row_of(record.answers, row));

@@ -20,6 +20,19 @@ struct Record {
   std::vector<ik::Outcome> outcomes;  // Ours alone.
 };
 
+// How many times faster than the Pinocchio loop we aim to be.
+struct ArmTargets {
+  double cold = 3;
+  double cold_fastest = 5;
+  double batch = 5;
+  double batch_fastest = 10;
+};
+
+// The loop seldom has to restart on the iiwa, which leaves less to gain.
+inline ArmTargets arm_targets(const Robot& robot) {
+  return robot.name == "iiwa" ? ArmTargets{2, 3.5, 4, 8} : ArmTargets();
+}
+
 Contender our_single_solves(Workload& work, Record& record);
 Contender our_batch(Workload& work, Record& record);
 

@@ -49,6 +49,20 @@ pin::Model to_model(const PeerModel& source) {
   return model;
 }
 
+constexpr double kTurnRad = 2 * std::numbers::pi;
+
+bool turns_fully(const PeerModel::Joint& joint) {
+  return joint.kind == Kind::kRevolute && joint.upper - joint.lower >= kTurnRad;
+}
+
+// A hinge that has passed one limit may be within the other, a whole turn back.
+double nearest_allowed(const PeerModel::Joint& joint, double value) {
+  const double clamped = std::clamp(value, joint.lower, joint.upper);
+  if (clamped == value || joint.kind != Kind::kRevolute) return clamped;
+  const double back = value - std::copysign(kTurnRad, value - clamped);
+  return joint.lower <= back && back <= joint.upper ? back : clamped;
+}
+
 template <int kRows, int kDofs>
 class Loop final : public PinocchioLoop {
  public:
@@ -59,9 +73,8 @@ class Loop final : public PinocchioLoop {
         data_(model_),
         floats_(source.joints.front().kind == Kind::kFree),
         goals_(static_cast<int>(source.frames.size())),
-        q_(model_.nq),
-        world_from_target_(goals_),
-        joint_jacobian_(pin::Data::Matrix6x::Zero(6, model_.nv)) {
+        world_from_target_(goals_) {
+    q_.setZero(model_.nq);
     jacobian_.setZero(6 * goals_, model_.nv);
     error_.setZero(6 * goals_);
   }
@@ -70,6 +83,8 @@ class Loop final : public PinocchioLoop {
     for (int goal = 0; goal < goals_; ++goal) {
       world_from_target_[goal] =
           pin::SE3(Eigen::Quaterniond(&targets[7 * goal + 3]), Eigen::Vector3d(&targets[7 * goal]));
+      // An arm's target is carried back to its last joint once, which spares each iteration that.
+      if (kIsArm) world_from_target_[goal] = world_from_target_[goal] * tip().inverse();
     }
     std::ranges::copy(values, q_.data());
     std::minstd_rand random;
@@ -105,17 +120,19 @@ class Loop final : public PinocchioLoop {
   }
 
  private:
+  static constexpr bool kIsArm = kRows == 6;
+  using Normal = Eigen::Matrix<double, kRows, kRows>;
+  using Change = Eigen::Matrix<double, kDofs, 1>;
+
+  [[nodiscard]] const pin::SE3& tip() const { return model_.frames.back().placement; }
+
   void evaluate() {
-    if constexpr (kRows == 6) {
+    if constexpr (kIsArm) {
       // One pass gives the Jacobian in the last joint's frame, and leaves that frame in iMf[0].
-      const pin::Frame& tip = model_.frames.back();
-      pin::computeJointJacobian(model_, data_, q_, tip.parentJoint, joint_jacobian_);
+      pin::computeJointJacobian(model_, data_, q_, kDofs, jacobian_);
       const pin::SE3 target = data_.iMf[0].actInv(world_from_target_[0]);
-      error_ << target.translation() - tip.placement.translation(),
-          pin::log3(Eigen::Matrix3d(target.rotation() * tip.placement.rotation().transpose()));
-      for (int dof = 0; dof < jacobian_.cols(); ++dof) {
-        set_column(0, dof, joint_jacobian_, tip.placement.translation());
-      }
+      error_ << target.translation(), pin::log3(target.rotation());
+      jacobian_.template topRows<3>() *= settings_.radians_per_metre;
     } else {
       pin::computeJointJacobians(model_, data_, q_);
       for (int goal = 0; goal < goals_; ++goal) evaluate_in_world(goal);
@@ -147,7 +164,10 @@ class Loop final : public PinocchioLoop {
     for (int row = 0; row < error_.size(); row += 3) {
       if (!(error_.template segment<3>(row).squaredNorm() <= tolerance * tolerance)) return false;
     }
-    return true;
+    if (!kIsArm) return true;
+    const Eigen::Vector3d at_tip =
+        error_.template head<3>() + error_.template tail<3>().cross(tip().translation());
+    return at_tip.norm() <= 0.9999 * tolerance;
   }
 
   // Visits each joint of one number: its description, its value and its column.
@@ -158,28 +178,32 @@ class Loop final : public PinocchioLoop {
     }
   }
 
-  void step(double damping) {
-    for_each_scalar([&](const PeerModel::Joint& joint, double value, int dof) {
-      if (value > joint.lower && value < joint.upper) return;
-      const bool pushed_up = jacobian_.col(dof).dot(error_) > 0;
-      if (pushed_up == (value >= joint.upper)) jacobian_.col(dof).setZero();
-    });
-    Eigen::Matrix<double, kRows, kRows> normal;
-    if constexpr (kRows == 6) {
+  [[nodiscard]] Change damped_step(double damping) const {
+    Normal normal;
+    if constexpr (kIsArm) {
       normal = jacobian_.lazyProduct(jacobian_.transpose());
     } else {
       normal.noalias() = jacobian_ * jacobian_.transpose();
     }
     normal.diagonal().array() += damping;
-    const Eigen::Matrix<double, kDofs, 1> change =
-        jacobian_.transpose() * normal.llt().solve(error_);
+    return jacobian_.transpose() * normal.llt().solve(error_);
+  }
 
+  void step(double damping) {
+    // Locking by the slope takes about as few iterations as locking by the step, and one solve
+    // less.
+    for_each_scalar([&](const PeerModel::Joint& joint, double value, int dof) {
+      if ((value > joint.lower && value < joint.upper) || turns_fully(joint)) return;
+      const bool pushed_up = jacobian_.col(dof).dot(error_) > 0;
+      if (pushed_up == (value >= joint.upper)) jacobian_.col(dof).setZero();
+    });
+    const Change change = damped_step(damping);
     for_each_scalar([&](const PeerModel::Joint& joint, double& value, int dof) {
-      value = std::clamp(value + change[dof], joint.lower, joint.upper);
+      value = nearest_allowed(joint, value + change[dof]);
     });
     if (floats_) {
       Eigen::Map<Eigen::Quaterniond> rotation(q_.data() + 3);
-      q_.head<3>() += rotation * change.template head<3>();
+      q_.template head<3>() += rotation * change.template head<3>();
       Eigen::Quaterniond turn;
       pin::quaternion::exp3(Eigen::Vector3d(change.template segment<3>(3)), turn);
       rotation = (rotation * turn).normalized();
@@ -202,9 +226,8 @@ class Loop final : public PinocchioLoop {
   pin::Data data_;
   bool floats_;
   int goals_;
-  Eigen::VectorXd q_;
+  Eigen::Matrix<double, kIsArm ? kDofs : Eigen::Dynamic, 1> q_;
   std::vector<pin::SE3> world_from_target_;
-  pin::Data::Matrix6x joint_jacobian_;
   Eigen::Matrix<double, kRows, kDofs> jacobian_;
   Eigen::Matrix<double, kRows, 1> error_;
 };
@@ -217,8 +240,9 @@ std::unique_ptr<PinocchioLoop> make_pinocchio_loop(const PeerModel& model,
   const bool floats = model.joints.front().kind == Kind::kFree;
   const std::size_t dofs = model.joints.size() + (floats ? 5 : 0);
   const std::size_t goals = model.frames.size();
-  if (goals == 1 && dofs == 6) return std::make_unique<Loop<6, 6>>(model, settings);
-  if (goals == 1 && dofs == 7) return std::make_unique<Loop<6, 7>>(model, settings);
+  const bool is_arm = goals == 1 && !floats;
+  if (is_arm && dofs == 6) return std::make_unique<Loop<6, 6>>(model, settings);
+  if (is_arm && dofs == 7) return std::make_unique<Loop<6, 7>>(model, settings);
   if (goals == 4 && dofs == 33) return std::make_unique<Loop<24, 33>>(model, settings);
   return std::make_unique<Loop<Eigen::Dynamic, Eigen::Dynamic>>(model, settings);
 }
