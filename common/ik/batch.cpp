@@ -8,9 +8,6 @@
 namespace rigcast::ik {
 namespace {
 
-// Enough to keep the arm solver's lanes full, and few enough to stay in the cache.
-constexpr std::size_t kRowsAtOnce = 512;
-
 // One batch on its way through a workspace.
 class BatchRun {
  public:
@@ -34,33 +31,35 @@ class BatchRun {
 
   void solve_alone(std::size_t row) {
     load(row);
+    for (const int index : batch_.seeds.empty() ? joints_ : std::span<const int>()) {
+      const SkeletonJoint& joint = skeleton_.joints[index];
+      std::copy_n(&seed_[joint.offset], joint.width, &parts_.solvers.row_answer.pose[joint.offset]);
+    }
     parts_.solve(parts_.solvers.problem.options.search, parts_.solvers.row_answer);
     write_row(skeleton_, joints_, parts_.solvers.row_answer, row, rows_);
   }
 
-  void solve_by_arm(std::size_t first, std::size_t end) {
-    Answer& answer = parts_.solvers.row_answer;
-    for (std::size_t row = first; row < end; ++row) {
+  // Answers the rows that the lanes reach, and marks the others as unmet. False if they take none.
+  bool solve_in_lanes() {
+    Solvers& solvers = parts_.solvers;
+    const auto load_row = [this](std::size_t row) -> std::span<const double> {
       load(row);
-      pack(skeleton_, joints_, answer.pose, values(row));
-      parts_.solvers.arm_path.add_row();
-    }
-    parts_.solvers.arm_path.solve_rows(
-        rows_.values.subspan(first * width_, (end - first) * width_));
-    for (std::size_t row = first; row < end; ++row) {
-      read_targets(targets(row), parts_.solvers.problem);
-      unpack(skeleton_, joints_, values(row), answer.pose);
-      parts_.solvers.conclude(answer);
-      write_row(skeleton_, joints_, answer, row, rows_);
-    }
+      return batch_.seeds.empty() ? seed_ : parts_.solvers.row_answer.pose;
+    };
+    return solvers.propose_rows(count_, load_row,
+                                [this, &solvers](std::size_t row, const lanes::Job& job) {
+                                  load(row);
+                                  if (solvers.accept(job, solvers.row_answer)) {
+                                    write_row(skeleton_, joints_, solvers.row_answer, row, rows_);
+                                  } else {
+                                    rows_.outcomes[row] = Outcome::kStalled;
+                                  }
+                                });
   }
 
  private:
   [[nodiscard]] std::span<const double> targets(std::size_t row) const {
     return batch_.targets.subspan(row * target_width_, target_width_);
-  }
-  [[nodiscard]] std::span<double> values(std::size_t row) const {
-    return rows_.values.subspan(row * width_, width_);
   }
 
   void load(std::size_t row) {
@@ -69,13 +68,10 @@ class BatchRun {
       read_targets(targets(row), parts_.solvers.problem);
       if (!batch_.seeds.empty()) {
         read_seed(skeleton_, joints_, batch_.seeds.subspan(row * width_, width_), pose);
-        return;
       }
     } catch (const Error& error) {
       fail(error.code(), "row {}: {}", batch_.first_row + row, error.what());
     }
-    pack(skeleton_, joints_, seed_, values(row));
-    unpack(skeleton_, joints_, values(row), pose);
   }
 
   const Skeleton& skeleton_;
@@ -97,17 +93,12 @@ void solve_batch(const Skeleton& skeleton, const Problem& problem, std::span<con
   Workspace::Parts& parts = workspace.parts();
   parts.solvers.open_rows(skeleton, problem, seed, cancelled);
   BatchRun run(skeleton, seed, batch, parts, rows);
-  for (std::size_t first = 0; first < run.count(); first += kRowsAtOnce) {
+  throw_if_cancelled(cancelled);
+  const bool was_in_lanes = run.solve_in_lanes();
+  for (std::size_t row = 0; row < run.count(); ++row) {
+    if (was_in_lanes && rows.outcomes[row] == Outcome::kReached) continue;
     throw_if_cancelled(cancelled);
-    const std::size_t end = std::min(first + kRowsAtOnce, run.count());
-    if (parts.solvers.fits_arm && !problem.options.collisions) {
-      run.solve_by_arm(first, end);
-    } else {
-      for (std::size_t row = first; row < end; ++row) {
-        throw_if_cancelled(cancelled);
-        run.solve_alone(row);
-      }
-    }
+    run.solve_alone(row);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "common/base/error.h"
 #include "common/kinematics/fk.h"
@@ -13,18 +14,19 @@ namespace rigcast::ik {
 namespace {
 
 // Whether two problems agree in all that Selection::choose() and Objective::build() read.
-// Settings and postures are rare enough not to be compared.
 bool have_one_shape(const Problem& a, const Problem& b) {
-  const auto is_plain = [](const Options& options) {
-    return options.joints.empty() && options.posture.joints.empty();
+  const auto fields = [](const JointSetting& setting) {
+    const auto& [joint, locked, stiffness, max_turn_rad, max_slide] = setting;
+    return std::tuple(joint, locked, stiffness, max_turn_rad, max_slide);
   };
   const auto shape = [](const Options& options) {
     return std::tie(options.position_tolerance, options.rotation_tolerance_rad, options.root_motion,
                     options.max_turn_rad, options.max_slide, options.time_step_s,
                     options.closes_every_loop, options.anatomy, options.natural,
-                    options.floor_height);
+                    options.floor_height, options.posture.joints);
   };
-  return is_plain(a.options) && is_plain(b.options) && shape(a.options) == shape(b.options) &&
+  return shape(a.options) == shape(b.options) &&
+         std::ranges::equal(a.options.joints, b.options.joints, {}, fields, fields) &&
          (!a.options.natural || a.options.search == b.options.search) &&
          std::ranges::equal(a.options.styles, b.options.styles, {}, &StyleUse::prior,
                             &StyleUse::prior) &&
@@ -33,8 +35,8 @@ bool have_one_shape(const Problem& a, const Problem& b) {
 
 }  // namespace
 
-void Solvers::adopt(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
-                    const Cancelled& cancelled) {
+void Solvers::open(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
+                   const Cancelled& cancelled) {
   validate(skeleton, given);
   if (seed.size() != skeleton.rest_pose.size()) {
     refuse("the seed has {} numbers, and a pose of this rig {}", seed.size(),
@@ -55,20 +57,11 @@ void Solvers::adopt(const Skeleton& skeleton, const Problem& given, std::span<co
   skeleton_ = &skeleton;
 }
 
-void Solvers::open(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
-                   const Cancelled& cancelled) {
-  adopt(skeleton, given, seed, cancelled);
-  fits_arm = selection.loops().empty() &&
-             arm_path.prepare(skeleton, problem, selection.joints(), seed, cancelled);
-}
-
 void Solvers::open_rows(const Skeleton& skeleton, const Problem& given,
                         std::span<const double> seed, const Cancelled& cancelled) {
-  adopt(skeleton, given, seed, cancelled);
+  open(skeleton, given, seed, cancelled);
   problem.options.max_solutions = 0;
   problem.options.trace = false;
-  fits_arm = selection.loops().empty() &&
-             arm_path.prepare(skeleton, problem, selection.joints(), seed, cancelled);
   row_answer.pose.assign(seed.begin(), seed.end());
   row_answer.collides = row_answer.is_below_floor = false;
   row_answer.contacts.clear();
@@ -84,27 +77,110 @@ void Solvers::keep_clear(std::span<const ClearanceRow> rows) {
   core_ready_ = false;
 }
 
+bool Solvers::fits_lanes(std::span<const double> pose) {
+  if (has_kept_clear_ || !lanes::supports(problem.options)) return false;
+  const Core& core = core_for(pose);
+  if (!fits_lanes_) fits_lanes_ = proposer_.prepare(core.objective());
+  return *fits_lanes_;
+}
+
+// Under speed limits it is for the core to say whether restarts are worth making.
+Search Solvers::lanes_search(Search search) const {
+  return problem.options.time_step_s && has_speed_limit() ? Search::kLocal : search;
+}
+
+// Whether the lanes make all the attempts that are worth making. Otherwise the core's own descent
+// and restarts may reach where theirs do not.
+bool Solvers::lanes_decide() const {
+  return proposer_.is_arm() && core_.objective().levels().size() == 1;
+}
+
 void Solvers::solve(Search search, Answer& answer, const Steering& steering) {
-  if (!fits_arm || has_kept_clear_ || !steering.start.empty()) {
-    solve_by_core(search, answer, steering);
-    return;
-  }
-  std::function<bool(std::span<const double>)> admits;
+  if (!steering.start.empty() || !fits_lanes(answer.pose))
+    return solve_by_core(search, answer, steering);
+  std::function<bool(const lanes::Job&)> admits;
   if (steering.admits) {
     offered_ = answer.pose;
-    admits = [this, &steering](std::span<const double> values) {
-      unpack(*skeleton_, selection.joints(), values, offered_);
+    admits = [this, &steering](const lanes::Job& job) {
+      job.write_candidate(offered_);
       return steering.admits(offered_);
     };
   }
-  const int iterations = arm_path.solve(search, answer.pose, admits);
-  conclude(answer);
-  answer.iterations += iterations;
+  iterations_ = answer.iterations = 0;
+  const lanes::Job& proposal = proposer_.propose(problem, lanes_search(search), answer.pose, admits,
+                                                 *cancelled_, iterations_);
+  const bool has_jumped =
+      search == Search::kNearest && proposal.reached_by_restart() && !lanes_decide();
+  if (!(has_jumped && reach_locally(proposal, answer)) && !accept(proposal, answer) &&
+      !finish(proposal, answer)) {
+    if (proposal.verdict() == lanes::Job::Verdict::kMissed && lanes_decide()) {
+      take_over_miss(search, answer);
+    } else if (!compromise(search, answer)) {
+      solve_by_core(search, answer);
+    }
+  }
+  answer.iterations += iterations_;
 }
 
-void Solvers::conclude(Answer& answer) {
-  answer.iterations = 0;
-  if (!arm_path.confirm(answer)) solve_by_core(Search::kLocal, answer);
+bool Solvers::propose_rows(std::size_t rows,
+                           const std::function<std::span<const double>(std::size_t)>& load,
+                           const std::function<void(std::size_t, const lanes::Job&)>& take) {
+  if (problem.options.collisions || !fits_lanes(row_answer.pose)) return false;
+  const Search search = problem.options.search;
+  const bool may_jump = search == Search::kFastest || lanes_decide();
+  proposer_.propose_rows(problem, may_jump ? lanes_search(search) : Search::kLocal, rows, load,
+                         take, *cancelled_);
+  return true;
+}
+
+bool Solvers::accept(const lanes::Job& proposal, Answer& answer) {
+  using enum lanes::Job::Verdict;
+  if (proposal.verdict() == kDeclined) return false;
+  proposal.write_answer(answer.pose);
+  return proposal.verdict() == (problem.options.posture.joints.empty() ? kReached : kPosed) &&
+         core_for(answer.pose).accept(answer);
+}
+
+// The nearest search must not jump where a local one reaches. Leaves the seed unless that does.
+bool Solvers::reach_locally(const lanes::Job& proposal, Answer& answer) {
+  if (core_.reaches_locally(answer, *cancelled_)) return true;
+  iterations_ += std::exchange(answer.iterations, 0);
+  proposal.write_seed(answer.pose);
+  return false;
+}
+
+// Has the core take the last steps from a proposal that nearly reaches. If it returns false, the
+// proposal is in `offered_` and the seed is back in `answer.pose`.
+bool Solvers::finish(const lanes::Job& proposal, Answer& answer) {
+  offered_ = answer.pose;
+  proposal.write_seed(answer.pose);
+  if (!proposal.reached()) return false;
+  solve_by_core(Search::kLocal, answer, {.start = offered_});
+  if (answer.outcome == Outcome::kReached) return true;
+  iterations_ += answer.iterations;
+  proposal.write_seed(answer.pose);
+  return false;
+}
+
+// The core goes on from the closest miss, which is in `offered_`.
+void Solvers::take_over_miss(Search search, Answer& answer) {
+  if (search != Search::kLocal) return solve_by_core(search, answer, {.closest_miss = offered_});
+  answer.pose = offered_;
+  solve_by_core(search, answer);
+}
+
+// The core is slow to give up on a level that those above it keep far from its goals.
+bool Solvers::compromise(Search search, Answer& answer) {
+  const Objective& objective = core_.objective();
+  if (objective.levels().size() < 2 || lanes_search(search) == Search::kLocal) return false;
+  const lanes::Job* proposal =
+      proposer_.compromise(objective, search, answer.pose, *cancelled_, iterations_);
+  if (proposal == nullptr) return false;
+  compromise_ = answer.pose;
+  proposal->write_answer(compromise_);
+  if (core_.finish_compromise(compromise_, answer, *cancelled_)) return true;
+  iterations_ += answer.iterations;
+  return false;
 }
 
 void Solvers::solve_step(Continuity& continuity, Answer& answer) {
@@ -159,6 +235,7 @@ void Solvers::keep_assembly(Answer& answer) {
 Core& Solvers::core_for(std::span<const double> pose) {
   if (!core_ready_ || !core_.is_prepared_for(pose)) {
     core_ready_ = false;
+    fits_lanes_.reset();
     core_.prepare(*skeleton_, problem, selection, pose);
     core_ready_ = true;
   }

@@ -1,16 +1,18 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "common/ik/core/core.h"
-#include "common/ik/lanes/arm_path.h"
+#include "common/ik/lanes/proposer.h"
 #include "common/ik/mechanism/selection.h"
 #include "common/ik/solve.h"
 
 namespace rigcast::ik {
 
-// The two solvers, and the choice between them. They know of collisions only what they are told.
+// The core, with the lanes to propose answers to it where they can. They know of collisions only
+// what they are told.
 class Solvers {
  public:
   // Checks a problem, copies it and sets up for it, unless only its targets differ from the last
@@ -27,8 +29,13 @@ class Solvers {
   void solve_step(Continuity& continuity, Answer& answer);
   // For a problem that has a time step.
   void set_time_step(double time_step_s);
-  // Takes over a pose from the arm path: confirms it, or has the core finish and explain it.
-  void conclude(Answer& answer);
+  // Offers the rows of a batch to the lanes, as lanes::Proposer::propose_rows() says. False, with
+  // nothing done, if they cannot take the problem.
+  bool propose_rows(std::size_t rows,
+                    const std::function<std::span<const double>(std::size_t)>& load,
+                    const std::function<void(std::size_t, const lanes::Job&)>& take);
+  // Writes a proposal into `answer.pose`. True if the core accepts it as it is.
+  bool accept(const lanes::Job& proposal, Answer& answer);
 
   // Replaces the clearance rows, for the solves that follow.
   void keep_clear(std::span<const ClearanceRow> rows);
@@ -39,13 +46,16 @@ class Solvers {
 
   Problem problem;
   Selection selection;
-  ArmPath arm_path;
-  bool fits_arm = false;
   Answer row_answer;
 
  private:
-  void adopt(const Skeleton& skeleton, const Problem& given, std::span<const double> seed,
-             const Cancelled& cancelled);
+  bool fits_lanes(std::span<const double> pose);
+  [[nodiscard]] Search lanes_search(Search search) const;
+  [[nodiscard]] bool lanes_decide() const;
+  bool reach_locally(const lanes::Job& proposal, Answer& answer);
+  bool finish(const lanes::Job& proposal, Answer& answer);
+  void take_over_miss(Search search, Answer& answer);
+  bool compromise(Search search, Answer& answer);
   void solve_by_core(Search search, Answer& answer, const Steering& steering = {});
   void keep_assembly(Answer& answer);
   [[nodiscard]] bool has_speed_limit() const;
@@ -56,8 +66,12 @@ class Solvers {
   const Cancelled* cancelled_ = nullptr;
   Pose seed_;
   Pose offered_;
+  Pose compromise_;
+  int iterations_ = 0;  // Of a solve, before the core's last part in it.
   Core core_;
   bool core_ready_ = false;
+  lanes::Proposer proposer_;
+  std::optional<bool> fits_lanes_;  // Unset until the lanes are prepared for the core's objective.
   bool has_kept_clear_ = false;
 };
 

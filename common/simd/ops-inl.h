@@ -30,9 +30,6 @@ HWY_INLINE Vec all(double value) { return hn::Set(Tag(), value); }
 HWY_INLINE Vec load(const Pack& pack) { return hn::Load(Tag(), pack.lane.data()); }
 HWY_INLINE void store(Vec value, Pack& pack) { hn::Store(value, Tag(), pack.lane.data()); }
 
-// Flags are kept in memory as 0 and 1.
-HWY_INLINE Mask load_flag(const Pack& pack) { return hn::Gt(load(pack), all(0)); }
-HWY_INLINE void store_flag(Mask flag, Pack& pack) { store(hn::IfThenElseZero(flag, all(1)), pack); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
 
 struct SinCos {

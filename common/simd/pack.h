@@ -11,4 +11,8 @@ struct alignas(64) Pack {
   std::array<double, kMaxLanes> lane = {};
 };
 
+struct alignas(32) FloatPack {
+  std::array<float, kMaxLanes> lane = {};
+};
+
 }  // namespace rigcast::simd

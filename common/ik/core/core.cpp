@@ -27,6 +27,12 @@ constexpr int kNearestCandidates = 6;
 // A drag goes on where its last step left off, so a few iterations serve for its posture.
 constexpr int kSmallStepPostureIterations = 6;
 
+// A goal that a compromise leaves this many limb lengths away gets no restarts, and its last steps
+// go on only while each gains this share of the cost.
+constexpr double kHopelessLengths = 0.1;
+constexpr double kCompromiseGainShare = 3e-4;
+constexpr int kCompromiseIterations = 20;
+
 // Iterations for the styles, by default. A drag goes on where its last step left off.
 constexpr int kStyleIterations = 90;
 constexpr int kStyleIterationsAfterLatent = 6;
@@ -53,6 +59,8 @@ void Core::begin(Search search, Answer& answer, const Cancelled& cancelled) {
   search_ = search;
   cancelled_ = &cancelled;
   sampler_ = {};
+  closest_miss_ = {};
+  if (!options_->posture.joints.empty()) objective_.variables().set_posture(options_->posture.pose);
   objective_.variables().set_seed(answer.pose);
   if (options_->time_step_s) charge_for_clamping(start_);
   objective_.start_over();
@@ -76,6 +84,16 @@ void Core::charge_for_clamping(const Values& given_seed) {
         skeleton_->joints[variable.joint].name, variable.used_move);
   }
   variables.allow_motion(kUnbounded);
+}
+
+bool Core::accept(Answer& answer) {
+  objective_.variables().load(answer.pose, values_);
+  answer.goals.resize(objective_.problem().goals.size());
+  objective_.measure(values_, answer.goals);
+  answer.trace.clear();
+  answer.solutions.clear();
+  judge_answer(*skeleton_, objective_.problem(), selection_->joints(), answer);
+  return answer.outcome == Outcome::kReached;
 }
 
 void Core::measure(Outcome shortfall, Answer& answer, const Cancelled& cancelled) {
@@ -109,6 +127,7 @@ void Core::redraw(std::span<const int> joints, Sampler& sampler, std::span<doubl
 void Core::solve(Search search, Answer& answer, const Cancelled& cancelled,
                  const Steering& steering) {
   begin(search, answer, cancelled);
+  closest_miss_ = steering.closest_miss;
   const bool leaves_seed = search != Search::kLocal || !steering.start.empty();
   if (options_->natural && leaves_seed && !keeps_seed(*options_)) {
     objective_.variables().narrow_ranges();
@@ -123,11 +142,59 @@ void Core::solve(Search search, Answer& answer, const Cancelled& cancelled,
     solve_naturally(search != Search::kLocal && !keeps_seed(*options_), answer);
     return report(0, answer);
   }
-  const bool all_met = serve_levels(leaves_seed, answer);
+  conclude(serve_levels(leaves_seed, answer), steering, answer);
+}
+
+bool Core::reaches_locally(Answer& answer, const Cancelled& cancelled) {
+  begin(Search::kLocal, answer, cancelled);
+  for (const Level& level : objective_.levels()) {
+    Stop stop = Stop::kMet;
+    spend(answer, [&](int& budget) { stop = search_level(level, budget); });
+    if (stop != Stop::kMet) return false;
+  }
+  conclude(true, {}, answer);
+  return true;
+}
+
+void Core::conclude(bool all_met, const Steering& steering, Answer& answer) {
   if (!options_->posture.joints.empty()) {
     spend(answer, [&](int& budget) { serve_posture(values_, budget); });
   }
   finish(all_met, steering, answer);
+}
+
+bool Core::finish_compromise(std::span<const double> compromise, Answer& answer,
+                             const Cancelled& cancelled) {
+  begin(Search::kLocal, answer, cancelled);
+  const Stage stage{.level = objective_.levels().back(), .least_gain_share = kCompromiseGainShare};
+  const Level& level = stage.level;
+  objective_.evaluate(values_, level.end_block);
+  const double seed_cost =
+      objective_.satisfied(level.first_block) ? objective_.cost(level) : kUnbounded;
+  objective_.variables().load_nearest(compromise, best_);
+  objective_.variables().turn_toward_seed(best_);
+  const auto is_far = [&](const Block& block) {
+    return std::ranges::any_of(objective_.blocks(level), [&](const Block& other) {
+      return other.goal == block.goal && !other.is_angle &&
+             other.residual.norm() > kHopelessLengths;
+    });
+  };
+  bool is_hopeless = false;
+  Stop stop = Stop::kStalled;
+  spend(answer, [&](int& budget) {
+    const Stop upper = descent_.descend_monotone({{0, level.first_block}}, best_, budget);
+    objective_.evaluate(best_, level.end_block);
+    is_hopeless = upper == Stop::kMet && std::ranges::all_of(objective_.blocks(level), is_far);
+    // Solving again from an answer leaves it where it is.
+    if (!is_hopeless || !is_clearly_lower(level, objective_.cost(level), seed_cost)) return;
+    values_.swap(best_);
+    stop = within_share(kCompromiseIterations, budget,
+                        [&](int& left) { return descent_.descend_monotone(stage, values_, left); });
+  });
+  if (!is_hopeless) return false;
+  give_up_on(level, stop, Diagnosis::Evidence::kTrials, answer);
+  conclude(false, {}, answer);
+  return true;
 }
 
 // True if all are met.
@@ -271,8 +338,10 @@ Stop Core::search_level(const Level& level, int& budget) {
     return !block.met() && is_out_of_reach(objective_, block);
   });
   const int share = budget - std::min(2 * descent_share, budget / 2);
-  if (within_share(unreachable ? std::min(share, kUnreachableIterations) : share, budget,
-                   [&](int& left) { return restart(stage, left); })) {
+  if (!closest_miss_.empty()) {
+    objective_.variables().load_nearest(closest_miss_, best_);
+  } else if (within_share(unreachable ? std::min(share, kUnreachableIterations) : share, budget,
+                          [&](int& left) { return restart(stage, left); })) {
     values_.swap(best_);
     return Stop::kMet;
   }

@@ -18,12 +18,15 @@
 
 namespace rigcast::ik {
 
-// What a search for a free pose adds to a solve.
+// What a search for a free pose, or the lanes, add to a solve.
 struct Steering {
   std::span<const double>
       start;  // A whole pose to descend from, in place of the seed. May be empty.
   // Whether a whole pose may be listed as a solution or, on an arm, be the answer. Empty takes all.
   std::function<bool(std::span<const double>)> admits;
+  // For one level: if not empty, enough restarts have failed already, and this whole pose was their
+  // closest miss.
+  std::span<const double> closest_miss;
 };
 
 // The solver for any problem. It takes the priority levels in turn: searches for the best that a
@@ -39,9 +42,21 @@ class Core {
     return objective_.mechanism().is_built_for(pose);
   }
 
+  [[nodiscard]] const Objective& objective() const { return objective_; }
+
+  // Judges `answer.pose` as it is, for a problem without constraints. If it reaches, fills in all
+  // the rest but `joints` and `iterations`.
+  bool accept(Answer& answer);
   // `answer.pose` is the seed on entry. Fills in all the rest but `joints`.
   void solve(Search search, Answer& answer, const Cancelled& cancelled,
              const Steering& steering = {});
+  // A local solve that stops at the first level which it cannot meet, and then returns false.
+  bool reaches_locally(Answer& answer, const Cancelled& cancelled);
+  // Finishes a compromise, a whole pose that nearly meets all levels but the last. False, with
+  // `answer.pose` still the seed, unless it comes to meet those and stays far from the last's
+  // goals.
+  bool finish_compromise(std::span<const double> compromise, Answer& answer,
+                         const Cancelled& cancelled);
   // The same for one step of a continuous motion. Without `continuity` the step stands alone: its
   // home is its seed, and only the problem's caps bound it.
   void solve_step(Continuity* continuity, Answer& answer, const Cancelled& cancelled);
@@ -60,6 +75,7 @@ class Core {
   // Runs `work` on the budget of one level, and counts what it uses.
   template <class Work>
   void spend(Answer& answer, Work work);
+  void conclude(bool all_met, const Steering& steering, Answer& answer);
   bool serve_levels(bool turns_toward_seed, Answer& answer);
   void serve_with_styles(bool turns_toward_seed, Answer& answer);
   void track(bool returns_home, double allowance_rad, Answer& answer);
@@ -105,6 +121,7 @@ class Core {
   Values attempt_;  // The restart under way.
   Values best_;     // Of the restarts.
   Values nudged_;
+  std::span<const double> closest_miss_;
   std::vector<Values> solutions_;  // Nearest first. Those past the count are kept for their memory.
 };
 

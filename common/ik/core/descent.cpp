@@ -334,7 +334,7 @@ double Descent::least_gain(const Stage& stage, double cost) const {
   for (const Block& block : objective_->blocks(stage.level)) {
     finest = std::min(finest, std::sqrt(block.weight) * block.scale * block.tolerance);
   }
-  return std::max(2 * std::sqrt(cost) * kLeastProgress * finest, 1e-14 * cost);
+  return std::max(2 * std::sqrt(cost) * kLeastProgress * finest, stage.least_gain_share * cost);
 }
 
 // Without weights: they cannot matter where every goal is met, and a non-monotone descent

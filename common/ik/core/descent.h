@@ -23,6 +23,8 @@ struct Stage {
   bool ignores_holds = false;  // Those of goals, that is. Constraints stay.
   // Keeps the level from moving along directions in which it gains less than the root of this.
   double least_damping = 0;
+  // A step that gains less than this share of the cost is no progress.
+  double least_gain_share = 1e-14;
 };
 
 enum class Stop { kMet, kStalled, kOutOfIterations };

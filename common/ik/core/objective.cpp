@@ -16,6 +16,9 @@ namespace {
 // What a lower level may add to the error of an unmet goal, in tolerances.
 constexpr double kHoldMargin = 1e-3;
 
+// A lower level may use up the tolerance of a met goal, short of what another FK could round over.
+constexpr double kUsableTolerance = 1 - 1e-7;
+
 // A reference's mean scale, by which its lengths differ from the world's.
 double reference_scale(const Skeleton& skeleton, const Mechanism& mechanism,
                        std::span<const double> pose, int reference) {
@@ -74,6 +77,7 @@ void Objective::build(const Skeleton& skeleton, const Problem& problem, const Se
       variables_[link.variable].per_rad /= std::abs(link.scale);
     }
   }
+  limb_length_ = length;
   add_terms(skeleton, problem, pose, length);
 }
 
@@ -157,7 +161,7 @@ void Objective::evaluate(const Values& values, int end_block) {
   if (end_block == evaluated_blocks_ && values == evaluated_values_) return;
   evaluated_values_ = values;
   mechanism_.place(variables_, values);
-  context_.clear();
+  context_.clear(true);
   evaluated_blocks_ = end_block;
   if (!clearances_.empty() && end_block > 0) evaluate_clearances();
   for (const Term& term : terms_) {
@@ -171,6 +175,23 @@ void Objective::evaluate(const Values& values, int end_block) {
       const Eigen::Vector3d& residual = residuals.at(index - term.first_block);
       block.error = residual.norm();
       block.residual = block.scale * residual;
+    }
+  }
+}
+
+void Objective::measure(const Values& values, std::span<GoalResult> results) {
+  evaluated_blocks_ = -1;
+  mechanism_.place(variables_, values);
+  context_.clear(false);
+  for (const Term& term : terms_) {
+    context_.begin(term.goal->reference, term.first_block);
+    const Residuals residuals =
+        std::visit([&](const auto& kind) { return kind.residuals(term.goal->node, context_); },
+                   term.goal->kind);
+    GoalResult& result = results[term.index] = {};
+    for (int index = term.first_block; index < term.end_block; ++index) {
+      (blocks_[index].is_angle ? result.rotation_error_rad : result.position_error) =
+          residuals.at(index - term.first_block).norm();
     }
   }
 }
@@ -199,7 +220,7 @@ void Objective::start_over() {
   evaluated_blocks_ = -1;
   for (Block& block : blocks_) {
     block.held_at.setZero();
-    block.allowed_error = block.tolerance;
+    block.allowed_error = kUsableTolerance * block.tolerance;
   }
 }
 

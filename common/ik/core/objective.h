@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "common/ik/answer.h"
 #include "common/ik/core/jacobian_matrix.h"
 #include "common/ik/goals/context.h"
 #include "common/ik/mechanism/mechanism.h"
@@ -40,7 +41,8 @@ struct Level {
 // A problem as least squares: variables, and residuals and their Jacobian as functions of them.
 class Objective {
  public:
-  // Keeps pointers to its first three arguments. The targets may change later; nothing else may.
+  // Keeps pointers to its first three arguments. Targets, slack and the posture's values may change
+  // later; nothing else may.
   void build(const Skeleton& skeleton, const Problem& problem, const Selection& selection,
              std::span<const double> pose);
 
@@ -61,6 +63,8 @@ class Objective {
   Variables& variables() { return variables_; }
   [[nodiscard]] const Variables& variables() const { return variables_; }
   [[nodiscard]] const Mechanism& mechanism() const { return mechanism_; }
+  // The length that counts as much as a radian.
+  [[nodiscard]] double limb_length() const { return limb_length_; }
   [[nodiscard]] std::span<const Level> levels() const { return levels_; }
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
   [[nodiscard]] std::span<const Block> blocks(const Level& level) const {
@@ -69,6 +73,9 @@ class Objective {
 
   // Measures the blocks before `end_block`. What follows speaks of the values last evaluated.
   void evaluate(const Values& values, int end_block);
+
+  // Only fills in each goal's errors, which is quicker. It leaves nothing evaluated.
+  void measure(const Values& values, std::span<GoalResult> results);
 
   [[nodiscard]] std::span<const Block> evaluated_blocks() const {
     return blocks().first(evaluated_blocks_);
@@ -110,6 +117,7 @@ class Objective {
   std::vector<const Goal*> goals_;
   std::span<const ClearanceRow> clearances_;
   std::vector<double> room_;  // See JacobianMatrix.
+  double limb_length_ = 1;
   Variables variables_;
   Mechanism mechanism_;
   GoalContext context_;

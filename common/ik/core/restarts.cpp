@@ -13,12 +13,6 @@ namespace {
 constexpr int kMaxGoalsAndConstraints = kMaxGoals + kMaxLoops + 1;
 using GoalSet = std::bitset<kMaxGoalsAndConstraints>;
 
-constexpr double kNudgeRad = 0.02;
-// A goal with this share of the worst one's cost is failing too.
-constexpr double kFailingShare = 0.3;
-constexpr int kFailuresPerWideDraw = 4;
-constexpr int kFailuresPerFreshStart = 16;
-
 // None, if the stage freezes it.
 GoalSet goals_moved_by(const Objective& objective, const Stage& stage, const Variable& variable) {
   GoalSet goals;
@@ -74,23 +68,17 @@ void redraw_failing(Objective& objective, const Stage& stage, int failures, Samp
   objective.linearise(values);
   const Variables& variables = objective.variables();
   const GoalSet failing = failing_goals(objective, stage);
-  const auto serves_only_failing = [&](const Variable& variable) {
+  const auto role_of = [&](const Variable& variable) {
     const GoalSet moved = goals_moved_by(objective, stage, variable);
-    return moved.any() && (moved & ~failing).none() && !variable.carries_body;
+    return RestartRole{(moved & failing).any(), (moved & ~failing).any(), variable.carries_body};
   };
-  const bool fresh = failures % kFailuresPerFreshStart == 0;
-  const bool wide = failures % kFailuresPerWideDraw == 0 ||
-                    std::ranges::none_of(variables.all(), serves_only_failing);
-
+  const bool has_own = std::ranges::any_of(variables.all(), [&](const Variable& variable) {
+    return role_of(variable).serves_only_failing();
+  });
   for (const Variable& variable : variables.all()) {
-    const GoalSet moved = goals_moved_by(objective, stage, variable);
-    if (moved.none()) continue;
-    if (fresh && variable.carries_body && failures % (2 * kFailuresPerFreshStart) != 0) {
-      variables.reset(variable, values);
-    } else if (fresh || (!variable.carries_body &&
-                         (wide ? (moved & failing).any() : (moved & ~failing).none()))) {
-      variables.draw(variable, sampler, values);
-    }
+    const Redraw redraw = redraw_for(role_of(variable), failures, has_own);
+    if (redraw == Redraw::kResetToSeed) variables.reset(variable, values);
+    if (redraw == Redraw::kDraw) variables.draw(variable, sampler, values);
   }
 }
 

@@ -26,6 +26,7 @@ struct JacobianTerm {
 struct NodeFrame {
   Eigen::Affine3d reference_from_node;
   int link = 0;
+  bool is_rigid = false;
 };
 
 // What a goal measures the mechanism with. A goal says what its residual is and what that depends
@@ -41,14 +42,21 @@ class GoalContext {
     skeleton_ = &skeleton;
     mechanism_ = &mechanism;
   }
-  void clear() { jacobian_terms_.clear(); }
+  void clear(bool wants_terms) {
+    wants_terms_ = wants_terms;
+    jacobian_terms_.clear();
+  }
+  // If not, add() does nothing, and a goal may spare itself the work.
+  [[nodiscard]] bool wants_terms() const { return wants_terms_; }
 
   // Readies it for a goal, whose blocks of residual it will number from `first_block`.
   void begin(int reference, int first_block) {
     first_block_ = first_block;
     relative_ = reference >= 0;
     if (!relative_) return;
-    reference_from_world_ = mechanism_->world_from_node(mechanism_->anchor(reference)).inverse();
+    const Anchor& anchor = mechanism_->anchor(reference);
+    reference_is_rigid_ = anchor.is_rigid;
+    reference_from_world_ = mechanism_->world_from_node(anchor).inverse();
   }
 
   [[nodiscard]] const Skeleton& skeleton() const { return *skeleton_; }
@@ -56,14 +64,16 @@ class GoalContext {
 
   [[nodiscard]] NodeFrame frame_of(int node) const {
     const Anchor& anchor = mechanism_->anchor(node);
-    NodeFrame frame{mechanism_->world_from_node(anchor), anchor.link};
+    NodeFrame frame{mechanism_->world_from_node(anchor), anchor.link, anchor.is_rigid};
     if (relative_) {
       frame.reference_from_node = reference_from_world_ * frame.reference_from_node;
+      frame.is_rigid = frame.is_rigid && reference_is_rigid_;
     }
     return frame;
   }
 
   void add(const JacobianTerm& term) {
+    if (!wants_terms_) return;
     jacobian_terms_.push_back(term);
     jacobian_terms_.back().block += first_block_;
   }
@@ -78,7 +88,9 @@ class GoalContext {
  private:
   const Skeleton* skeleton_ = nullptr;
   const Mechanism* mechanism_ = nullptr;
+  bool wants_terms_ = true;
   bool relative_ = false;
+  bool reference_is_rigid_ = false;
   Eigen::Affine3d reference_from_world_ = Eigen::Affine3d::Identity();
   int first_block_ = 0;
   std::vector<JacobianTerm> jacobian_terms_;

@@ -19,6 +19,7 @@ Eigen::Vector3d measure_position(const NodeFrame& node, const PoseGoal& goal,
                                  GoalContext& context) {
   const Eigen::Vector3d point = node.reference_from_node * goal.point_in_node;
   Eigen::Vector3d residual = point - *goal.position;
+  if (!context.wants_terms() && goal.position_slack.isZero(0)) return residual;
   const Eigen::Vector3d counts = take_slack(goal.position_slack, residual);
   context.add({.link = node.link, .at = point, .gain = counts.asDiagonal()});
   return residual;
@@ -39,15 +40,20 @@ Eigen::Matrix3d log_derivative(const Eigen::Quaterniond& q, const Eigen::Vector3
 Eigen::Vector3d measure_rotation(const NodeFrame& node, const PoseGoal& goal, int block,
                                  GoalContext& context) {
   Eigen::Matrix3d linear = node.reference_from_node.linear();
-  const Eigen::Matrix3d rotation = nearest_rotation(linear);
-  const Eigen::Quaterniond target_from_reference = goal.rotation->conjugate();
-  const Eigen::Quaterniond turn = target_from_reference * Eigen::Quaterniond(rotation);
-  Eigen::Vector3d residual = rotation_vector(turn);
-  JacobianTerm term{
-      .on = JacobianTerm::On::kRotation,
-      .block = block,
-      .link = node.link,
-      .gain = log_derivative(turn, residual) * target_from_reference.toRotationMatrix()};
+  const Eigen::Matrix3d rotation = node.is_rigid ? linear : nearest_rotation(linear);
+  const Eigen::Matrix3d target_from_reference = goal.rotation->conjugate().toRotationMatrix();
+  const Eigen::Quaterniond turn(Eigen::Matrix3d(target_from_reference * rotation));
+  // Where the goal is met, the angle and its sine differ by less than 1e-15.
+  Eigen::Vector3d residual =
+      turn.vec().squaredNorm() < 1e-10 ? Eigen::Vector3d(2 * turn.vec()) : rotation_vector(turn);
+  if (!context.wants_terms()) {
+    if (!goal.rotation_slack_rad.isZero(0)) take_slack(goal.rotation_slack_rad, residual);
+    return residual;
+  }
+  JacobianTerm term{.on = JacobianTerm::On::kRotation,
+                    .block = block,
+                    .link = node.link,
+                    .gain = log_derivative(turn, residual) * target_from_reference};
   if (!goal.rotation_slack_rad.isZero(0)) {
     term.gain = take_slack(goal.rotation_slack_rad, residual).asDiagonal() * term.gain;
   }

@@ -1,147 +1,227 @@
-// FK, the Jacobian and the error, in lanes. Included once for each instruction set.
-#if defined(RIGCAST_ARM_EVALUATE_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef RIGCAST_ARM_EVALUATE_INL_H_
-#undef RIGCAST_ARM_EVALUATE_INL_H_
+// The effectors' errors and Jacobian, in lanes. Included once for each instruction set.
+//
+// An error is what is left to go, so a step x should have J x = error. The columns begin as each
+// number's velocity and spin at the effector, which is what a plain pose goal needs. Other goals
+// then replace those rows by their own combinations of them.
+#if defined(RIGCAST_LANES_EVALUATE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef RIGCAST_LANES_EVALUATE_INL_H_
+#undef RIGCAST_LANES_EVALUATE_INL_H_
 #else
-#define RIGCAST_ARM_EVALUATE_INL_H_
+#define RIGCAST_LANES_EVALUATE_INL_H_
 #endif
 
 #include <array>
+#include <span>
 
-#include "common/ik/lanes/kernel.h"
-#include "common/simd/geometry-inl.h"
+#include "common/ik/lanes/place-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace rigcast::arm::HWY_NAMESPACE {
+namespace rigcast::ik::lanes::HWY_NAMESPACE {
 
-using namespace simd::HWY_NAMESPACE;
-
-using Vec6 = std::array<Vec, 6>;
-using FrameRow = std::array<Vec, 4>;
-using Frames = std::array<FrameRow, 3>;  // A Frame in each lane.
-
-// Multiplies a frame on the left by a turn in the plane of two of its rows.
-HWY_INLINE void turn_rows(Vec cos, Vec sin, FrameRow& first, FrameRow& second) {
-#pragma GCC unroll 4
-  for (int k = 0; k < 4; ++k) {
-    const Vec old_first = first[k];
-    first[k] = hn::NegMulAdd(sin, second[k], cos * old_first);
-    second[k] = hn::MulAdd(sin, old_first, cos * second[k]);
-  }
+HWY_INLINE Vec3 difference(const Vec3& a, const Vec3& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }
 
-// With link_from_tip = (R, p), turning about the link's z moves the tip, in its own frame, by
-// R^T (z x p) and turns it by R^T z. Sliding moves it by R^T z.
-HWY_INLINE Vec6 jacobian_column(const Link& link, const Frames& link_from_tip) {
-  const Vec position_gain = all(link.position_gain);
-  const Vec x = position_gain * link_from_tip[0][3];
-  const Vec y = position_gain * link_from_tip[1][3];
-  Vec6 column;
-#pragma GCC unroll 3
-  for (int k = 0; k < 3; ++k) {
-    if (link.slides) {
-      column[k] = position_gain * link_from_tip[2][k];
-      column[k + 3] = all(0);
-    } else {
-      column[k] = hn::NegMulAdd(y, link_from_tip[0][k], x * link_from_tip[1][k]);
-      column[k + 3] = all(link.rotation_gain) * link_from_tip[2][k];
+// The dot product of each of three vectors with v.
+HWY_INLINE Vec3 along(const Mat3& vectors, const Vec3& v) {
+  return {dot(vectors[0], v), dot(vectors[1], v), dot(vectors[2], v)};
+}
+
+HWY_INLINE void fill_columns(const Program& program, const Effector& effector, const Vec3& point,
+                             const Lanes& lanes, std::span<Packs6> columns) {
+  const Packs6* const axes = lanes.axes.data();
+  const Term* const end = program.terms.data() + effector.end_term;
+  for (const Term* term = program.terms.data() + effector.first_term; term != end; ++term) {
+    const Packs6& axis = axes[term->axis];
+    Packs6& column = columns[term->column];
+    Vec3 spin = scaled(load3(&axis[0]), all(term->gain));
+    Vec3 velocity = cross(spin, difference(point, load3(&axis[3])));
+    if (HWY_UNLIKELY(term->slides)) {
+      velocity = spin;
+      spin = all3({0, 0, 0});
     }
-  }
-  return column;
-}
-
-// Returns base_from_tip and fills in the columns. Walking from the tip gives each column as its
-// link is passed, where walking from the base would need a second pass once the tip is known.
-HWY_INLINE Frames walk_chain(const Chain& chain, VariableLanes* variables) {
-  Frames frame;
-#pragma GCC unroll 12
-  for (int k = 0; k < 12; ++k) frame[k / 4][k % 4] = all(chain.last_from_tip[k / 4][k % 4]);
-
-  for (const Link& link : chain.links) {
-    VariableLanes& variable = variables[link.variable];
-    const Vec motion = hn::MulAdd(all(link.scale), load(variable.value), all(link.shift));
-    const SinCos turn =
-        link.slides ? SinCos{all(link.sin_spin), all(link.cos_spin)} : sin_cos(motion);
-
-    const Vec6 column = jacobian_column(link, frame);
-#pragma GCC unroll 6
-    for (int k = 0; k < 6; ++k) {
-      store(link.shares_variable ? column[k] + load(variable.column[k]) : column[k],
-            variable.column[k]);
+    if (HWY_UNLIKELY(term->adds)) {
+      velocity = sum(velocity, load3(&column[0]));
+      spin = sum(spin, load3(&column[3]));
     }
-
-    if (link.slides) frame[2][3] += motion;
-    turn_rows(turn.cos, turn.sin, frame[0], frame[1]);
-    turn_rows(all(link.cos_twist), all(link.sin_twist), frame[1], frame[2]);
-#pragma GCC unroll 3
-    for (int k = 0; k < 3; ++k) frame[k][3] += all(link.origin[k]);
+    store3(velocity, &column[0]);
+    store3(spin, &column[3]);
   }
-  return frame;
 }
 
-// R^T v.
-HWY_INLINE Vec3 into_frame(const Frames& frame, Vec x, Vec y, Vec z) {
-  Vec3 result;
-#pragma GCC unroll 3
-  for (int k = 0; k < 3; ++k) {
-    result[k] = hn::MulAdd(frame[2][k], z, hn::MulAdd(frame[1][k], y, frame[0][k] * x));
-  }
-  return result;
+// Replaces the three rows from `first` by their dot products with `rows`.
+HWY_INLINE void combine_rows(int first, const Mat3& rows, std::span<Packs6> columns) {
+  for (Packs6& column : columns) store3(along(rows, load3(&column[first])), &column[first]);
 }
 
-// The unit axis of a rotation M by nearly half a turn, where its skew part vanishes. There M + I
-// is 2 a a^T, whose largest column is the safest.
-HWY_INLINE Vec3 half_turn_axis(Mat3 columns, const Vec3& skew) {
+HWY_INLINE Vec3 clear_rows(int first, std::span<Packs6> columns) {
+  for (Packs6& column : columns) store3(all3({0, 0, 0}), &column[first]);
+  return all3({0, 0, 0});
+}
+
+HWY_INLINE Vec3 weigh_rows(int first, float weight, const Vec3& error, std::span<Packs6> columns) {
+  if (weight == 1) return error;
+  for (Packs6& column : columns) store3(scaled(load3(&column[first]), all(weight)), &column[first]);
+  return scaled(error, all(weight));
+}
+
+// Takes the slack off an error, and returns 1 where its row still counts, else 0. One that is at
+// the edge counts, or it would drop out of the next step and be pushed over again.
+HWY_INLINE Vec take_slack(float slack, Vec& error) {
+  const Vec counts = hn::IfThenElseZero(hn::Ge(hn::Abs(error), all(0.999F * slack)), all(1));
+  error -= hn::Min(hn::Max(error, all(-slack)), all(slack));
+  return counts;
+}
+
+HWY_INLINE Vec3 take_slack(const Triple& slack, int first, Vec3 error, Mat3 rows,
+                           std::span<Packs6> columns) {
 #pragma GCC unroll 3
-  for (int k = 0; k < 3; ++k) columns[k][k] += all(1);
-  const Mask second = hn::Gt(columns[1][1], columns[0][0]);
-  const Mask third = hn::Gt(columns[2][2], hn::Max(columns[0][0], columns[1][1]));
-  const Vec3 axis = select(third, columns[2], select(second, columns[1], columns[0]));
-  return scaled(axis, hn::CopySign(all(1) / hn::Sqrt(dot(axis, axis)), dot(axis, skew)));
+  for (int k = 0; k < 3; ++k) rows[k] = scaled(rows[k], take_slack(slack[k], error[k]));
+  combine_rows(first, rows, columns);
+  return error;
+}
+
+// The turn from the tip to the target, in the target's axes.
+struct Turn {
+  Vec3 axis;
+  Vec angle_rad;
+  Vec half_cotangent;  // (angle / 2) cot(angle / 2).
+};
+
+HWY_INLINE Turn turn_to_target(const Mat3& tip, const Mat3& target) {
+  const Quat q =
+      to_quaternion(Mat3{along(tip, target[0]), along(tip, target[1]), along(tip, target[2])});
+  const Vec sine = hn::Sqrt(dot(q.xyz, q.xyz) + all(1e-30F));
+  const Vec per_sine = all(1) / sine;
+  const Vec half_rad = angle_of(sine, hn::Abs(q.w));
+  return {scaled(q.xyz, hn::CopySign(per_sine, q.w)), half_rad + half_rad,
+          half_rad * hn::Abs(q.w) * per_sine};
 }
 
 // The rotation vector from the tip to the target, but with 6 sin(t/2) / (2 + cos(t/2)) for its
 // angle t. That needs no arc tangent, rises with t, and falls short by at most t^5 / 2000.
-HWY_INLINE Vec3 rotation_error(const Frames& base_from_tip, const Lanes& lanes) {
-  Mat3 columns;  // Of tip_from_target.
+HWY_INLINE Vec3 rotation_error(const Mat3& tip, const Mat3& target) {
+  // 2 sin(t) axis.
+  const Vec3 skew =
+      sum(sum(cross(tip[0], target[0]), cross(tip[1], target[1])), cross(tip[2], target[2]));
+  const Vec trace = dot(tip[0], target[0]) + dot(tip[1], target[1]) + dot(tip[2], target[2]);
+  const Vec cos_half = hn::Sqrt(hn::Max(hn::MulAdd(trace, all(0.25F), all(0.25F)), all(1e-12F)));
+  const Vec3 error = scaled(skew, all(1.5F) / (cos_half * (cos_half + all(2))));
+
+  // Near half a turn the skew part is lost in rounding.
+  const Mask half_turn = hn::Lt(cos_half, all(3e-3F));
+  if (HWY_LIKELY(!any(half_turn))) return error;
+  return select(half_turn, scaled(times(target, turn_to_target(tip, target).axis), all(3)), error);
+}
+
+// Slack leaves the angle large in an answer, so this needs the true logarithm and its derivative.
+HWY_NOINLINE inline Vec3 slack_rotation_error(const Effector& effector, const Mat3& tip,
+                                              const Mat3& target, std::span<Packs6> columns) {
+  const Turn turn = turn_to_target(tip, target);
+  const Vec3 error = scaled(turn.axis, turn.angle_rad);
+  const Vec3 axis = times(target, turn.axis);
+  const Vec3 half_error = scaled(axis, all(0.5F) * turn.angle_rad);
+  Mat3 rows;
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
-    columns[k] = into_frame(base_from_tip, load(lanes.target[0][k]), load(lanes.target[1][k]),
-                            load(lanes.target[2][k]));
+    rows[k] = add_scaled(target[k], turn.half_cotangent,
+                         add_scaled(axis, (all(1) - turn.half_cotangent) * turn.axis[k],
+                                    cross(target[k], half_error)));
   }
-  // 2 sin(t) axis.
-  const Vec3 skew = {columns[1][2] - columns[2][1], columns[2][0] - columns[0][2],
-                     columns[0][1] - columns[1][0]};
-  const Vec trace = columns[0][0] + columns[1][1] + columns[2][2];
-  const Vec cos_half = hn::Sqrt(hn::Max(hn::MulAdd(trace, all(0.25), all(0.25)), all(1e-30)));
-  const Vec3 error = scaled(skew, all(1.5) / (cos_half * (cos_half + all(2))));
-
-  const Mask half_turn = hn::Lt(cos_half, all(1e-3));
-  if (HWY_LIKELY(!any(half_turn))) return error;
-  const Vec angle = all(6) * hn::Sqrt(all(1) - cos_half * cos_half) / (cos_half + all(2));
-  return select(half_turn, scaled(half_turn_axis(columns, skew), angle), error);
+  return take_slack(effector.angle_slack_rad, 3, error, rows, columns);
 }
 
-// Fills in the columns, `error` and `cost` at `value`. Returns the lanes that meet the criteria.
-HWY_INLINE Mask evaluate(const Chain& chain, const Criteria& criteria, Lanes& lanes) {
-  const Frames base_from_tip = walk_chain(chain, lanes.variables.data());
-  const Vec weight = all(chain.position_weight);
-  const Vec3 position =
-      into_frame(base_from_tip, weight * (load(lanes.target[0][3]) - base_from_tip[0][3]),
-                 weight * (load(lanes.target[1][3]) - base_from_tip[1][3]),
-                 weight * (load(lanes.target[2][3]) - base_from_tip[2][3]));
-  const Vec3 rotation =
-      chain.rotation_weight > 0 ? rotation_error(base_from_tip, lanes) : all3({0, 0, 0});
-  store3(position, &lanes.error[0]);
-  store3(rotation, &lanes.error[3]);
-  const Vec position_cost = dot(position, position);
-  const Vec rotation_cost = dot(rotation, rotation);
-  store(position_cost + rotation_cost, lanes.cost);
-  return hn::And(hn::Le(position_cost, all(criteria.position_cost)),
-                 hn::Le(rotation_cost, all(criteria.rotation_cost)));
+// For the tip's z and the direction `toward`. The first row is the angle between them, and the
+// second keeps the axis from straying sideways on its way. An aim's direction changes as the ray's
+// start moves, which is `lever` from the point that the columns are for.
+HWY_NOINLINE inline Vec3 axis_error(const Effector& effector, const Mat3& tip, const Vec3& toward,
+                                    const Vec3& lever, std::span<Packs6> columns) {
+  Vec3 seen = along(tip, toward);
+  seen[0] += hn::CopySign(all(1e-15F), seen[0]);
+  const Vec across = hn::Sqrt(hn::MulAdd(seen[0], seen[0], seen[1] * seen[1]));
+  const Vec per_across = all(1) / across;
+  const Vec3 ahead = add_scaled(tip[0], seen[0] * per_across, scaled(tip[1], seen[1] * per_across));
+  const Vec3 pivot = cross(tip[2], ahead);
+  const Vec distance = hn::Sqrt(hn::MulAdd(seen[2], seen[2], across * across));
+
+  Vec error = angle_of(across, seen[2]);
+  const Vec counts = take_slack(effector.angle_slack_rad[0], error);
+  const Vec sideways = hn::Min(error * distance * per_across, all(1));
+  std::array<Vec3, 2> by_spin = {scaled(pivot, counts), scaled(ahead, hn::Neg(sideways))};
+  std::array<Vec3, 2> by_velocity = {all3({0, 0, 0}), all3({0, 0, 0})};
+  if (effector.angle == Effector::Angle::kAim) {
+    const Vec per_distance = all(1) / hn::Max(distance, all(1e-3F));
+    by_velocity = {scaled(cross(pivot, toward), counts * per_distance * per_distance),
+                   scaled(pivot, sideways * per_distance)};
+    for (int k = 0; k < 2; ++k) by_spin[k] = sum(by_spin[k], cross(lever, by_velocity[k]));
+  }
+  for (Packs6& column : columns) {
+    const Vec3 velocity = load3(&column[0]);
+    const Vec3 spin = load3(&column[3]);
+    store3({dot(by_spin[0], spin) + dot(by_velocity[0], velocity),
+            dot(by_spin[1], spin) + dot(by_velocity[1], velocity), all(0)},
+           &column[3]);
+  }
+  return {error, all(0), all(0)};
 }
 
-}  // namespace rigcast::arm::HWY_NAMESPACE
+HWY_INLINE Vec3 angle_error(const Effector& effector, const Frame& link, const Vec3& point,
+                            const EffectorLanes& own, std::span<Packs6> columns) {
+  if (effector.angle == Effector::Angle::kNone) return clear_rows(3, columns);
+  const Mat3 tip = times(link.axes, all9(effector.basis));
+  if (effector.angle == Effector::Angle::kRotation) {
+    if (!effector.has_rotation_slack) return rotation_error(tip, load9(own.axes.data()));
+    return slack_rotation_error(effector, Mat3(tip), load9(own.axes.data()), columns);
+  }
+  const Vec3 start = point_in_space(link, effector.ray_start);
+  Vec3 toward = load3(own.axes.data());
+  if (effector.angle == Effector::Angle::kAim) toward = difference(toward, start);
+  return axis_error(effector, Mat3(tip), toward, difference(start, point), columns);
+}
+
+HWY_INLINE Vec3 position_error(const Effector& effector, const Vec3& point,
+                               const EffectorLanes& own, std::span<Packs6> columns) {
+  if (!effector.has_position) return clear_rows(0, columns);
+  const Vec3 error = difference(load3(own.position.data()), point);
+  if (!effector.has_position_slack) return error;
+  const Mat3 axes = all9(effector.slack_axes);
+  return take_slack(effector.position_slack, 0, along(axes, error), axes, columns);
+}
+
+// Fills in the columns, errors and costs at `value`. Returns the lanes that are within bounds.
+HWY_INLINE Mask evaluate(const Program& program, Lanes& lanes) {
+  place_links(program, lanes);
+  Mask reached = hn::FirstN(Tag(), kLanes);
+  Vec cost = all(0);
+  EffectorLanes* own = lanes.effectors.data();
+  for (const Effector& effector : program.effectors) {
+    const std::span columns(lanes.columns.data() + effector.first_column,
+                            lanes.columns.data() + effector.end_column);
+    const Vec3 point = point_in_space(load_frame(lanes.links[effector.link]), effector.point);
+    fill_columns(program, effector, point, lanes, columns);
+    // The angle comes first, since an aim reads the rows that the position may replace.
+    Vec3 angle =
+        angle_error(effector, load_frame(lanes.links[effector.link]), point, *own, columns);
+    Vec3 position = position_error(effector, point, *own, columns);
+    if (HWY_UNLIKELY(program.is_weighted)) {
+      position = weigh_rows(0, effector.position_weight, position, columns);
+      angle = weigh_rows(3, effector.angle_weight, angle, columns);
+    }
+    store3(position, &own->error[0]);
+    store3(angle, &own->error[3]);
+    const Vec position_cost = dot(position, position);
+    const Vec angle_cost = dot(angle, angle);
+    store(position_cost + angle_cost, own->cost);
+    cost += position_cost + angle_cost;
+    reached = hn::And(reached, hn::And(hn::Le(position_cost, load(own->position_bound)),
+                                       hn::Le(angle_cost, load(own->angle_bound))));
+    ++own;
+  }
+  store(cost, lanes.cost);
+  return reached;
+}
+
+}  // namespace rigcast::ik::lanes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

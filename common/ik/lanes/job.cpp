@@ -1,167 +1,297 @@
 #include "common/ik/lanes/job.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
-namespace rigcast::arm {
+#include "common/ik/core/restarts.h"
+
+namespace rigcast::ik::lanes {
 namespace {
 
-constexpr double kNoCost = std::numeric_limits<double>::infinity();
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr float kNoCost = std::numeric_limits<float>::infinity();
+constexpr float kLargestSeed = 500;
+// Near a singular pose, rounding can stop an attempt this short of its goals. The core finishes it.
+constexpr float kNearlyReachedCost = 1e-8F;
 
-// How many restarts the nearest answer is chosen from, unless none of them reaches.
-constexpr int kRestartsForNearest = 32;
-constexpr double kNudgeRad = 0.02;
-// A pose that misses replaces an earlier one only if it costs less than this share of it. Else a
-// goal out of reach, solved again and again, would hop between equally good poses.
-constexpr double kWorthMoving = 0.999;
+// The nearest answer is chosen from this many restarts, unless none of them reaches.
+constexpr int kRestartsForNearest = 16;
+constexpr float kMissCostGrowth = 1.3F;
 
 }  // namespace
 
-const Job::Phase* Job::phases_of(Search search) {
-  using enum Phase;
-  static constexpr std::array kLocal = {kDescend, kNudge, kFinished};
-  static constexpr std::array kNearest = {kDescend, kNudge, kRestart, kPolish, kFinished};
-  static constexpr std::array kFastest = {kRestart, kDescend, kNudge, kPolish, kFinished};
-  if (search == Search::kLocal) return kLocal.data();
-  return search == Search::kNearest ? kNearest.data() : kFastest.data();
-}
-
-void Job::prepare(const Chain& chain, const StartTable& start_table) {
-  start_table_ = &start_table;
-  chain_ = &chain;
-  seed_.resize(chain.variables.size());
-  best_miss_.resize(chain.variables.size());
-  candidate_.resize(chain.variables.size());
-}
-
-void Job::begin(const Options& options, std::span<double> values) {
-  options_ = &options;
-  const bool may_restart = options.max_restarts > 0;
-  phase_ = phases_of(may_restart ? options.search : Search::kLocal);
-  result_ = {};
-  running_ = 0;
-  next_restart_ = options.search == Search::kFastest ? 0 : 1;
-  answer_ = values;
-  answer_cost_ = answer_distance_ = best_miss_cost_ = kNoCost;
-  for (std::size_t i = 0; i < seed_.size(); ++i) {
-    const Variable& variable = chain_->variables[i];
-    seed_[i] = std::min(std::max(values[i], variable.lower), variable.upper);
+void Job::begin(JobContext& context, const Problem& problem, std::span<const double> seed,
+                LaneRange range) {
+  context_ = &context;
+  reset();
+  if (!read_seed(problem, seed, range) ||
+      !context.compiler.read_targets(problem, range, context.lanes, target_)) {
+    phase_ = Phase::kFinished;
+    verdict_ = Verdict::kDeclined;
   }
+}
+
+void Job::resume_from(int lane) {
+  reset();
+  adopt(lane);
+}
+
+void Job::reset() {
+  phase_ = Phase::kDescend;
+  verdict_ = Verdict::kMissed;
+  running_ = 0;
+  first_lane_ = -1;
+  restarts_ = 0;
+  restarts_early_ = false;
+  answer_distance_ = miss_cost_ = kNoCost;
+}
+
+bool Job::read_seed(const Problem& problem, std::span<const double> seed, LaneRange range) {
+  const Program& program = context_->compiler.program();
+  const std::size_t width = program.numbers.size();
+  if (seed_.size() != width) {
+    given_seed_.resize(width);
+    bounds_.resize(width);
+    for (std::vector<float>* values : {&seed_, &candidate_, &answer_, &miss_})
+      values->resize(width);
+  }
+  float largest = 0;
+  bool is_clamped = false;
+  for (std::size_t i = 0; i < width; ++i) {
+    const Number& number = program.numbers[i];
+    given_seed_[i] = seed[number.pose_offset];
+    const double value = std::min(std::max(given_seed_[i], number.lower), number.upper);
+    is_clamped |= value != given_seed_[i];
+    answer_[i] = seed_[i] = static_cast<float>(value * number.per_unit);
+    largest = std::max(largest, std::abs(seed_[i]));
+    bounds_[i] = {std::max(number.lower, value - number.max_move),
+                  std::min(number.upper, value + number.max_move)};
+    if (!program.has_caps) continue;
+    range.set(static_cast<float>(bounds_[i].lower * number.per_unit),
+              context_->lanes.numbers[i].lower);
+    range.set(static_cast<float>(bounds_[i].upper * number.per_unit),
+              context_->lanes.numbers[i].upper);
+  }
+  // Getting back within limits takes time, which the core accounts for.
+  return largest < kLargestSeed && !(is_clamped && problem.options.time_step_s);
 }
 
 bool Job::wants_restart() const {
-  return next_restart_ <= options_->max_restarts &&
-         !(result_.reached && next_restart_ > kRestartsForNearest);
+  if (context_->search == Search::kLocal) return false;
+  return restarts_ < (verdict_ != Verdict::kMissed ? kRestartsForNearest : context_->max_restarts);
 }
 
-bool Job::fill(int lane, Lanes& lanes) {
-  const bool restarting = *phase_ == Phase::kRestart;
-  if (restarting ? !wants_restart() : running_ > 0) return false;
-  if (restarting) {
-    place_restart(lane, lanes);
-    ++next_restart_;
+bool Job::fill(int lane) {
+  if (phase_ != Phase::kRestart && first_lane_ < 0) {
+    place_first(lane);
+  } else if ((phase_ == Phase::kRestart || (restarts_early_ && phase_ != Phase::kPosture)) &&
+             wants_restart()) {
+    place_restart(lane);
   } else {
-    place_monotone(lane, lanes);
+    return false;
   }
-  ++running_;
-  lanes.busy.lane[lane] = 1;
-  lanes.monotone.lane[lane] = restarting ? 0 : 1;
-  lanes.evaluations.lane[lane] = 0;
+  running_ |= 1U << lane;
   return true;
 }
 
-void Job::place_restart(int lane, Lanes& lanes) {
-  if (next_restart_ == 0) {
-    for (std::size_t i = 0; i < seed_.size(); ++i) lanes.variables[i].value.lane[lane] = seed_[i];
-    return;
+void Job::place_first(int lane) {
+  Lanes& lanes = context_->lanes;
+  const std::vector<float>& start = phase_ == Phase::kNudge ? miss_ : answer_;
+  for (std::size_t i = 0; i < start.size(); ++i) lanes.numbers[i].value.lane[lane] = start[i];
+  for (std::size_t i = 0; phase_ == Phase::kNudge && i < start.size(); ++i) {
+    const Number& described = context_->compiler.program().numbers[i];
+    if ((described.effectors & failing_) == 0) continue;
+    // Toward the side with more room, which is the way that a knee bends.
+    NumberLanes& number = lanes.numbers[i];
+    const float lower = number.lower.lane[lane];
+    const float upper = number.upper.lane[lane];
+    const float bias = lower + upper - 2 * start[i];
+    const float side = std::abs(bias) > 1e-6F ? bias : scatter(1, i) - 0.5F;
+    const float size = static_cast<float>(kNudgeRad) * (1 + scatter(0, i)) / 2;
+    number.value.lane[lane] = std::clamp(start[i] + std::copysign(size, side), lower, upper);
   }
-  if (next_restart_ == 1) shortlist_ = start_table_->near_target(*chain_, lanes, lane);
-  const bool listed = next_restart_ <= std::ssize(shortlist_);
-  place_start(*chain_, listed ? shortlist_[next_restart_ - 1] : StartTable::kCount + next_restart_,
-              lane, lanes);
+  first_lane_ = lane;
+  lanes.begin(lane, phase_ == Phase::kPosture              ? Attempt::kPosture
+                    : context_->search == Search::kFastest ? Attempt::kNonmonotone
+                                                           : Attempt::kMonotone);
 }
 
-void Job::place_monotone(int lane, Lanes& lanes) const {
-  for (std::size_t i = 0; i < seed_.size(); ++i) {
-    double value = seed_[i];
-    if (*phase_ == Phase::kNudge) {
-      const Variable& variable = chain_->variables[i];
-      const double nudge = kNudgeRad * variable.unit * (2 * scatter(0, i) - 1);
-      value = answer_[i] + nudge;
-      if (value < variable.lower || value > variable.upper) {
-        value = std::clamp(answer_[i] - nudge, variable.lower, variable.upper);
-      }
-    } else if (*phase_ == Phase::kPolish && best_miss_cost_ < kNoCost) {
-      value = best_miss_[i];
+void Job::place_restart(int lane) {
+  const Program& program = context_->compiler.program();
+  Lanes& lanes = context_->lanes;
+  const int restart = restarts_++;
+  lanes.begin(lane, Attempt::kNonmonotone);
+  if (context_->is_arm && restart < StartTable::kParts * simd::kMaxLanes) {
+    if (restart % simd::kMaxLanes == 0) {
+      context_->start_table.build(program, context_->kernel, lanes);
+      shortlist_ = context_->start_table.near(
+          program, restart / simd::kMaxLanes, target_,
+          std::span(seed_).first(context_->search == Search::kNearest ? seed_.size() : 0));
     }
-    lanes.variables[i].value.lane[lane] = value;
-  }
-}
-
-void Job::collect(int lane, bool reached, Lanes& lanes) {
-  lanes.busy.lane[lane] = 0;
-  --running_;
-  result_.iterations += static_cast<int>(lanes.evaluations.lane[lane]) - 1;
-
-  bool phase_over = true;
-  if (*phase_ == Phase::kRestart) {
-    collect_restart(lane, reached, lanes);
-    phase_over = (result_.reached && options_->search == Search::kFastest) ||
-                 (running_ == 0 && !wants_restart());
+    context_->start_table.place(shortlist_[restart % simd::kMaxLanes], lane, lanes);
   } else {
-    collect_monotone(lane, reached, lanes);
+    redraw(restart, lane);
   }
-  if (!phase_over) return;
-  ++phase_;
-  while (result_.reached && !finished()) ++phase_;
 }
 
-// Of the values a whole number of turns apart and within limits, the nearest to the seed.
-double Job::nearest_turn(int variable, double value) const {
-  const Variable& limits = chain_->variables[variable];
-  const double offset = value - seed_[variable];
-  if (!limits.periodic || std::abs(offset) <= std::numbers::pi) return value;
-  double turned = value - kTurn * std::round(offset / kTurn);
-  if (turned < limits.lower) turned += kTurn;
-  if (turned > limits.upper) turned -= kTurn;
-  return std::clamp(turned, limits.lower, limits.upper);
+void Job::redraw(int restart, int lane) {
+  const Program& program = context_->compiler.program();
+  Lanes& lanes = context_->lanes;
+  const bool has_miss = miss_cost_ < kNoCost;
+  const std::uint64_t failing = has_miss ? failing_ : ~std::uint64_t{0};
+  const auto role_of = [&](const Number& number) {
+    return RestartRole{(number.effectors & failing) != 0, (number.effectors & ~failing) != 0,
+                       number.carries_body};
+  };
+  const bool has_own = std::ranges::any_of(
+      program.numbers, [&](const Number& number) { return role_of(number).serves_only_failing(); });
+  for (std::size_t i = 0; i < seed_.size(); ++i) {
+    NumberLanes& number = lanes.numbers[i];
+    const Redraw redraw = redraw_for(role_of(program.numbers[i]), restart + 1, has_own);
+    number.value.lane[lane] =
+        redraw == Redraw::kDraw ? in_window(program.numbers[i], number.lower.lane[lane],
+                                            number.upper.lane[lane], seed_[i], scatter(restart, i))
+        : redraw == Redraw::kKeep && has_miss ? miss_[i]
+                                              : seed_[i];
+  }
 }
 
-void Job::collect_restart(int lane, bool reached, const Lanes& lanes) {
-  const int count = static_cast<int>(seed_.size());
+void Job::place_redrawn(int lane, std::uint64_t effectors) {
+  miss_ = answer_;
+  miss_cost_ = 0;
+  failing_ = effectors;
+  redraw(lane - 1, lane);
+}
+
+void Job::adopt(int lane) {
+  for (std::size_t i = 0; i < answer_.size(); ++i)
+    answer_[i] = context_->lanes.numbers[i].best.lane[lane];
+}
+
+void Job::collect(int lane, bool reached) {
+  context_->lanes.begin(lane, Attempt::kNone);
+  running_ &= ~(1U << lane);
+  reached = reached || context_->lanes.best_cost.lane[lane] < kNearlyReachedCost;
+  if (phase_ == Phase::kPosture) return collect_posture(lane, reached);
+  if (lane == first_lane_) {
+    collect_first(lane, reached);
+  } else if (offer(lane, reached, false) && context_->search == Search::kFastest) {
+    end_search();
+  }
+  if (phase_ == Phase::kRestart && running_ == 0 && !wants_restart()) end_search();
+}
+
+void Job::collect_first(int lane, bool reached) {
+  first_lane_ = -1;
+  if (offer(lane, reached, true)) return end_search();
+  // A saddle comes of symmetry, such as a straight limb's, and leaves some joint where it was.
+  bool may_be_saddle = false;
+  for (std::size_t i = 0; i < seed_.size(); ++i) {
+    may_be_saddle |= std::abs(context_->lanes.numbers[i].best.lane[lane] - seed_[i]) < 1e-3F &&
+                     context_->compiler.program().numbers[i].effectors != 0;
+  }
+  const bool nudges = phase_ == Phase::kDescend && may_be_saddle && !reached &&
+                      context_->search != Search::kFastest;
+  if (nudges) note_miss(lane);
+  phase_ = nudges ? Phase::kNudge : Phase::kRestart;
+}
+
+// Makes the lane's pose the answer, if it reaches and is the local one or the nearest so far.
+bool Job::offer(int lane, bool reached, bool is_local) {
+  const Lanes& lanes = context_->lanes;
   if (!reached) {
-    if (result_.reached || !(lanes.best_cost.lane[lane] < best_miss_cost_)) return;
-    best_miss_cost_ = lanes.best_cost.lane[lane];
-    for (int i = 0; i < count; ++i) best_miss_[i] = lanes.variables[i].best.lane[lane];
-    return;
+    // The nudge is yet to read the descent's miss.
+    const bool is_awaited = phase_ == Phase::kNudge && first_lane_ < 0 && !is_local;
+    if (lanes.best_cost.lane[lane] < miss_cost_ && !is_awaited) {
+      note_miss(lane);
+    } else if (!context_->is_arm) {
+      // Restarts build on this miss. One that leads nowhere gives way to a worse one in time.
+      miss_cost_ *= kMissCostGrowth;
+    }
+    return false;
   }
-  double distance = 0;
-  for (int i = 0; i < count; ++i) {
-    candidate_[i] = nearest_turn(i, lanes.variables[i].best.lane[lane]);
-    const double offset = (candidate_[i] - seed_[i]) / chain_->variables[i].unit;
-    distance += offset * offset;
+  const std::vector<Number>& numbers = context_->compiler.program().numbers;
+  float distance = 0;
+  for (std::size_t i = 0; i < seed_.size(); ++i) {
+    const NumberLanes& number = lanes.numbers[i];
+    const float period = numbers[i].period;
+    float value = number.best.lane[lane];
+    if (std::abs(value - seed_[i]) > period / 2 && period > 0 &&
+        context_->search != Search::kLocal) {
+      // Of the values a whole number of turns apart and within bounds, the nearest to the seed.
+      float turned = value - period * std::round((value - seed_[i]) / period);
+      if (turned < number.lower.lane[lane]) turned += period;
+      if (turned > number.upper.lane[lane]) turned -= period;
+      if (std::abs(turned - value) > period / 2) value = turned;
+    }
+    candidate_[i] = value;
+    distance += (value - seed_[i]) * (value - seed_[i]);
   }
-  if (distance >= answer_distance_ || !is_admitted(candidate_)) return;
+  if (!is_local && distance >= answer_distance_) return false;
+  if (context_->admits && !context_->admits(*this)) {
+    if (lanes.best_cost.lane[lane] < miss_cost_) note_miss(lane);
+    return false;
+  }
+  answer_.swap(candidate_);
   answer_distance_ = distance;
-  std::ranges::copy(candidate_, answer_.begin());
-  result_.reached = true;
-  result_.out_of_iterations = false;
+  is_local_ = is_local;
+  verdict_ = Verdict::kReached;
+  return true;
 }
 
-void Job::collect_monotone(int lane, bool reached, const Lanes& lanes) {
-  const double cost = lanes.best_cost.lane[lane];
-  if (!reached && *phase_ != Phase::kDescend && !(cost < kWorthMoving * answer_cost_)) return;
-  answer_cost_ = cost;
-  for (int i = 0; i < static_cast<int>(seed_.size()); ++i) {
-    const double value = lanes.variables[i].best.lane[lane];
-    answer_[i] = options_->search == Search::kLocal ? value : nearest_turn(i, value);
+void Job::note_miss(int lane) {
+  const Lanes& lanes = context_->lanes;
+  miss_cost_ = lanes.best_cost.lane[lane];
+  for (std::size_t i = 0; i < miss_.size(); ++i) miss_[i] = lanes.numbers[i].best.lane[lane];
+  float worst = 0;
+  for (const EffectorLanes& effector : lanes.effectors)
+    worst = std::max(worst, effector.cost.lane[lane]);
+  failing_ = 0;
+  for (std::size_t i = 0; i < lanes.effectors.size(); ++i) {
+    if (lanes.effectors[i].cost.lane[lane] >= kFailingShare * worst)
+      failing_ |= std::uint64_t{1} << i;
   }
-  result_.reached = reached && is_admitted(answer_);
-  result_.out_of_iterations = !reached && lanes.evaluations.lane[lane] > options_->max_iterations;
 }
 
-}  // namespace rigcast::arm
+void Job::end_search() {
+  for (; running_ != 0; running_ &= running_ - 1) {
+    context_->lanes.begin(std::countr_zero(running_), Attempt::kNone);
+  }
+  first_lane_ = -1;
+  if (verdict_ == Verdict::kMissed) answer_ = miss_cost_ < kNoCost ? miss_ : seed_;
+  phase_ = verdict_ == Verdict::kReached && context_->serves_posture ? Phase::kPosture
+                                                                     : Phase::kFinished;
+}
+
+void Job::collect_posture(int lane, bool reached) {
+  phase_ = Phase::kFinished;
+  const Lanes& lanes = context_->lanes;
+  if (!reached || lanes.pull_share.lane[lane] != 0) return;
+  adopt(lane);
+  verdict_ = Verdict::kPosed;
+}
+
+void Job::write_seed(std::span<double> pose) const {
+  const std::vector<Number>& numbers = context_->compiler.program().numbers;
+  for (std::size_t i = 0; i < numbers.size(); ++i) pose[numbers[i].pose_offset] = given_seed_[i];
+}
+
+// A number that has not moved, or is at a bound, gets that value to the last bit.
+void Job::write(std::span<const float> values, std::span<double> pose) const {
+  const std::vector<Number>& numbers = context_->compiler.program().numbers;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const Number& number = numbers[i];
+    const auto [lower, upper] = bounds_[i];
+    double value = values[i] * number.unit;
+    if (values[i] <= static_cast<float>(lower * number.per_unit)) value = lower;
+    if (values[i] >= static_cast<float>(upper * number.per_unit)) value = upper;
+    if (values[i] == seed_[i]) value = given_seed_[i];
+    pose[number.pose_offset] = std::min(std::max(value, lower), upper);
+    if (number.rotation_part != 3) continue;
+    auto rotation = Eigen::Vector4d::Map(&pose[number.pose_offset - 3]);
+    if (std::abs(rotation.squaredNorm() - 1) > 1e-15) rotation.normalize();
+  }
+}
+
+}  // namespace rigcast::ik::lanes

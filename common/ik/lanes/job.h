@@ -1,71 +1,119 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "common/ik/lanes/chain.h"
-#include "common/ik/lanes/kernel.h"
-#include "common/ik/lanes/request.h"
+#include "common/ik/lanes/compiler.h"
 #include "common/ik/lanes/start_table.h"
+#include "common/ik/problem.h"
 
-namespace rigcast::arm {
+namespace rigcast::ik::lanes {
 
-// The search for one target: which attempts to make, and which of their results to keep. It fills
-// whatever lanes it is offered: all of them for a single request, one in a batch.
+class Job;
+
+// What the jobs of one call share.
+struct JobContext {
+  Compiler compiler;
+  Kernel kernel;
+  Lanes lanes;
+  StartTable start_table;
+  bool is_arm = false;  // The start table suits it.
+  bool serves_posture = false;
+  int max_restarts = 0;
+  Search search = Search::kNearest;
+  // If set, a pose that reaches is an answer only if this agrees. It may call write_candidate().
+  std::function<bool(const Job&)> admits;
+};
+
+// The attempts on one set of targets: which to make, and which of their results to propose. It
+// fills whatever lanes it is offered: all of them for a single request, one in a batch.
 class Job {
  public:
-  // Sizes the memory for the chain. Both arguments must outlive the job.
-  void prepare(const Chain& chain, const StartTable& start_table);
+  enum class Verdict {
+    kDeclined,  // The seed or a target is of no use in single precision.
+    kMissed,    // The answer is the closest miss.
+    kReached,   // To single precision.
+    kPosed,     // It also serves the posture.
+  };
 
-  // `values` holds the seed, and the answer once finished(). Both arguments must last until then.
-  void begin(const Options& options, std::span<double> values);
+  // The context must outlive the job, and `seed` is a whole pose.
+  void begin(JobContext& context, const Problem& problem, std::span<const double> seed,
+             LaneRange range);
 
   // Begins an attempt in the lane. False if there is none to make until others have ended.
-  bool fill(int lane, Lanes& lanes);
+  bool fill(int lane);
   // Takes the result of the attempt that ended in the lane.
-  void collect(int lane, bool reached, Lanes& lanes);
+  void collect(int lane, bool reached);
+  // Lets an arm's restarts use spare lanes before it is known that they will be needed.
+  void restart_early() { restarts_early_ = context_->is_arm && !context_->admits; }
 
-  [[nodiscard]] bool finished() const { return *phase_ == Phase::kFinished; }
-  // Its `iterations` are the sum over attempts.
-  [[nodiscard]] const Result& result() const { return result_; }
+  [[nodiscard]] bool finished() const { return phase_ == Phase::kFinished; }
+  [[nodiscard]] bool is_running(int lane) const { return (running_ >> lane & 1U) != 0; }
+  [[nodiscard]] Verdict verdict() const { return verdict_; }
+  [[nodiscard]] bool reached() const {
+    return verdict_ == Verdict::kReached || verdict_ == Verdict::kPosed;
+  }
+  [[nodiscard]] bool reached_by_restart() const { return reached() && !is_local_; }
+
+  // Puts the answer in a lane, with new values for the numbers that move only these effectors.
+  void place_redrawn(int lane, std::uint64_t effectors);
+  // Begins the search again, from a lane's best pose in place of the seed.
+  void resume_from(int lane);
+
+  // Each writes the moving joints into a whole pose.
+  void write_seed(std::span<double> pose) const;
+  void write_answer(std::span<double> pose) const { write(answer_, pose); }
+  void write_candidate(std::span<double> pose) const { write(candidate_, pose); }
 
  private:
   enum class Phase {
-    kDescend,  // Monotone, from the seed.
-    kNudge,    // Monotone, from beside where that stopped, in case it was a saddle.
-    kRestart,  // Non-monotone, from scattered poses.
-    kPolish,   // Monotone, from the best of those, when none of them reached.
+    kDescend,  // From the seed.
+    kNudge,    // From beside where that stopped, in case it was a saddle.
+    kRestart,
+    kPosture,
     kFinished,
   };
+  struct Bounds {
+    double lower = 0;
+    double upper = 0;
+  };
 
-  static const Phase* phases_of(Search search);
-
+  void reset();
+  void adopt(int lane);
+  bool read_seed(const Problem& problem, std::span<const double> seed, LaneRange range);
   [[nodiscard]] bool wants_restart() const;
-  [[nodiscard]] double nearest_turn(int variable, double value) const;
-  [[nodiscard]] bool is_admitted(std::span<const double> values) const {
-    return !options_->admits || options_->admits(values);
-  }
-  void place_restart(int lane, Lanes& lanes);
-  void place_monotone(int lane, Lanes& lanes) const;
-  void collect_restart(int lane, bool reached, const Lanes& lanes);
-  void collect_monotone(int lane, bool reached, const Lanes& lanes);
+  void place_first(int lane);
+  void place_restart(int lane);
+  void redraw(int restart, int lane);
+  void collect_first(int lane, bool reached);
+  bool offer(int lane, bool reached, bool is_local);
+  void note_miss(int lane);
+  void collect_posture(int lane, bool reached);
+  void end_search();
+  void write(std::span<const float> values, std::span<double> pose) const;
 
-  const Chain* chain_ = nullptr;
-  const StartTable* start_table_ = nullptr;
-  const Options* options_ = nullptr;
-  const Phase* phase_ = nullptr;
-  Result result_;
-  int running_ = 0;                       // Attempts now in lanes.
-  int next_restart_ = 0;                  // Restart 0 is from the seed itself.
-  StartTable::Shortlist shortlist_ = {};  // The starts of the restarts that follow it.
+  JobContext* context_ = nullptr;
+  Phase phase_ = Phase::kFinished;
+  Verdict verdict_ = Verdict::kDeclined;
+  unsigned running_ = 0;  // A bit for each lane with an attempt.
+  int first_lane_ = -1;   // That of the attempt which is no restart, while it runs.
+  int restarts_ = 0;
+  bool restarts_early_ = false;
+  bool is_local_ = false;
+  TipPose target_ = {};
+  StartTable::Shortlist shortlist_ = {};
 
-  std::vector<double> seed_;
-  std::span<double> answer_;
-  double answer_cost_ = 0;         // While it does not reach.
-  double answer_distance_ = 0;     // Squared, from the seed, once a restart has reached.
-  std::vector<double> candidate_;  // The answer that is on offer.
-  std::vector<double> best_miss_;  // Among the restarts.
-  double best_miss_cost_ = 0;
+  std::vector<double> given_seed_;
+  std::vector<Bounds> bounds_;  // In the pose's units. The rest are in the lanes'.
+  std::vector<float> seed_;
+  std::vector<float> candidate_;
+  std::vector<float> answer_;
+  float answer_distance_ = 0;  // Squared, from the seed, once it reaches.
+  std::vector<float> miss_;    // The closest, from which restarts keep the limbs that are right.
+  float miss_cost_ = 0;
+  std::uint64_t failing_ = 0;  // A bit for each effector that it fails.
 };
 
-}  // namespace rigcast::arm
+}  // namespace rigcast::ik::lanes

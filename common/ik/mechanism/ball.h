@@ -20,6 +20,8 @@ class Ball {
   // `range` may be null. It gives way to any limits that the joint has of its own.
   Ball(const SkeletonJoint& joint, const JointRange* range);
 
+  [[nodiscard]] bool is_limited() const { return limited_; }
+
   // The first takes the range as the anatomy has it, and the second widens it to hold a rotation.
   void reset_range();
   void widen_range(const Eigen::Quaterniond& rotation);

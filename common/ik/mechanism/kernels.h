@@ -9,7 +9,8 @@
 // matrix, where the arm solver's hold different attempts.
 namespace rigcast::ik {
 
-using PlainFrame = std::array<double, 16>;  // An affine transform, column after column.
+// An affine transform, column after column. No column straddles two cache lines.
+struct alignas(32) PlainFrame : std::array<double, 16> {};
 
 struct Placement {
   PlainFrame parent_from_link = {};  // Before its turn about z.

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/kinematics/joint_motion.h"
 #include "common/model/cross_matrix.h"
 
 namespace rigcast::ik {
@@ -29,14 +28,6 @@ auto top_rows(const PlainFrame& frame) {
   return Eigen::Map<const Eigen::Matrix<double, 3, 4>, 0, Eigen::OuterStride<4>>(frame.data());
 }
 
-// A rotation that takes z to `unit_axis`.
-Eigen::Affine3d z_onto(const Eigen::Vector3d& unit_axis) {
-  const Eigen::Vector3d x = unit_axis.unitOrthogonal();
-  Eigen::Affine3d turn = Eigen::Affine3d::Identity();
-  turn.linear() << x, unit_axis.cross(x), unit_axis;
-  return turn;
-}
-
 }  // namespace
 
 void Mechanism::build(const Skeleton& skeleton, const Selection& selection,
@@ -44,23 +35,17 @@ void Mechanism::build(const Skeleton& skeleton, const Selection& selection,
   selection_ = &selection;
   links_.assign(1, Link());
   anchors_.clear();
-  held_numbers_.clear();
+  linkage_.clear();
   for (const int index : selection.nodes()) {
     const SkeletonNode& node = skeleton.nodes[index];
-    const Anchor& parent = anchor(node.parent);
-    Anchor here{chain(parent.link_from_node.data(), skeleton.parent_from_joint[index]),
-                parent.link};
-    if (node.joint >= 0) {
-      const SkeletonJoint& joint = skeleton.joints[node.joint];
-      const int slot = selection.joint_slot(independent_joint(skeleton, node.joint));
-      if (slot >= 0) {
-        add_joint(joint, variables.first_of(slot), pose, variables, here);
-      } else if (joint.kind != JointKind::kFixed) {
-        here.link_from_node = chain(here.link_from_node.data(), joint_motion(joint, pose));
-        note_held(pose, joint.offset, std::max(joint.width, 1));
-      }
+    const int slot =
+        node.joint < 0 ? -1 : selection.joint_slot(independent_joint(skeleton, node.joint));
+    anchors_.push_back(
+        linkage_.add_node(skeleton, pose, index, anchor(node.parent),
+                          slot < 0 ? Linkage::Moves::kNothing : Linkage::Moves::kDofs));
+    for (const MovingLink& link : linkage_.links().subspan(links_.size())) {
+      add_link(link, variables.first_of(slot), variables);
     }
-    anchors_.push_back(here);
   }
   list_motions(variables);
 
@@ -76,70 +61,13 @@ void Mechanism::build(const Skeleton& skeleton, const Selection& selection,
   }
 }
 
-void Mechanism::note_held(std::span<const double> pose, int offset, int width) {
-  for (int at = offset; at < offset + width; ++at) held_numbers_.emplace_back(at, pose[at]);
-}
-
-bool Mechanism::is_built_for(std::span<const double> pose) const {
-  return std::ranges::all_of(held_numbers_,
-                             [&](const auto& held) { return pose[held.first] == held.second; });
-}
-
-void Mechanism::add_joint(const SkeletonJoint& joint, int variable, std::span<const double> pose,
-                          Variables& variables, Anchor& anchor) {
-  if (is_scalar(joint.kind)) {
-    const bool slides = joint.kind == JointKind::kPrismatic;
-    add_axis(slides ? Link::Kind::kSlide : Link::Kind::kTurn, joint.axis, variable, anchor);
-    links_.back().follows = joint.leader >= 0;
-    links_.back().multiplier = joint.leader_scale;
-    links_.back().shift = joint.leader_shift;
-    if (slides || joint.leader_scale != std::trunc(joint.leader_scale)) {
-      variables[variable].periodic = false;
-    }
-  } else if (joint.kind == JointKind::kUniversal) {
-    add_axis(Link::Kind::kTurn, joint.axis, variable, anchor);
-    add_axis(Link::Kind::kTurn, joint.second_axis, variable + 1, anchor);
-  } else if (joint.kind == JointKind::kPlanar) {
-    add_axis(Link::Kind::kSlide, joint.second_axis, variable, anchor);
-    add_axis(Link::Kind::kSlide, joint.axis.cross(joint.second_axis), variable + 1, anchor);
-    add_axis(Link::Kind::kTurn, joint.axis, variable + 2, anchor);
-  } else {
-    const double* numbers = &pose[joint.offset];
-    if (joint.dofs > 3) {
-      for (int i = 0; i < 3; ++i) {
-        add_axis(Link::Kind::kSlide, Eigen::Vector3d::Unit(i), variable++, anchor);
-      }
-    } else if (joint.kind == JointKind::kCharacter) {
-      anchor.link_from_node.translate(Eigen::Vector3d(numbers));
-      note_held(pose, joint.offset, 3);
-    }
-    add_link(Link::Kind::kBall, variable, anchor);
-    if (joint.kind == JointKind::kCharacter) {
-      const int scale_offset = channel_slice(joint, Channel::kScale).offset;
-      anchor.link_from_node.scale(Eigen::Vector3d(numbers + scale_offset));
-      note_held(pose, joint.offset + scale_offset, 3);
-    }
+void Mechanism::add_link(const MovingLink& source, int first_variable, Variables& variables) {
+  const Link& parent = links_[source.parent];
+  Link link{source, first_variable};
+  while (variables[link.variable].pose_offset != link.pose_offset) ++link.variable;
+  if (link.kind == Link::Kind::kSlide || link.multiplier != std::trunc(link.multiplier)) {
+    variables[link.variable].periodic = false;
   }
-}
-
-void Mechanism::add_axis(Link::Kind kind, const Eigen::Vector3d& axis, int variable,
-                         Anchor& anchor) {
-  if (axis == Eigen::Vector3d::UnitZ()) {
-    add_link(kind, variable, anchor);
-    return;
-  }
-  const Eigen::Affine3d node_from_link = z_onto(axis);
-  anchor.link_from_node = chain(anchor.link_from_node.data(), node_from_link);
-  add_link(kind, variable, anchor);
-  anchor.link_from_node.linear() = node_from_link.linear().transpose();
-}
-
-void Mechanism::add_link(Link::Kind kind, int variable, Anchor& anchor) {
-  const Link& parent = links_[anchor.link];
-  Link link{.parent_from_base = anchor.link_from_node,
-            .kind = kind,
-            .parent = anchor.link,
-            .variable = variable};
 
   const Eigen::Matrix3d linear = link.parent_from_base.linear();
   const double volume = linear.determinant();
@@ -152,10 +80,9 @@ void Mechanism::add_link(Link::Kind kind, int variable, Anchor& anchor) {
   if (parent.limb_length >= 0) {
     link.limb_length =
         parent.limb_length + std::abs(parent.scale) * link.parent_from_base.translation().norm();
-  } else if (kind != Link::Kind::kSlide) {
+  } else if (link.kind != Link::Kind::kSlide) {
     link.limb_length = 0;
   }
-  anchor = {.link = static_cast<int>(links_.size())};
   links_.push_back(link);
 }
 

@@ -2,37 +2,23 @@
 
 #include <Eigen/Geometry>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "common/ik/mechanism/kernels.h"
 #include "common/ik/mechanism/selection.h"
 #include "common/ik/mechanism/variables.h"
+#include "common/kinematics/linkage.h"
 
 namespace rigcast::ik {
 
-// A body that one variable moves against its parent. Link 0 is the world; parents come first.
-struct Link {
-  enum class Kind { kTurn, kSlide, kBall };  // Turns and slides are about and along z.
-
-  Eigen::Affine3d parent_from_base = Eigen::Affine3d::Identity();  // Where it is when unmoved.
-  Kind kind = Kind::kTurn;
-  int parent = 0;
+// A turn, a slide or a ball of the linkage, and the variable that moves it.
+struct Link : MovingLink {
   int variable = 0;
-  bool follows = false;   // The variable is another joint's.
-  double multiplier = 1;  // motion = multiplier * value + shift
-  double shift = 0;
   int last_motion = -1;  // Of its own; see Motion::above.
   double scale = 1;      // The cube root of the determinant of its world transform.
   bool skewed = false;   // That transform does not keep angles.
   // The length of the limb so far, from the first link that turns; negative before that one.
   double limb_length = -1;
-};
-
-// Where a node is fixed on a link.
-struct Anchor {
-  Eigen::Affine3d link_from_node = Eigen::Affine3d::Identity();
-  int link = 0;
 };
 
 // How a link and all below it move for one entry of a step: a point x of the world has the
@@ -45,8 +31,7 @@ struct Motion {
   bool skewed = false;
 };
 
-// The selected part of a skeleton with all that stays still folded away, and every joint left
-// split into turns, slides and balls.
+// The linkage of the selected part of a skeleton, placed and differentiated.
 class Mechanism {
  public:
   // Joints that stay still are taken from `pose`. Clears Variable::periodic where it is false.
@@ -54,7 +39,9 @@ class Mechanism {
              Variables& variables);
 
   // Whether a pose has what was folded away as it was then.
-  [[nodiscard]] bool is_built_for(std::span<const double> pose) const;
+  [[nodiscard]] bool is_built_for(std::span<const double> pose) const {
+    return linkage_.is_built_for(pose);
+  }
 
   [[nodiscard]] std::span<const Link> links() const { return links_; }
   [[nodiscard]] const Anchor& anchor(int node) const {
@@ -73,19 +60,15 @@ class Mechanism {
   [[nodiscard]] Eigen::Matrix3d gradient(int motion) const;
 
  private:
-  void add_joint(const SkeletonJoint& joint, int variable, std::span<const double> pose,
-                 Variables& variables, Anchor& anchor);
-  void add_axis(Link::Kind kind, const Eigen::Vector3d& axis, int variable, Anchor& anchor);
-  void add_link(Link::Kind kind, int variable, Anchor& anchor);
-  void note_held(std::span<const double> pose, int offset, int width);
+  void add_link(const MovingLink& source, int first_variable, Variables& variables);
   void list_motions(const Variables& variables);
   void set_turn(int link, int motion, const Eigen::Vector3d& axis_in_link);
 
   const Selection* selection_ = nullptr;
+  Linkage linkage_;
   Anchor world_;
   std::vector<Link> links_;
   std::vector<Anchor> anchors_;
-  std::vector<std::pair<int, double>> held_numbers_;  // Offsets in a pose, and what was there.
   std::vector<Placement> placements_;
   std::vector<simd::Pack> angles_rad_;
   std::vector<PlainFrame> world_from_link_;

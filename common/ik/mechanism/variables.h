@@ -51,6 +51,7 @@ class Variables {
   Variable& operator[](int index) { return variables_[index]; }
   [[nodiscard]] const Ball& ball(const Variable& variable) const { return balls_[variable.ball]; }
 
+  void set_posture(std::span<const double> pose) { load(pose, posture_); }
   // `pose` must be within limits. Natural ranges are widened to hold it.
   void set_seed(std::span<const double> pose);
   void widen_ranges(const Values& values);

@@ -68,12 +68,25 @@ HWY_INLINE void rotate(const Quat& rotation, AffineFrame& frame) {
   frame.linear = times(frame.linear, to_matrix(rotation));
 }
 
-HWY_INLINE void apply_linear(const Step& step, RigidFrame& frame) {
-  const std::array<double, 4>& q = step.rotation;
+HWY_INLINE void turn_about_z(Vec angle_rad, RigidFrame& frame) {
+  const auto [sin, cos] = sin_cos(angle_rad * all(0.5));
+  const Quat& q = frame.rotation;
+  frame.rotation = {add_scaled(q.xyz, cos, scaled({q.xyz[1], hn::Neg(q.xyz[0]), q.w}, sin)),
+                    hn::NegMulAdd(q.xyz[2], sin, q.w * cos)};
+}
+HWY_INLINE void turn_about_z(Vec angle_rad, AffineFrame& frame) {
+  const auto [sin, cos] = sin_cos(angle_rad);
+  const Mat3& m = frame.linear;
+  frame.linear = {add_scaled(m[1], sin, scaled(m[0], cos)),
+                  add_scaled(m[0], hn::Neg(sin), scaled(m[1], cos)), m[2]};
+}
+
+HWY_INLINE void apply_linear(const Transform& transform, RigidFrame& frame) {
+  const std::array<double, 4>& q = transform.rotation;
   rotate({all3({q[0], q[1], q[2]}), all(q[3])}, frame);
 }
-HWY_INLINE void apply_linear(const Step& step, AffineFrame& frame) {
-  const std::array<Triple, 3>& columns = step.linear_columns;
+HWY_INLINE void apply_linear(const Transform& transform, AffineFrame& frame) {
+  const std::array<Triple, 3>& columns = transform.linear_columns;
   frame.linear = times(frame.linear, Mat3{all3(columns[0]), all3(columns[1]), all3(columns[2])});
 }
 

@@ -16,17 +16,21 @@ namespace rigcast::batch_fk::HWY_NAMESPACE {
 namespace {
 
 template <class Frame>
-HWY_INLINE void apply_motion(const Motion& motion, const simd::Pack* inputs, Frame& frame) {
-  const simd::Pack* input = inputs + motion.input;
-  const Vec value = hn::MulAdd(all(motion.scale), load(*input), all(motion.shift));
-  if (motion.kind == Motion::Kind::kTurn) {
-    const SinCos half = sin_cos(value * all(0.5));
-    rotate({scaled(all3(motion.axis), half.sin), half.cos}, frame);
-  } else if (motion.kind == Motion::Kind::kSlide) {
-    translate(scaled(all3(motion.axis), value), frame);
-  } else if (motion.kind == Motion::Kind::kTranslate) {
+HWY_INLINE void apply_transform(const Transform& transform, Frame& frame) {
+  if (transform.translates) translate(all3(transform.translation), frame);
+  if (transform.transforms) apply_linear(transform, frame);
+}
+
+template <class Frame>
+HWY_INLINE void apply_motion(const Step& step, const simd::Pack* input, Frame& frame) {
+  const Vec value = hn::MulAdd(all(step.multiplier), load(*input), all(step.shift));
+  if (step.kind == Step::Kind::kTurn) {
+    turn_about_z(value, frame);
+  } else if (step.kind == Step::Kind::kSlide) {
+    translate({all(0), all(0), value}, frame);
+  } else if (step.kind == Step::Kind::kTranslate) {
     translate(load3(input), frame);
-  } else if (motion.kind == Motion::Kind::kRotate) {
+  } else if (step.kind == Step::Kind::kBall) {
     rotate({load3(input), load(input[3])}, frame);
   } else if constexpr (std::is_same_v<Frame, AffineFrame>) {
     frame.linear = {scaled(frame.linear[0], load(input[0])),
@@ -60,20 +64,21 @@ HWY_NOINLINE void run_steps(const Program& program, std::size_t rows, double* fr
   const std::size_t frames_width = program.outputs.size() * kFrameWidth;
   const simd::Pack* inputs = scratch.inputs.data();
   Slot* slots = scratch.slots.data();
-  const Motion* motion = program.motions.data();
-  const int* output = program.outputs.data();
+  const Output* output = program.outputs.data();
   Frame frame;
   set_identity(frame);
-  write_slot(frame, slots[0]);
   for (const Step& step : program.steps) {
-    read_slot(slots[step.parent_slot], frame);
-    if (step.translates) translate(all3(step.translation), frame);
-    if (step.transforms) apply_linear(step, frame);
-    for (int i = 0; i < step.motions; ++i) apply_motion(*motion++, inputs, frame);
+    if (step.kind != Step::Kind::kWorld) {
+      read_slot(slots[step.parent_slot], frame);
+      apply_transform(step.parent_from_base, frame);
+      apply_motion(step, inputs + step.input, frame);
+    }
     write_slot(frame, slots[step.slot]);
-    for (int i = 0; i < step.outputs; ++i) {
+    for (const Output* end = output + step.outputs; output != end; ++output) {
+      read_slot(slots[step.slot], frame);
+      apply_transform(output->link_from_node, frame);
       write_rows(frame.position, orientation(frame), rows, frames_width,
-                 frames + *output++ * kFrameWidth);
+                 frames + output->place * kFrameWidth);
     }
   }
 }
@@ -88,9 +93,8 @@ void run_in_lanes(const Program& program, std::span<const double> values, std::s
     const std::size_t rows = std::min<std::size_t>(kLanes, all_rows - first);
     for (std::size_t lane = 0; lane < rows; ++lane) {
       const double* row = values.data() + (first + lane) * program.row_width;
-      for (const auto& [input, column] : program.row_inputs) {
-        scratch.inputs[input].lane[lane] = row[column];
-      }
+      simd::Pack* input = scratch.inputs.data();
+      for (const int column : program.input_columns) input++->lane[lane] = row[column];
     }
     if (program.rigid) {
       run_steps<RigidFrame>(program, rows, &frames[first * frames_width], scratch);

@@ -1,0 +1,215 @@
+#include "common/ik/lanes/proposer.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "common/ik/core/descent.h"
+
+namespace rigcast::ik::lanes {
+namespace {
+
+// Terms times rounds between two checks for cancellation: under a millisecond.
+constexpr int kTermsPerPoll = 20'000;
+// The nearest search looks at its descent from the seed this often, and begins restarts beside it
+// once that has taken more steps than this and still costs this much.
+constexpr int kRoundsPerLook = 3;
+constexpr float kDoubtfulCost = 0.5F;
+
+// Damping k |e|^2 keeps a step below 1 / (2 sqrt(k)) radians, so a monotone attempt starts gently.
+// One that overshoots into a position's slack is never called back, so there it starts more so.
+constexpr float kFirstDamping = 0.1F;
+constexpr float kFirstDampingWithSlack = 0.3F;
+
+// A descent that has restarts to fall back on gives up sooner than one that has not.
+constexpr float kHastyStallRatio = 0.99F;
+constexpr float kPatientStallRatio = 0.9995F;
+
+// What the last level's errors count against the others' in a compromise, and for how many rounds.
+struct PenaltyStage {
+  double weight = 0;
+  int rounds = 0;
+};
+constexpr std::array<PenaltyStage, 3> kPenaltyStages = {{{0.5, 12}, {0.1, 12}, {0.03, 6}}};
+// A compromise from another start must cost less than this share of the one from the seed.
+constexpr float kWorthJumping = 0.998F;
+
+constexpr int kMaxArmRestarts = 500;
+constexpr int kMaxRestarts = 80;
+
+bool has_lane(unsigned bits, int lane) { return (bits >> lane & 1U) != 0; }
+
+}  // namespace
+
+// Every option is named here, so that a new one fails to compile until the lanes' answer is stated.
+bool supports(const Options& options) {
+  const auto& [search, method, tolerance, rotation_tolerance_rad, max_iterations, root_motion,
+               joints, posture, styles, max_turn_rad, max_slide, time_step_s, collisions, anatomy,
+               natural, floor_height, closes_every_loop, max_solutions, explains_misses, trace] =
+      options;
+  // The search, the tolerances and the posture are read here. The root's motion, the settings, the
+  // caps and the time step are in the objective's variables. Collisions are the Avoider's, which
+  // rejects answers by way of `admits`. Misses are the core's to explain.
+  return method == Method::kDampedLeastSquares && max_iterations == 0 && max_solutions == 0 &&
+         !trace && styles.empty() && !natural && !floor_height && !closes_every_loop;
+}
+
+bool Proposer::prepare(const Objective& objective) {
+  if (objective.constraint_blocks() > 0 || !context_.compiler.compile(objective, context_.lanes))
+    return false;
+  const Program& program = context_.compiler.program();
+  for (std::size_t i = 0; i < program.numbers.size(); ++i) {
+    const Number& number = program.numbers[i];
+    LaneRange().set(static_cast<float>(number.lower * number.per_unit),
+                    context_.lanes.numbers[i].lower);
+    LaneRange().set(static_cast<float>(number.upper * number.per_unit),
+                    context_.lanes.numbers[i].upper);
+  }
+  context_.start_table.clear();
+  context_.is_arm = StartTable::suits(program);
+  rounds_per_poll_ = 1 + kTermsPerPoll / static_cast<int>(program.terms.size());
+  return true;
+}
+
+void Proposer::begin(const Problem& problem, Search search) {
+  context_.compiler.read_settings(problem, context_.lanes);
+  context_.kernel = choose_kernel();
+  context_.search = search;
+  context_.serves_posture = !problem.options.posture.joints.empty();
+  context_.max_restarts = kMaxRestarts;
+  context_.admits = nullptr;
+  context_.lanes.attempt = {};
+  const bool has_slack =
+      std::ranges::any_of(context_.compiler.program().effectors, &Effector::has_position_slack);
+  context_.lanes.first_monotone_damping = has_slack ? kFirstDampingWithSlack : kFirstDamping;
+  context_.lanes.monotone_stall_ratio =
+      search == Search::kLocal ? kPatientStallRatio : kHastyStallRatio;
+  rounds_since_poll_ = 0;
+}
+
+Progress Proposer::advance(int max_rounds, const Cancelled& cancelled) {
+  if (rounds_since_poll_ >= rounds_per_poll_) {
+    rounds_since_poll_ = 0;
+    throw_if_cancelled(cancelled);
+  }
+  const Progress progress =
+      context_.kernel.advance(context_.compiler.program(), max_rounds, context_.lanes);
+  rounds_since_poll_ += progress.rounds;
+  return progress;
+}
+
+const Job& Proposer::propose(const Problem& problem, Search search, std::span<const double> seed,
+                             const std::function<bool(const Job&)>& admits,
+                             const Cancelled& cancelled, int& iterations) {
+  begin(problem, search);
+  if (context_.is_arm) context_.max_restarts = kMaxArmRestarts;
+  if (admits && context_.is_arm) context_.admits = std::cref(admits);
+  Job& job = jobs_.front();
+  job.begin(context_, problem, seed, {});
+  run_search(job, cancelled, iterations);
+  return job;
+}
+
+void Proposer::run_search(Job& job, const Cancelled& cancelled, int& iterations) {
+  bool restarts_early = context_.search != Search::kNearest;
+  while (!job.finished()) {
+    if (restarts_early) job.restart_early();
+    for (int lane = 0; lane < context_.kernel.lanes; ++lane) {
+      if (!job.is_running(lane) && !job.fill(lane)) break;
+    }
+    const Progress progress =
+        advance(restarts_early ? rounds_per_poll_ : kRoundsPerLook, cancelled);
+    restarts_early = restarts_early || (iterations > kRoundsPerLook &&
+                                        context_.lanes.best_cost.lane[0] > kDoubtfulCost);
+    iterations += progress.steps;
+    for (unsigned ended = progress.ended; ended != 0; ended &= ended - 1) {
+      const int lane = std::countr_zero(ended);
+      if (job.is_running(lane)) job.collect(lane, has_lane(progress.reached, lane));
+    }
+  }
+}
+
+// Monotone descents from `value` in the first lanes, until all have ended or the rounds are spent.
+void Proposer::descend_all(int lanes, int rounds, const Cancelled& cancelled, int& iterations) {
+  context_.lanes.attempt = {};
+  for (int lane = 0; lane < lanes; ++lane) context_.lanes.begin(lane, Attempt::kMonotone);
+  while (lanes > 0 && rounds > 0) {
+    const Progress progress = advance(rounds, cancelled);
+    rounds -= progress.rounds;
+    iterations += progress.steps;
+    for (unsigned ended = progress.ended; ended != 0; ended &= ended - 1, --lanes) {
+      context_.lanes.begin(std::countr_zero(ended), Attempt::kNone);
+    }
+  }
+  for (NumberLanes& number : context_.lanes.numbers) number.value = number.best;
+}
+
+// A penalty method, from a pose that meets the upper levels. The last level first has weight enough
+// to drag them along in long steps, and then less and less. The best of several starts is then
+// brought back to meet them.
+const Job* Proposer::compromise(const Objective& objective, Search search,
+                                std::span<const double> seed, const Cancelled& cancelled,
+                                int& iterations) {
+  begin(objective.problem(), search);
+  context_.serves_posture = false;
+  const std::uint64_t last = context_.compiler.weigh_last_level(objective, 0);
+  Job& job = jobs_.front();
+  job.begin(context_, objective.problem(), seed, {});
+  run_search(job, cancelled, iterations);
+  if (!job.reached()) return nullptr;
+
+  Lanes& lanes = context_.lanes;
+  const int starts = context_.kernel.lanes;
+  for (int lane = 0; lane < starts; ++lane) job.place_redrawn(lane, lane == 0 ? 0 : last);
+  lanes.monotone_stall_ratio = kPatientStallRatio;
+  for (const PenaltyStage& stage : kPenaltyStages) {
+    context_.compiler.weigh_last_level(objective, stage.weight);
+    descend_all(starts, stage.rounds, cancelled, iterations);
+  }
+  lanes.best_cost.lane[0] *= kWorthJumping;
+  const auto costs = std::span(lanes.best_cost.lane).first(starts);
+  job.resume_from(static_cast<int>(std::ranges::min_element(costs) - costs.begin()));
+  context_.compiler.weigh_last_level(objective, 0);
+  context_.search = Search::kFastest;
+  lanes.attempt = {};
+  run_search(job, cancelled, iterations);
+  return job.reached() ? &job : nullptr;
+}
+
+void Proposer::propose_rows(const Problem& problem, Search search, std::size_t rows,
+                            const std::function<std::span<const double>(std::size_t)>& load,
+                            const std::function<void(std::size_t, const Job&)>& take,
+                            const Cancelled& cancelled) {
+  begin(problem, search);
+  std::array<std::size_t, simd::kMaxLanes> row_in_lane = {};
+  std::size_t begun = 0;
+  int busy = 0;
+  const auto begin_next_row = [&](int lane) {
+    for (Job& job = jobs_[lane]; begun < rows; take(row_in_lane[lane], job)) {
+      row_in_lane[lane] = begun;
+      job.begin(context_, problem, load(begun++), {lane, 1});
+      if (job.finished()) continue;
+      job.fill(lane);
+      ++busy;
+      return;
+    }
+  };
+
+  for (int lane = 0; lane < context_.kernel.lanes; ++lane) begin_next_row(lane);
+  while (busy > 0) {
+    const Progress progress = advance(rounds_per_poll_, cancelled);
+    for (unsigned ended = progress.ended; ended != 0; ended &= ended - 1) {
+      const int lane = std::countr_zero(ended);
+      Job& job = jobs_[lane];
+      job.collect(lane, has_lane(progress.reached, lane));
+      if (job.finished()) {
+        take(row_in_lane[lane], job);
+        --busy;
+        begin_next_row(lane);
+      } else {
+        job.fill(lane);
+      }
+    }
+  }
+}
+
+}  // namespace rigcast::ik::lanes
