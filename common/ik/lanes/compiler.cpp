@@ -219,7 +219,9 @@ bool Compiler::add_goal(const Goal& goal, const Mechanism& mechanism) {
   }
   if (angle != Effector::Angle::kNone) {
     effector->angle = angle;
-    effector->basis = to_basis(nearest_rotation(frames.link_from_node.linear()));
+    const Eigen::Matrix3d rotation = nearest_rotation(frames.link_from_node.linear());
+    effector->basis = to_basis(rotation);
+    frames.node_from_link_rotation = Eigen::Quaterniond(rotation).conjugate();
   }
   program_.links[effector->link].is_read_later = true;
   for (int at = effector->link; at >= 0; at = program_.links[at].parent) {
@@ -342,7 +344,10 @@ bool Compiler::read_targets(const Problem& problem, LaneRange range, Lanes& lane
     }
     if (pose != nullptr && pose->rotation) {
       const Eigen::Quaterniond rotation = frames->reference_rotation * *pose->rotation;
-      const Eigen::Matrix3d axes = rotation.toRotationMatrix();
+      // Slack is about the target's own axes. Without any, the target is carried back to the link.
+      const bool has_slack = program_.effectors[frames->effector].has_rotation_slack;
+      const Eigen::Matrix3d axes =
+          (has_slack ? rotation : rotation * frames->node_from_link_rotation).toRotationMatrix();
       for (int k = 0; k < 3; ++k) put(axes.col(k), &own.axes[3 * k]);
       Eigen::Vector4f::Map(&tip[3]) = rotation.coeffs().cast<float>();
     } else if (const auto* aim = std::get_if<AimGoal>(&goal.kind)) {

@@ -46,6 +46,7 @@ class Compiler {
     Eigen::Affine3d link_from_node;  // Of the program's link, with lengths as in the space.
     Eigen::Affine3d space_from_reference;
     Eigen::Quaterniond reference_rotation;
+    Eigen::Quaterniond node_from_link_rotation;
     double reference_scale = 1;
   };
 

@@ -168,15 +168,17 @@ HWY_NOINLINE inline Vec3 axis_error(const Effector& effector, const Mat3& tip, c
 HWY_INLINE Vec3 angle_error(const Effector& effector, const Frame& link, const Vec3& point,
                             const EffectorLanes& own, std::span<Packs6> columns) {
   if (effector.angle == Effector::Angle::kNone) return clear_rows(3, columns);
+  if (effector.angle == Effector::Angle::kRotation && !effector.has_rotation_slack) {
+    return rotation_error(link.axes, load9(own.axes.data()));
+  }
   const Mat3 tip = times(link.axes, all9(effector.basis));
   if (effector.angle == Effector::Angle::kRotation) {
-    if (!effector.has_rotation_slack) return rotation_error(tip, load9(own.axes.data()));
-    return slack_rotation_error(effector, Mat3(tip), load9(own.axes.data()), columns);
+    return slack_rotation_error(effector, tip, load9(own.axes.data()), columns);
   }
   const Vec3 start = point_in_space(link, effector.ray_start);
   Vec3 toward = load3(own.axes.data());
   if (effector.angle == Effector::Angle::kAim) toward = difference(toward, start);
-  return axis_error(effector, Mat3(tip), toward, difference(start, point), columns);
+  return axis_error(effector, tip, toward, difference(start, point), columns);
 }
 
 HWY_INLINE Vec3 position_error(const Effector& effector, const Vec3& point,

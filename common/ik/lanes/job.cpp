@@ -17,6 +17,7 @@ constexpr float kNearlyReachedCost = 1e-8F;
 
 // The nearest answer is chosen from this many restarts, unless none of them reaches.
 constexpr int kRestartsForNearest = 16;
+constexpr double kTightCapRad = 0.5;
 constexpr float kMissCostGrowth = 1.3F;
 
 }  // namespace
@@ -32,9 +33,9 @@ void Job::begin(JobContext& context, const Problem& problem, std::span<const dou
   }
 }
 
-void Job::resume_from(int lane) {
+void Job::resume_from(std::span<const float> values) {
   reset();
-  adopt(lane);
+  answer_.assign(values.begin(), values.end());
 }
 
 void Job::reset() {
@@ -95,6 +96,17 @@ bool Job::fill(int lane) {
   return true;
 }
 
+// Whether the attempt from the seed may take every step and give up early. Within tight caps it has
+// nowhere to jump to, and most often cannot reach.
+bool Job::is_hasty() const {
+  const Program& program = context_->compiler.program();
+  const auto is_tight = [](const Number& number) {
+    return number.carries_body || number.max_move * number.per_unit <= kTightCapRad;
+  };
+  return context_->search == Search::kFastest ||
+         (program.has_caps && std::ranges::all_of(program.numbers, is_tight));
+}
+
 void Job::place_first(int lane) {
   Lanes& lanes = context_->lanes;
   const std::vector<float>& start = phase_ == Phase::kNudge ? miss_ : answer_;
@@ -112,9 +124,8 @@ void Job::place_first(int lane) {
     number.value.lane[lane] = std::clamp(start[i] + std::copysign(size, side), lower, upper);
   }
   first_lane_ = lane;
-  lanes.begin(lane, phase_ == Phase::kPosture              ? Attempt::kPosture
-                    : context_->search == Search::kFastest ? Attempt::kNonmonotone
-                                                           : Attempt::kMonotone);
+  const Attempt descent = is_hasty() ? Attempt::kNonmonotone : Attempt::kMonotone;
+  lanes.begin(lane, phase_ == Phase::kPosture ? Attempt::kPosture : descent);
 }
 
 void Job::place_restart(int lane) {
@@ -157,16 +168,11 @@ void Job::redraw(int restart, int lane) {
   }
 }
 
-void Job::place_redrawn(int lane, std::uint64_t effectors) {
+void Job::place_start(int start, int lane, std::uint64_t effectors) {
   miss_ = answer_;
   miss_cost_ = 0;
-  failing_ = effectors;
-  redraw(lane - 1, lane);
-}
-
-void Job::adopt(int lane) {
-  for (std::size_t i = 0; i < answer_.size(); ++i)
-    answer_[i] = context_->lanes.numbers[i].best.lane[lane];
+  failing_ = start == 0 ? 0 : effectors;
+  redraw(start - 1, lane);
 }
 
 void Job::collect(int lane, bool reached) {
@@ -191,8 +197,7 @@ void Job::collect_first(int lane, bool reached) {
     may_be_saddle |= std::abs(context_->lanes.numbers[i].best.lane[lane] - seed_[i]) < 1e-3F &&
                      context_->compiler.program().numbers[i].effectors != 0;
   }
-  const bool nudges = phase_ == Phase::kDescend && may_be_saddle && !reached &&
-                      context_->search != Search::kFastest;
+  const bool nudges = phase_ == Phase::kDescend && may_be_saddle && !reached && !is_hasty();
   if (nudges) note_miss(lane);
   phase_ = nudges ? Phase::kNudge : Phase::kRestart;
 }
@@ -268,7 +273,7 @@ void Job::collect_posture(int lane, bool reached) {
   phase_ = Phase::kFinished;
   const Lanes& lanes = context_->lanes;
   if (!reached || lanes.pull_share.lane[lane] != 0) return;
-  adopt(lane);
+  for (std::size_t i = 0; i < answer_.size(); ++i) answer_[i] = lanes.numbers[i].best.lane[lane];
   verdict_ = Verdict::kPosed;
 }
 

@@ -57,10 +57,11 @@ class Job {
   }
   [[nodiscard]] bool reached_by_restart() const { return reached() && !is_local_; }
 
-  // Puts the answer in a lane, with new values for the numbers that move only these effectors.
-  void place_redrawn(int lane, std::uint64_t effectors);
-  // Begins the search again, from a lane's best pose in place of the seed.
-  void resume_from(int lane);
+  // Puts the answer in a lane. Any start but 0 draws anew the numbers that move only these
+  // effectors.
+  void place_start(int start, int lane, std::uint64_t effectors);
+  // Begins the search again, from these values in place of the seed's.
+  void resume_from(std::span<const float> values);
 
   // Each writes the moving joints into a whole pose.
   void write_seed(std::span<double> pose) const;
@@ -81,9 +82,9 @@ class Job {
   };
 
   void reset();
-  void adopt(int lane);
   bool read_seed(const Problem& problem, std::span<const double> seed, LaneRange range);
   [[nodiscard]] bool wants_restart() const;
+  [[nodiscard]] bool is_hasty() const;
   void place_first(int lane);
   void place_restart(int lane);
   void redraw(int restart, int lane);

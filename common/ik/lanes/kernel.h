@@ -37,7 +37,7 @@ struct NumberLanes {
 
 struct EffectorLanes {
   std::array<FloatPack, 3> position;  // Of the target.
-  std::array<FloatPack, 9> axes;      // Of the target. An axis's target or direction is the first.
+  std::array<FloatPack, 9> axes;      // Of the target; see Compiler::read_targets().
   FloatPack position_bound;           // The most that each half of the cost may be in an answer.
   FloatPack angle_bound;
   Packs6 error;

@@ -30,6 +30,7 @@ struct PenaltyStage {
   int rounds = 0;
 };
 constexpr std::array<PenaltyStage, 3> kPenaltyStages = {{{0.5, 12}, {0.1, 12}, {0.03, 6}}};
+constexpr int kCompromiseStarts = 8;
 // A compromise from another start must cost less than this share of the one from the seed.
 constexpr float kWorthJumping = 0.998F;
 
@@ -128,9 +129,9 @@ void Proposer::run_search(Job& job, const Cancelled& cancelled, int& iterations)
   }
 }
 
-// Monotone descents from `value` in the first lanes, until all have ended or the rounds are spent.
-void Proposer::descend_all(int lanes, int rounds, const Cancelled& cancelled, int& iterations) {
-  context_.lanes.attempt = {};
+// Monotone descents from `value` in every lane, until all have ended or the rounds are spent.
+void Proposer::descend_all(int rounds, const Cancelled& cancelled, int& iterations) {
+  int lanes = context_.kernel.lanes;
   for (int lane = 0; lane < lanes; ++lane) context_.lanes.begin(lane, Attempt::kMonotone);
   while (lanes > 0 && rounds > 0) {
     const Progress progress = advance(rounds, cancelled);
@@ -158,16 +159,25 @@ const Job* Proposer::compromise(const Objective& objective, Search search,
   if (!job.reached()) return nullptr;
 
   Lanes& lanes = context_.lanes;
-  const int starts = context_.kernel.lanes;
-  for (int lane = 0; lane < starts; ++lane) job.place_redrawn(lane, lane == 0 ? 0 : last);
   lanes.monotone_stall_ratio = kPatientStallRatio;
-  for (const PenaltyStage& stage : kPenaltyStages) {
-    context_.compiler.weigh_last_level(objective, stage.weight);
-    descend_all(starts, stage.rounds, cancelled, iterations);
+  float least_cost = 0;
+  for (int first = 0; first < kCompromiseStarts; first += context_.kernel.lanes) {
+    for (int lane = 0; lane < context_.kernel.lanes; ++lane)
+      job.place_start(first + lane, lane, last);
+    for (const PenaltyStage& stage : kPenaltyStages) {
+      context_.compiler.weigh_last_level(objective, stage.weight);
+      descend_all(stage.rounds, cancelled, iterations);
+    }
+    for (int lane = 0; lane < context_.kernel.lanes; ++lane) {
+      const bool is_local = first + lane == 0;
+      if (!is_local && !(lanes.best_cost.lane[lane] < least_cost)) continue;
+      least_cost = (is_local ? kWorthJumping : 1) * lanes.best_cost.lane[lane];
+      best_compromise_.resize(lanes.numbers.size());
+      std::ranges::transform(lanes.numbers, best_compromise_.begin(),
+                             [&](const NumberLanes& number) { return number.best.lane[lane]; });
+    }
   }
-  lanes.best_cost.lane[0] *= kWorthJumping;
-  const auto costs = std::span(lanes.best_cost.lane).first(starts);
-  job.resume_from(static_cast<int>(std::ranges::min_element(costs) - costs.begin()));
+  job.resume_from(best_compromise_);
   context_.compiler.weigh_last_level(objective, 0);
   context_.search = Search::kFastest;
   lanes.attempt = {};

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "common/ik/lanes/job.h"
 #include "common/ik/solve.h"
@@ -43,12 +44,13 @@ class Proposer {
 
  private:
   void run_search(Job& job, const Cancelled& cancelled, int& iterations);
-  void descend_all(int lanes, int rounds, const Cancelled& cancelled, int& iterations);
+  void descend_all(int rounds, const Cancelled& cancelled, int& iterations);
   void begin(const Problem& problem, Search search);
   Progress advance(int max_rounds, const Cancelled& cancelled);
 
   JobContext context_;
   std::array<Job, simd::kMaxLanes> jobs_;
+  std::vector<float> best_compromise_;
   int rounds_per_poll_ = 1;
   int rounds_since_poll_ = 0;
 };

@@ -6,7 +6,7 @@
 #include "common/simd/pack.h"
 
 // The core's inner loops, compiled for each instruction set. Their lanes hold the entries of one
-// matrix, where the arm solver's hold different attempts.
+// matrix, where those of lanes/ hold different attempts.
 namespace rigcast::ik {
 
 // An affine transform, column after column. No column straddles two cache lines.

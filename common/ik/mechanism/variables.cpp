@@ -59,6 +59,7 @@ void Variables::build(const Skeleton& skeleton, const Options& options,
   for (const int joint : options.posture.joints) {
     for (Variable& variable : of_joint(selection.joint_slot(joint))) variable.preferred = true;
   }
+  if (!options.posture.joints.empty()) set_posture(options.posture.pose);
 }
 
 void Variables::add_joint(const SkeletonJoint& joint, int index, const Options& options) {

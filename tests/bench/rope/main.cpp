@@ -1,5 +1,4 @@
-// How the time of an iteration grows with the joints of a rope that has one pose goal. Hinges take
-// the arm solver, and balls the general one.
+// How the time of an iteration grows with the joints of a rope that has one pose goal.
 
 #include <fmt/format.h>
 

@@ -14,7 +14,7 @@
 namespace rigcast::test {
 namespace {
 
-// Asking for a trace keeps a problem from the arm solver, so each test runs through both solvers.
+// Asking for a trace keeps a problem from the lanes, so each test runs with them and without.
 class IkBothSolvers : public ::testing::TestWithParam<bool> {
  protected:
   static ik::Answer solve(const Skeleton& skeleton, const ik::Goal& goal, const Pose& seed,
