@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,19 @@ def client(servers):
 @pytest.fixture
 def arm(client):
     return client.rig("arm")
+
+
+@pytest.fixture
+def twins(servers):
+    """The servers, with one rig_id among them as in a cluster."""
+    first, *others = servers.values()
+    for server in servers.values():
+        server.stop()
+    for other in others:
+        shutil.rmtree(other.data_dir)
+        shutil.copytree(first.data_dir, other.data_dir)
+    for server in servers.values():
+        server.restart()
 
 
 def freeze(server):
@@ -177,6 +191,7 @@ def test_a_long_call_on_a_live_server_is_left_alone():
     assert calls == [True]
 
 
+@pytest.mark.usefixtures("twins")
 def test_a_large_batch_is_spread_and_gives_the_very_answers_of_one_server(servers, client, arm):
     alone = servers[client.current_server].connect().rig("arm")
     angles = np.random.default_rng(1).uniform(-1, 1, (30_000, 6))
@@ -198,12 +213,13 @@ def test_a_large_batch_is_spread_and_gives_the_very_answers_of_one_server(server
     assert not doomed
 
 
+@pytest.mark.usefixtures("twins")
 def test_a_spread_batch_uses_other_servers_but_no_older_revision(client, arm, monkeypatch):
     call, answerers = client._connection.call, set()
 
     def note_who_answers(*arguments):
         reply = call(*arguments)
-        answerers.add(reply.rig_id)
+        answerers.add(reply.revision)
         return reply
 
     arm.set_pose({"elbow": 1})  # The other two stay behind.
@@ -212,6 +228,14 @@ def test_a_spread_batch_uses_other_servers_but_no_older_revision(client, arm, mo
     assert len(answerers) > 1 and (positions == positions[0]).all()
 
 
+def test_a_batch_never_mixes_the_rigs_of_servers_that_share_nothing(servers, arm):
+    for elbow, server in enumerate(servers.values()):
+        server.connect().rig("arm").set_pose({"elbow": 0.5 + elbow / 4})
+    positions = arm.fk_batch({"waist": np.zeros(100_000)}, "tool")["tool"].position
+    assert (positions == positions[0]).all()
+
+
+@pytest.mark.usefixtures("twins")
 def test_a_spread_batch_names_its_first_bad_row(arm):
     angles = np.zeros(100_000)
     angles[[101, 90_000]] = np.nan

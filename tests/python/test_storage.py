@@ -43,7 +43,8 @@ def test_a_storage_fault_is_called_that_and_not_waited_out(rigcast_server, arm):
         patient.verify()
     assert cli(rigcast_server, "verify").stderr.startswith("rigcast: the server's storage failed")
     # Each client asked once.
-    assert rigcast_server.log().count('event="storage fault"') == 2
+    assert rigcast_server.log().count('method="VerifyStorage" status="UNAVAILABLE"') == 2
+    assert 'event="storage fault"' in rigcast_server.log()
 
 
 def test_names_stay_text_in_csv_and_on_the_terminal(rigcast_server, client):

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "client/batch.h"
+#include "rigcast/v1/playback_service.pb.h"
 #include "tests/integration/client/servers/fixture.h"
 
 namespace rigcast::test {
@@ -22,21 +23,46 @@ void append_heights(const v1::BatchComputeFkResponse& piece, std::vector<double>
   for (int z = width - 5; z < piece.frames_size(); z += width) heights.push_back(piece.frames(z));
 }
 
-TEST_F(ListedServers, ALargeBatchIsSpreadAndOutlivesAServer) {
+// Their rigs have one `rig_id`, as in a cluster. A reply's `sequence` says which of them gave it.
+class TwinServers : public ListedServers {
+ protected:
+  TwinServers() {
+    for (Server& server : servers) server.stop();
+    for (const int twin : {1, 2}) {
+      std::filesystem::remove_all(servers[twin].data_dir());
+      std::filesystem::copy(servers[0].data_dir(), servers[twin].data_dir());
+    }
+    v1::StopPlaybackRequest publishes;
+    publishes.set_rig("arm");
+    for (int i = 0; i < 3; ++i) {
+      servers[i].restart();
+      for (int n = 0; n < i; ++n) servers[i].connect().call<v1::StopPlaybackResponse>(publishes);
+    }
+  }
+};
+
+TEST_F(ListedServers, ABatchNeverMixesTheRigsOfServersThatShareNothing) {
+  std::set<std::string> rig_ids;
+  client::compute_fk_batch(connection, rising_lift(), kSpreadRows,
+                           [&](const auto& piece) { rig_ids.insert(piece.rig_id()); });
+  EXPECT_THAT(rig_ids, ::testing::ElementsAre(arm_pose(connection).rig_id()));
+}
+
+TEST_F(TwinServers, ALargeBatchIsSpreadAndOutlivesAServer) {
   const v1::BatchComputeFkRequest request = rising_lift();
   std::vector<double> heights;
-  std::set<std::string> answerers;
+  std::set<std::uint64_t> answerers;
   bool has_killed = false;
   client::compute_fk_batch(connection, request, kSpreadRows, [&](const auto& piece) {
     append_heights(piece, heights);
-    answerers.insert(piece.rig_id());
+    answerers.insert(piece.sequence());
     if (answerers.size() > 1 && !std::exchange(has_killed, true)) current().kill();
   });
   EXPECT_TRUE(has_killed);
   EXPECT_TRUE(std::ranges::equal(heights, request.values()));
 }
 
-TEST_F(ListedServers, SpreadIkGivesTheVeryAnswersOfOneServer) {
+TEST_F(TwinServers, SpreadIkGivesTheVeryAnswersOfOneServer) {
   constexpr int kRows = 20'000;
   v1::BatchSolveIkRequest request;
   request.mutable_problem()->set_rig("arm");
@@ -64,7 +90,7 @@ TEST_F(ListedServers, SpreadIkGivesTheVeryAnswersOfOneServer) {
   EXPECT_TRUE(solve(connection) == alone);
 }
 
-TEST_F(ListedServers, ASpreadBatchNeverGoesBackToAnOlderRevision) {
+TEST_F(TwinServers, ASpreadBatchNeverGoesBackToAnOlderRevision) {
   connection.call<v1::UpdatePoseResponse>(bending_elbow(1));  // The other two stay behind.
   std::set<std::uint64_t> revisions;
   client::compute_fk_batch(connection, rising_lift(), kSpreadRows,
@@ -72,7 +98,7 @@ TEST_F(ListedServers, ASpreadBatchNeverGoesBackToAnOlderRevision) {
   EXPECT_THAT(revisions, ::testing::ElementsAre(2));
 }
 
-TEST_F(ListedServers, ASpreadBatchEndsAtItsFirstBadRowOrWhenStopped) {
+TEST_F(TwinServers, ASpreadBatchEndsAtItsFirstBadRowOrWhenStopped) {
   constexpr int kBadRow = 30'000;
   v1::BatchComputeFkRequest request = rising_lift();
   request.set_values(kBadRow, NAN);
