@@ -1,13 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include <optional>
 #include "common/ik/answer.h"
 #include "common/ik/core/descent.h"
 #include "common/ik/core/diagnosis.h"
+#include "common/ik/core/level_search.h"
 #include "common/ik/core/objective.h"
 #include "common/ik/core/styling.h"
 #include "common/ik/core/tracker.h"
@@ -78,23 +79,21 @@ class Core {
   void conclude(bool all_met, const Steering& steering, Answer& answer);
   bool serve_levels(bool turns_toward_seed, Answer& answer);
   void serve_with_styles(bool turns_toward_seed, Answer& answer);
-  void track(bool returns_home, double allowance_rad, Answer& answer);
   void give_up_on(const Level& level, Stop stop, Diagnosis::Evidence evidence, Answer& answer);
   void finish(bool all_met, const Steering& steering, Answer& answer);
-  [[nodiscard]] int level_budget() const;
   [[nodiscard]] Stage stage_for(const Level& level) const;
   Stop search_level(const Level& level, int& budget);
-  Stop descend(const Stage& stage, Values& values, int& budget);
-  Stop descend_within_holds(const Stage& stage, Values& values, int& budget);
-  Stop attempt(const Stage& stage, Values& values, int& budget);
-  bool restart(const Stage& stage, int& budget);
-  [[nodiscard]] bool is_clearly_lower(const Level& level, double cost, double than) const;
   [[nodiscard]] Stage last_stage() const;
   Stop serve_posture(Values& values, int& budget);
   void serve_styles(int& budget);
+  void report(int solutions, Answer& answer);
+
+  // This is in steps.cpp, with solve_step().
+  void track(bool returns_home, double allowance_rad, Answer& answer);
+
+  // These are in solutions.cpp.
   int gather_solutions(const Steering& steering, Pose& pose, int& budget);
   void keep_if_new(const Values& solution, int& count);
-  void report(int solutions, Answer& answer);
 
   // These are in natural_levels.cpp.
   void solve_naturally(bool searches, Answer& answer);
@@ -114,14 +113,10 @@ class Core {
   Styling styling_;
   Tracker tracker_;
   Balancer balancer_;
-  Sampler sampler_;
+  LevelSearch level_search_;
 
-  Values values_;   // The answer so far.
-  Values start_;    // Of the level.
-  Values attempt_;  // The restart under way.
-  Values best_;     // Of the restarts.
-  Values nudged_;
-  std::span<const double> closest_miss_;
+  Values values_;  // The answer so far.
+  Values scratch_;
   std::vector<Values> solutions_;  // Nearest first. Those past the count are kept for their memory.
 };
 
@@ -129,9 +124,10 @@ template <class Work>
 void Core::spend(Answer& answer, Work work) {
   descent_.begin(objective_, options_->method, options_->trace ? &answer.trace : nullptr,
                  *cancelled_);
-  int budget = level_budget();
+  const int whole = level_budget(*options_, search_);
+  int budget = whole;
   work(budget);
-  answer.iterations += level_budget() - budget;
+  answer.iterations += whole - budget;
 }
 
 }  // namespace rigcast::ik

@@ -39,8 +39,8 @@ void Core::solve_naturally(bool searches, Answer& answer) {
 
 void Core::step_naturally(std::span<const double> home, double allowance_rad, Answer& answer) {
   Variables& variables = objective_.variables();
-  variables.load(home, start_);
-  variables.widen_ranges(start_);
+  variables.load(home, scratch_);
+  variables.widen_ranges(scratch_);
   variables.allow_motion(allowance_rad);
   // A path goes on from its first step, which a search has relaxed already.
   balancer_.begin(objective_, home, !keeps_seed(*options_),

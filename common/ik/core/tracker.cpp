@@ -30,7 +30,6 @@ constexpr double kTrackingTurnRad = 0.5;
 // A step shorter than this ends a descent.
 constexpr double kAtRestRad = 2e-5;
 
-constexpr double kSmallStepRad = 0.5;
 constexpr int kSmallStepIterations = 6;
 // Of the allowance, for each of those. A level that cannot be met has no cause to hurry.
 constexpr double kStrideShare = 0.1;
@@ -77,7 +76,7 @@ void Tracker::begin(Objective& objective, Descent& descent, std::span<const doub
     allowance_rad_ =
         std::max(allowance_rad_, std::min(variable.max_move / variable.per_rad, allowance_rad));
   }
-  small_step_ = allowance_rad_ <= kSmallStepRad;
+  small_step_ = allowance_rad_ <= kTightCapRad;
   stride_rad_ = std::min(kTrackingTurnRad, small_step_ ? kStrideShare * allowance_rad : kUnbounded);
   wanted_.resize(objective.blocks().size());
   damping_.resize(wanted_.size());

@@ -3,22 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
-
-#include "common/ik/core/restarts.h"
+#include <optional>
 
 namespace rigcast::ik::lanes {
 namespace {
 
-constexpr float kNoCost = std::numeric_limits<float>::infinity();
 constexpr float kLargestSeed = 500;
 // Near a singular pose, rounding can stop an attempt this short of its goals. The core finishes it.
 constexpr float kNearlyReachedCost = 1e-8F;
-
-// The nearest answer is chosen from this many restarts, unless none of them reaches.
-constexpr int kRestartsForNearest = 16;
-constexpr double kTightCapRad = 0.5;
-constexpr float kMissCostGrowth = 1.3F;
 
 }  // namespace
 
@@ -39,13 +31,11 @@ void Job::resume_from(std::span<const float> values) {
 }
 
 void Job::reset() {
-  phase_ = Phase::kDescend;
+  phase_ = Phase::kSearch;
   verdict_ = Verdict::kMissed;
   running_ = 0;
-  first_lane_ = -1;
-  restarts_ = 0;
-  restarts_early_ = false;
-  answer_distance_ = miss_cost_ = kNoCost;
+  local_lane_ = -1;
+  policy_ = {context_->search, context_->effort, context_->has_tight_caps};
 }
 
 bool Job::read_seed(const Problem& problem, std::span<const double> seed, LaneRange range) {
@@ -78,61 +68,53 @@ bool Job::read_seed(const Problem& problem, std::span<const double> seed, LaneRa
   return largest < kLargestSeed && !(is_clamped && problem.options.time_step_s);
 }
 
-bool Job::wants_restart() const {
-  if (context_->search == Search::kLocal) return false;
-  return restarts_ < (verdict_ != Verdict::kMissed ? kRestartsForNearest : context_->max_restarts);
-}
-
 bool Job::fill(int lane) {
-  if (phase_ != Phase::kRestart && first_lane_ < 0) {
-    place_first(lane);
-  } else if ((phase_ == Phase::kRestart || (restarts_early_ && phase_ != Phase::kPosture)) &&
-             wants_restart()) {
-    place_restart(lane);
+  Attempt attempt = Attempt::kPosture;
+  if (phase_ == Phase::kPosture) {
+    if (running_ != 0) return false;
+    place(answer_, lane);
   } else {
-    return false;
+    const std::optional<Start> start = policy_.begin_attempt();
+    if (!start) return false;
+    if (start == Start::kSeed) place(answer_, lane);
+    if (start == Start::kNudge) place_nudge(lane);
+    if (start == Start::kRestart) {
+      place_restart(policy_.restarts() - 1, lane);
+    } else {
+      local_lane_ = lane;
+    }
+    const bool is_hasty = start == Start::kRestart || policy_.is_hasty();
+    attempt = is_hasty ? Attempt::kNonmonotone : Attempt::kMonotone;
   }
+  context_->lanes.begin(lane, attempt);
   running_ |= 1U << lane;
   return true;
 }
 
-// Whether the attempt from the seed may take every step and give up early. Within tight caps it has
-// nowhere to jump to, and most often cannot reach.
-bool Job::is_hasty() const {
-  const Program& program = context_->compiler.program();
-  const auto is_tight = [](const Number& number) {
-    return number.carries_body || number.max_move * number.per_unit <= kTightCapRad;
-  };
-  return context_->search == Search::kFastest ||
-         (program.has_caps && std::ranges::all_of(program.numbers, is_tight));
+void Job::place(std::span<const float> values, int lane) {
+  for (std::size_t i = 0; i < values.size(); ++i)
+    context_->lanes.numbers[i].value.lane[lane] = values[i];
 }
 
-void Job::place_first(int lane) {
-  Lanes& lanes = context_->lanes;
-  const std::vector<float>& start = phase_ == Phase::kNudge ? miss_ : answer_;
-  for (std::size_t i = 0; i < start.size(); ++i) lanes.numbers[i].value.lane[lane] = start[i];
-  for (std::size_t i = 0; phase_ == Phase::kNudge && i < start.size(); ++i) {
+void Job::place_nudge(int lane) {
+  place(miss_, lane);
+  for (std::size_t i = 0; i < miss_.size(); ++i) {
     const Number& described = context_->compiler.program().numbers[i];
     if ((described.effectors & failing_) == 0) continue;
     // Toward the side with more room, which is the way that a knee bends.
-    NumberLanes& number = lanes.numbers[i];
+    NumberLanes& number = context_->lanes.numbers[i];
     const float lower = number.lower.lane[lane];
     const float upper = number.upper.lane[lane];
-    const float bias = lower + upper - 2 * start[i];
+    const float bias = lower + upper - 2 * miss_[i];
     const float side = std::abs(bias) > 1e-6F ? bias : scatter(1, i) - 0.5F;
     const float size = static_cast<float>(kNudgeRad) * (1 + scatter(0, i)) / 2;
-    number.value.lane[lane] = std::clamp(start[i] + std::copysign(size, side), lower, upper);
+    number.value.lane[lane] = std::clamp(miss_[i] + std::copysign(size, side), lower, upper);
   }
-  first_lane_ = lane;
-  const Attempt descent = is_hasty() ? Attempt::kNonmonotone : Attempt::kMonotone;
-  lanes.begin(lane, phase_ == Phase::kPosture ? Attempt::kPosture : descent);
 }
 
-void Job::place_restart(int lane) {
+void Job::place_restart(int restart, int lane) {
   const Program& program = context_->compiler.program();
   Lanes& lanes = context_->lanes;
-  const int restart = restarts_++;
-  lanes.begin(lane, Attempt::kNonmonotone);
   if (context_->is_arm && restart < StartTable::kParts * simd::kMaxLanes) {
     if (restart % simd::kMaxLanes == 0) {
       context_->start_table.build(program, context_->kernel, lanes);
@@ -141,16 +123,16 @@ void Job::place_restart(int lane) {
           std::span(seed_).first(context_->search == Search::kNearest ? seed_.size() : 0));
     }
     context_->start_table.place(shortlist_[restart % simd::kMaxLanes], lane, lanes);
+  } else if (policy_.has_miss()) {
+    redraw(restart, miss_, failing_, lane);
   } else {
-    redraw(restart, lane);
+    redraw(restart, seed_, ~std::uint64_t{0}, lane);
   }
 }
 
-void Job::redraw(int restart, int lane) {
+void Job::redraw(int restart, std::span<const float> kept, std::uint64_t failing, int lane) {
   const Program& program = context_->compiler.program();
   Lanes& lanes = context_->lanes;
-  const bool has_miss = miss_cost_ < kNoCost;
-  const std::uint64_t failing = has_miss ? failing_ : ~std::uint64_t{0};
   const auto role_of = [&](const Number& number) {
     return RestartRole{(number.effectors & failing) != 0, (number.effectors & ~failing) != 0,
                        number.carries_body};
@@ -161,18 +143,15 @@ void Job::redraw(int restart, int lane) {
     NumberLanes& number = lanes.numbers[i];
     const Redraw redraw = redraw_for(role_of(program.numbers[i]), restart + 1, has_own);
     number.value.lane[lane] =
-        redraw == Redraw::kDraw ? in_window(program.numbers[i], number.lower.lane[lane],
-                                            number.upper.lane[lane], seed_[i], scatter(restart, i))
-        : redraw == Redraw::kKeep && has_miss ? miss_[i]
-                                              : seed_[i];
+        redraw == Redraw::kDraw   ? in_window(program.numbers[i], number.lower.lane[lane],
+                                              number.upper.lane[lane], seed_[i], scatter(restart, i))
+        : redraw == Redraw::kKeep ? kept[i]
+                                  : seed_[i];
   }
 }
 
 void Job::place_start(int start, int lane, std::uint64_t effectors) {
-  miss_ = answer_;
-  miss_cost_ = 0;
-  failing_ = start == 0 ? 0 : effectors;
-  redraw(start - 1, lane);
+  redraw(start - 1, answer_, start == 0 ? 0 : effectors, lane);
 }
 
 void Job::collect(int lane, bool reached) {
@@ -180,42 +159,30 @@ void Job::collect(int lane, bool reached) {
   running_ &= ~(1U << lane);
   reached = reached || context_->lanes.best_cost.lane[lane] < kNearlyReachedCost;
   if (phase_ == Phase::kPosture) return collect_posture(lane, reached);
-  if (lane == first_lane_) {
-    collect_first(lane, reached);
-  } else if (offer(lane, reached, false) && context_->search == Search::kFastest) {
-    end_search();
+  const Start start = lane == local_lane_ ? policy_.stage() : Start::kRestart;
+  if (lane == local_lane_) local_lane_ = -1;
+  if (!(reached && offer(start, lane)) &&
+      policy_.end_with_miss(start, context_->lanes.best_cost.lane[lane],
+                            start == Start::kSeed && !reached && may_be_saddle(lane))) {
+    note_miss(lane);
   }
-  if (phase_ == Phase::kRestart && running_ == 0 && !wants_restart()) end_search();
+  if (policy_.is_over()) end_search();
 }
 
-void Job::collect_first(int lane, bool reached) {
-  first_lane_ = -1;
-  if (offer(lane, reached, true)) return end_search();
-  // A saddle comes of symmetry, such as a straight limb's, and leaves some joint where it was.
-  bool may_be_saddle = false;
+// A saddle comes of symmetry, such as a straight limb's, and leaves some joint where it was.
+bool Job::may_be_saddle(int lane) const {
   for (std::size_t i = 0; i < seed_.size(); ++i) {
-    may_be_saddle |= std::abs(context_->lanes.numbers[i].best.lane[lane] - seed_[i]) < 1e-3F &&
-                     context_->compiler.program().numbers[i].effectors != 0;
+    if (std::abs(context_->lanes.numbers[i].best.lane[lane] - seed_[i]) < 1e-3F &&
+        context_->compiler.program().numbers[i].effectors != 0) {
+      return true;
+    }
   }
-  const bool nudges = phase_ == Phase::kDescend && may_be_saddle && !reached && !is_hasty();
-  if (nudges) note_miss(lane);
-  phase_ = nudges ? Phase::kNudge : Phase::kRestart;
+  return false;
 }
 
-// Makes the lane's pose the answer, if it reaches and is the local one or the nearest so far.
-bool Job::offer(int lane, bool reached, bool is_local) {
+// Ends an attempt that has reached, and keeps its pose if that wins. False if it is not admitted.
+bool Job::offer(Start start, int lane) {
   const Lanes& lanes = context_->lanes;
-  if (!reached) {
-    // The nudge is yet to read the descent's miss.
-    const bool is_awaited = phase_ == Phase::kNudge && first_lane_ < 0 && !is_local;
-    if (lanes.best_cost.lane[lane] < miss_cost_ && !is_awaited) {
-      note_miss(lane);
-    } else if (!context_->is_arm) {
-      // Restarts build on this miss. One that leads nowhere gives way to a worse one in time.
-      miss_cost_ *= kMissCostGrowth;
-    }
-    return false;
-  }
   const std::vector<Number>& numbers = context_->compiler.program().numbers;
   float distance = 0;
   for (std::size_t i = 0; i < seed_.size(); ++i) {
@@ -233,21 +200,15 @@ bool Job::offer(int lane, bool reached, bool is_local) {
     candidate_[i] = value;
     distance += (value - seed_[i]) * (value - seed_[i]);
   }
-  if (!is_local && distance >= answer_distance_) return false;
-  if (context_->admits && !context_->admits(*this)) {
-    if (lanes.best_cost.lane[lane] < miss_cost_) note_miss(lane);
+  if (context_->admits && policy_.would_win(start, distance) && !context_->admits(*this))
     return false;
-  }
-  answer_.swap(candidate_);
-  answer_distance_ = distance;
-  is_local_ = is_local;
+  if (policy_.end_with_answer(start, distance)) answer_.swap(candidate_);
   verdict_ = Verdict::kReached;
   return true;
 }
 
 void Job::note_miss(int lane) {
   const Lanes& lanes = context_->lanes;
-  miss_cost_ = lanes.best_cost.lane[lane];
   for (std::size_t i = 0; i < miss_.size(); ++i) miss_[i] = lanes.numbers[i].best.lane[lane];
   float worst = 0;
   for (const EffectorLanes& effector : lanes.effectors)
@@ -263,8 +224,7 @@ void Job::end_search() {
   for (; running_ != 0; running_ &= running_ - 1) {
     context_->lanes.begin(std::countr_zero(running_), Attempt::kNone);
   }
-  first_lane_ = -1;
-  if (verdict_ == Verdict::kMissed) answer_ = miss_cost_ < kNoCost ? miss_ : seed_;
+  if (verdict_ == Verdict::kMissed) answer_ = policy_.has_miss() ? miss_ : seed_;
   phase_ = verdict_ == Verdict::kReached && context_->serves_posture ? Phase::kPosture
                                                                      : Phase::kFinished;
 }

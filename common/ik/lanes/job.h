@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "common/ik/core/search_policy.h"
 #include "common/ik/lanes/compiler.h"
 #include "common/ik/lanes/start_table.h"
 #include "common/ik/problem.h"
@@ -21,13 +22,14 @@ struct JobContext {
   StartTable start_table;
   bool is_arm = false;  // The start table suits it.
   bool serves_posture = false;
-  int max_restarts = 0;
+  bool has_tight_caps = false;
+  Effort effort;
   Search search = Search::kNearest;
   // If set, a pose that reaches is an answer only if this agrees. It may call write_candidate().
   std::function<bool(const Job&)> admits;
 };
 
-// The attempts on one set of targets: which to make, and which of their results to propose. It
+// Makes in the lanes the attempts that a SearchPolicy asks for on one set of targets. It
 // fills whatever lanes it is offered: all of them for a single request, one in a batch.
 class Job {
  public:
@@ -47,7 +49,9 @@ class Job {
   // Takes the result of the attempt that ended in the lane.
   void collect(int lane, bool reached);
   // Lets an arm's restarts use spare lanes before it is known that they will be needed.
-  void restart_early() { restarts_early_ = context_->is_arm && !context_->admits; }
+  void restart_early() {
+    if (context_->is_arm && !context_->admits) policy_.restart_early();
+  }
 
   [[nodiscard]] bool finished() const { return phase_ == Phase::kFinished; }
   [[nodiscard]] bool is_running(int lane) const { return (running_ >> lane & 1U) != 0; }
@@ -55,7 +59,7 @@ class Job {
   [[nodiscard]] bool reached() const {
     return verdict_ == Verdict::kReached || verdict_ == Verdict::kPosed;
   }
-  [[nodiscard]] bool reached_by_restart() const { return reached() && !is_local_; }
+  [[nodiscard]] bool reached_by_restart() const { return reached() && policy_.has_jumped(); }
 
   // Puts the answer in a lane. Any start but 0 draws anew the numbers that move only these
   // effectors.
@@ -69,13 +73,7 @@ class Job {
   void write_candidate(std::span<double> pose) const { write(candidate_, pose); }
 
  private:
-  enum class Phase {
-    kDescend,  // From the seed.
-    kNudge,    // From beside where that stopped, in case it was a saddle.
-    kRestart,
-    kPosture,
-    kFinished,
-  };
+  enum class Phase { kSearch, kPosture, kFinished };
   struct Bounds {
     double lower = 0;
     double upper = 0;
@@ -83,13 +81,12 @@ class Job {
 
   void reset();
   bool read_seed(const Problem& problem, std::span<const double> seed, LaneRange range);
-  [[nodiscard]] bool wants_restart() const;
-  [[nodiscard]] bool is_hasty() const;
-  void place_first(int lane);
-  void place_restart(int lane);
-  void redraw(int restart, int lane);
-  void collect_first(int lane, bool reached);
-  bool offer(int lane, bool reached, bool is_local);
+  void place(std::span<const float> values, int lane);
+  void place_nudge(int lane);
+  void place_restart(int restart, int lane);
+  void redraw(int restart, std::span<const float> kept, std::uint64_t failing, int lane);
+  bool offer(Start start, int lane);
+  [[nodiscard]] bool may_be_saddle(int lane) const;
   void note_miss(int lane);
   void collect_posture(int lane, bool reached);
   void end_search();
@@ -99,10 +96,8 @@ class Job {
   Phase phase_ = Phase::kFinished;
   Verdict verdict_ = Verdict::kDeclined;
   unsigned running_ = 0;  // A bit for each lane with an attempt.
-  int first_lane_ = -1;   // That of the attempt which is no restart, while it runs.
-  int restarts_ = 0;
-  bool restarts_early_ = false;
-  bool is_local_ = false;
+  int local_lane_ = -1;   // That of the attempt which is no restart, while it runs.
+  SearchPolicy policy_;
   TipPose target_ = {};
   StartTable::Shortlist shortlist_ = {};
 
@@ -111,9 +106,7 @@ class Job {
   std::vector<float> seed_;
   std::vector<float> candidate_;
   std::vector<float> answer_;
-  float answer_distance_ = 0;  // Squared, from the seed, once it reaches.
   std::vector<float> miss_;    // The closest, from which restarts keep the limbs that are right.
-  float miss_cost_ = 0;
   std::uint64_t failing_ = 0;  // A bit for each effector that it fails.
 };
 

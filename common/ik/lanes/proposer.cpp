@@ -31,11 +31,9 @@ struct PenaltyStage {
 };
 constexpr std::array<PenaltyStage, 3> kPenaltyStages = {{{0.5, 12}, {0.1, 12}, {0.03, 6}}};
 constexpr int kCompromiseStarts = 8;
-// A compromise from another start must cost less than this share of the one from the seed.
-constexpr float kWorthJumping = 0.998F;
 
-constexpr int kMaxArmRestarts = 500;
-constexpr int kMaxRestarts = 80;
+// A row of a batch has one lane, so it soon leaves its restarts to propose().
+constexpr int kMaxRowRestarts = 80;
 
 bool has_lane(unsigned bits, int lane) { return (bits >> lane & 1U) != 0; }
 
@@ -67,6 +65,10 @@ bool Proposer::prepare(const Objective& objective) {
   }
   context_.start_table.clear();
   context_.is_arm = StartTable::suits(program);
+  context_.has_tight_caps =
+      program.has_caps && std::ranges::all_of(program.numbers, [](const Number& number) {
+        return number.carries_body || number.max_move * number.per_unit <= kTightCapRad;
+      });
   rounds_per_poll_ = 1 + kTermsPerPoll / static_cast<int>(program.terms.size());
   return true;
 }
@@ -76,7 +78,7 @@ void Proposer::begin(const Problem& problem, Search search) {
   context_.kernel = choose_kernel();
   context_.search = search;
   context_.serves_posture = !problem.options.posture.joints.empty();
-  context_.max_restarts = kMaxRestarts;
+  context_.effort = context_.is_arm ? kArmEffort : kTreeEffort;
   context_.admits = nullptr;
   context_.lanes.attempt = {};
   const bool has_slack =
@@ -102,7 +104,6 @@ const Job& Proposer::propose(const Problem& problem, Search search, std::span<co
                              const std::function<bool(const Job&)>& admits,
                              const Cancelled& cancelled, int& iterations) {
   begin(problem, search);
-  if (context_.is_arm) context_.max_restarts = kMaxArmRestarts;
   if (admits && context_.is_arm) context_.admits = std::cref(admits);
   Job& job = jobs_.front();
   job.begin(context_, problem, seed, {});
@@ -152,6 +153,7 @@ const Job* Proposer::compromise(const Objective& objective, Search search,
                                 int& iterations) {
   begin(objective.problem(), search);
   context_.serves_posture = false;
+  context_.effort.max_restarts = kTreeEffort.max_restarts;
   const std::uint64_t last = context_.compiler.weigh_last_level(objective, 0);
   Job& job = jobs_.front();
   job.begin(context_, objective.problem(), seed, {});
@@ -171,7 +173,8 @@ const Job* Proposer::compromise(const Objective& objective, Search search,
     for (int lane = 0; lane < context_.kernel.lanes; ++lane) {
       const bool is_local = first + lane == 0;
       if (!is_local && !(lanes.best_cost.lane[lane] < least_cost)) continue;
-      least_cost = (is_local ? kWorthJumping : 1) * lanes.best_cost.lane[lane];
+      least_cost = static_cast<float>(is_local ? kWorthJumping * kWorthJumping : 1) *
+                   lanes.best_cost.lane[lane];
       best_compromise_.resize(lanes.numbers.size());
       std::ranges::transform(lanes.numbers, best_compromise_.begin(),
                              [&](const NumberLanes& number) { return number.best.lane[lane]; });
@@ -190,6 +193,7 @@ void Proposer::propose_rows(const Problem& problem, Search search, std::size_t r
                             const std::function<void(std::size_t, const Job&)>& take,
                             const Cancelled& cancelled) {
   begin(problem, search);
+  context_.effort.max_restarts = kMaxRowRestarts;
   std::array<std::size_t, simd::kMaxLanes> row_in_lane = {};
   std::size_t begun = 0;
   int busy = 0;
