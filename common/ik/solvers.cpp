@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/base/error.h"
+#include "common/ik/core/reach.h"
 #include "common/kinematics/fk.h"
 #include "common/kinematics/loops.h"
 #include "common/kinematics/travel.h"
@@ -92,7 +93,10 @@ Search Solvers::lanes_search(Search search) const {
 // Whether the lanes make all the attempts that are worth making. Otherwise the core's own descent
 // and restarts may reach where theirs do not.
 bool Solvers::lanes_decide() const {
-  return proposer_.is_arm() && core_.objective().levels().size() == 1;
+  // Joints of unlike stiffness can stall a descent in single precision.
+  const auto is_usual = [](const JointSetting& setting) { return setting.stiffness == 1; };
+  return proposer_.is_arm() && core_.objective().levels().size() == 1 &&
+         std::ranges::all_of(problem.options.joints, is_usual);
 }
 
 void Solvers::solve(Search search, Answer& answer, const Steering& steering) {
@@ -173,6 +177,8 @@ void Solvers::take_over_miss(Search search, Answer& answer) {
 bool Solvers::compromise(Search search, Answer& answer) {
   const Objective& objective = core_.objective();
   if (objective.levels().size() < 2 || lanes_search(search) == Search::kLocal) return false;
+  // Failing from a few starts is no proof: an arm may meet both levels in only one of its poses.
+  if (!is_held_out_of_reach(objective, objective.levels().back())) return false;
   const lanes::Job* proposal =
       proposer_.compromise(objective, search, answer.pose, *cancelled_, iterations_);
   if (proposal == nullptr) return false;

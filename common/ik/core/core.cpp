@@ -17,6 +17,10 @@ namespace {
 constexpr double kHopelessLengths = 0.1;
 constexpr double kCompromiseGainShare = 3e-4;
 constexpr int kCompromiseIterations = 20;
+// A seed whose error is within this of a compromise's is descended from, and then kept unless the
+// compromise has less than this share of its error.
+constexpr double kNearlyAsGoodLengths = 0.25;
+constexpr double kCompromiseWorthJumping = 0.99;
 
 // Iterations for the styles, by default. A drag goes on where its last step left off.
 constexpr int kStyleIterations = 90;
@@ -153,8 +157,7 @@ bool Core::finish_compromise(std::span<const double> compromise, Answer& answer,
   const Stage stage{.level = objective_.levels().back(), .least_gain_share = kCompromiseGainShare};
   const Level& level = stage.level;
   objective_.evaluate(values_, level.end_block);
-  const double seed_cost =
-      objective_.satisfied(level.first_block) ? objective_.cost(level) : kUnbounded;
+  const double seed_error = std::sqrt(objective_.cost(level));
   objective_.variables().load_nearest(compromise, scratch_);
   objective_.variables().turn_toward_seed(scratch_);
   const auto is_far = [&](const Block& block) {
@@ -163,19 +166,31 @@ bool Core::finish_compromise(std::span<const double> compromise, Answer& answer,
              other.residual.norm() > kHopelessLengths;
     });
   };
-  bool is_hopeless = false;
   Stop stop = Stop::kStalled;
-  spend(answer, [&](int& budget) {
-    const Stop upper = descent_.descend_monotone({{0, level.first_block}}, scratch_, budget);
-    objective_.evaluate(scratch_, level.end_block);
-    is_hopeless = upper == Stop::kMet && std::ranges::all_of(objective_.blocks(level), is_far);
-    // Solving again from an answer leaves it where it is.
-    if (!is_hopeless || !level_search_.is_worth_jumping(level, seed_cost)) return;
+  // Gives the level's error. Nothing unless it meets the levels above and stays far from this one.
+  const auto polish = [&](Values& values) -> std::optional<double> {
+    bool is_hopeless = false;
+    spend(answer, [&](int& budget) {
+      const Stop upper = descent_.descend_monotone({{0, level.first_block}}, values, budget);
+      objective_.evaluate(values, level.end_block);
+      is_hopeless = upper == Stop::kMet && std::ranges::all_of(objective_.blocks(level), is_far);
+      if (!is_hopeless) return;
+      stop = within_share(kCompromiseIterations, budget, [&](int& left) {
+        return descent_.descend_monotone(stage, values, left);
+      });
+    });
+    return is_hopeless ? std::optional(std::sqrt(objective_.cost(level))) : std::nullopt;
+  };
+  const std::optional<double> error = polish(scratch_);
+  if (!error) return false;
+  const Stop compromise_stop = stop;
+  // A seed that is nearly as good is most likely the last answer of a motion, which must not jump.
+  const std::optional<double> local =
+      seed_error < *error + kNearlyAsGoodLengths ? polish(values_) : std::nullopt;
+  if (!local || *error < kCompromiseWorthJumping * *local) {
     values_.swap(scratch_);
-    stop = within_share(kCompromiseIterations, budget,
-                        [&](int& left) { return descent_.descend_monotone(stage, values_, left); });
-  });
-  if (!is_hopeless) return false;
+    stop = compromise_stop;
+  }
   give_up_on(level, stop, Diagnosis::Evidence::kTrials, answer);
   conclude(false, {}, answer);
   return true;

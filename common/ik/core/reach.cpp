@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "common/ik/goals/residuals.h"
 
 namespace rigcast::ik {
 namespace {
+
+constexpr double kRounding = 1 + 1e-9;
 
 struct Sphere {
   Eigen::Vector3d center;
@@ -41,26 +44,27 @@ Sphere swept(const Link& link, const Variable& variable, Sphere sphere) {
   return transformed(link.parent_from_base, sphere);
 }
 
+// Sweeps each sphere from its own link to the one that the two have in common, and returns that.
+int sweep_to_common_link(const Objective& objective, Sphere& a, int a_link, Sphere& b, int b_link) {
+  while (a_link != b_link) {
+    Sphere& sphere = a_link > b_link ? a : b;
+    int& index = a_link > b_link ? a_link : b_link;
+    const Link& link = objective.mechanism().links()[index];
+    sphere = swept(link, objective.variables().all()[link.variable], sphere);
+    index = link.parent;
+  }
+  return a_link;
+}
+
 bool position_is_out_of_reach(const Objective& objective, const Goal& goal,
                               const GoalReach::Point& given, double tolerance) {
-  const std::span<const Link> links = objective.mechanism().links();
   const Anchor& node = objective.mechanism().anchor(goal.node);
   const Anchor& reference = objective.mechanism().anchor(goal.reference);
   Sphere point = {node.link_from_node * given.point_in_node};
   Sphere target =
       transformed(reference.link_from_node, {given.target, given.slack.norm() + tolerance});
-  int point_link = node.link;
-  int target_link = reference.link;
-  while (point_link != target_link) {
-    Sphere& sphere = point_link > target_link ? point : target;
-    int& index = point_link > target_link ? point_link : target_link;
-    const Link& link = links[index];
-    sphere = swept(link, objective.variables().all()[link.variable], sphere);
-    index = link.parent;
-  }
-
-  constexpr double kRounding = 1 + 1e-9;
-  if (target_link != reference.link) {
+  const int common = sweep_to_common_link(objective, point, node.link, target, reference.link);
+  if (common != reference.link) {
     return (point.center - target.center).norm() > kRounding * (point.radius + target.radius);
   }
   // The target stands still, so its slack can be taken for the box that it is.
@@ -68,6 +72,37 @@ bool position_is_out_of_reach(const Objective& objective, const Goal& goal,
   Eigen::Vector3d gap = point.center - given.target;
   take_slack(given.slack, gap);
   return gap.norm() > kRounding * (point.radius + tolerance);
+}
+
+// A point of a link, and where in the world it has to be.
+struct Pinned {
+  int link = 0;
+  Sphere point_in_link;
+  Sphere target_in_world;
+};
+
+std::optional<Pinned> pinned_by(const Objective& objective, const Block& block) {
+  const Goal& goal = *objective.goals()[block.goal];
+  const GoalReach reach = reach_of(goal);
+  if (block.is_angle || !reach.point) return std::nullopt;
+  const Anchor& node = objective.mechanism().anchor(goal.node);
+  const Anchor& reference = objective.mechanism().anchor(goal.reference);
+  if (reference.link != 0) return std::nullopt;
+  const Sphere target = {reach.point->target, reach.point->slack.norm() + block.tolerance};
+  return Pinned{node.link,
+                {node.link_from_node * reach.point->point_in_node},
+                transformed(reference.link_from_node, target)};
+}
+
+// Whether the targets lie further apart than the links between the two points can span.
+bool cannot_span(const Objective& objective, Pinned a, Pinned b) {
+  const Link& common = objective.mechanism().links()[sweep_to_common_link(
+      objective, a.point_in_link, a.link, b.point_in_link, b.link)];
+  const double span = (a.point_in_link.center - b.point_in_link.center).norm() +
+                      a.point_in_link.radius + b.point_in_link.radius;
+  const double gap = (a.target_in_world.center - b.target_in_world.center).norm() -
+                     a.target_in_world.radius - b.target_in_world.radius;
+  return !common.skewed && gap > kRounding * std::abs(common.scale) * span;
 }
 
 // Whether any link between a goal's node and its reference turns or, if that counts, slides.
@@ -90,6 +125,19 @@ bool is_out_of_reach(const Objective& objective, const Block& block) {
   const GoalReach reach = reach_of(goal);
   if (block.is_angle) return !moves_between(objective.mechanism(), goal, !reach.angle_needs_turns);
   return reach.point && position_is_out_of_reach(objective, goal, *reach.point, block.tolerance);
+}
+
+bool is_held_out_of_reach(const Objective& objective, const Level& level) {
+  return std::ranges::any_of(objective.blocks(level), [&](const Block& block) {
+    const std::optional<Pinned> wanted = pinned_by(objective, block);
+    const auto holds_it_back = [&](const Block& above) {
+      const std::optional<Pinned> held = pinned_by(objective, above);
+      return held && cannot_span(objective, *wanted, *held);
+    };
+    return wanted &&
+           (is_out_of_reach(objective, block) ||
+            std::ranges::any_of(objective.blocks().first(level.first_block), holds_it_back));
+  });
 }
 
 }  // namespace rigcast::ik

@@ -53,6 +53,21 @@ Link::Kind kind_of(const ik::Link& link) {
 
 int numbers_of(const Link& link) { return link.kind == Link::Kind::kBall ? 4 : 1; }
 
+// Such as the last joint of a wrist, when only the hand's position is asked for.
+bool is_idle(const Program& program, int number) {
+  const auto is_its = [&](const Link& link) { return link.number == number; };
+  if (std::ranges::count_if(program.links, is_its) != 1) return false;
+  for (std::uint64_t rest = program.numbers[number].effectors; rest != 0; rest &= rest - 1) {
+    const Effector& effector = program.effectors[std::countr_zero(rest)];
+    const Link& link = program.links[effector.link];
+    if (!is_its(link) || link.kind != Link::Kind::kTurn ||
+        effector.angle != Effector::Angle::kNone ||
+        std::hypot(effector.point[0], effector.point[1]) > 1e-9F)
+      return false;
+  }
+  return true;
+}
+
 // The squared error within which the lanes stop. It leaves room for their rounding, so that the
 // core accepts the answer as it is. Where there is no such room, the core takes the last step.
 float bound_for(double tolerance, float rounding) {
@@ -88,6 +103,10 @@ bool Compiler::compile(const Objective& objective, Lanes& lanes) {
     if (std::popcount(program_.numbers[index].effectors) > 1) program_.shared.push_back(index);
   }
   if (goals_.empty() || std::ssize(program_.shared) > kMaxShared) return false;
+  for (const Effector& effector : program_.effectors) {
+    const int number = program_.links[effector.link].number;
+    program_.numbers[number].is_idle = is_idle(program_, number);
+  }
   program_.terms.clear();
   program_.columns.clear();
   for (int index = 0; index < std::ssize(program_.effectors); ++index) add_columns(index);

@@ -197,6 +197,8 @@ bool Job::offer(Start start, int lane) {
       if (turned > number.upper.lane[lane]) turned -= period;
       if (std::abs(turned - value) > period / 2) value = turned;
     }
+    // A restart must not spin a joint for nothing, unless that may clear an obstacle.
+    if (numbers[i].is_idle && !context_->admits) value = seed_[i];
     candidate_[i] = value;
     distance += (value - seed_[i]) * (value - seed_[i]);
   }

@@ -29,6 +29,7 @@ struct Number {
   int rotation_part = -1;  // From 0 for x to 3 for w.
   bool carries_body = false;
   bool preferred = false;       // The posture has a value for it.
+  bool is_idle = false;         // It only spins points that lie on its axis.
   std::uint64_t effectors = 0;  // A bit for each that it moves.
 };
 

@@ -30,6 +30,8 @@ struct PenaltyStage {
   int rounds = 0;
 };
 constexpr std::array<PenaltyStage, 3> kPenaltyStages = {{{0.5, 12}, {0.1, 12}, {0.03, 6}}};
+constexpr double kMostStiffness = 20;
+
 constexpr int kCompromiseStarts = 8;
 
 // A row of a batch has one lane, so it soon leaves its restarts to propose().
@@ -48,8 +50,13 @@ bool supports(const Options& options) {
   // The search, the tolerances and the posture are read here. The root's motion, the settings, the
   // caps and the time step are in the objective's variables. Collisions are the Avoider's, which
   // rejects answers by way of `admits`. Misses are the core's to explain.
-  return method == Method::kDampedLeastSquares && max_iterations == 0 && max_solutions == 0 &&
-         !trace && styles.empty() && !natural && !floor_height && !closes_every_loop;
+  // A joint that is far softer or stiffer than the rest stalls a descent in single precision.
+  const auto is_mild = [](const JointSetting& setting) {
+    return setting.stiffness >= 1 / kMostStiffness && setting.stiffness <= kMostStiffness;
+  };
+  return std::ranges::all_of(joints, is_mild) && method == Method::kDampedLeastSquares &&
+         max_iterations == 0 && max_solutions == 0 && !trace && styles.empty() && !natural &&
+         !floor_height && !closes_every_loop;
 }
 
 bool Proposer::prepare(const Objective& objective) {

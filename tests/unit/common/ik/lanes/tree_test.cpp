@@ -264,5 +264,42 @@ TEST_P(LaneTreeTest, SoDoesAHumanoidsWithItsFeetPlanted) {
   expect_good_compromise(romeo, problem, romeo.rest_pose);
 }
 
+TEST_P(LaneTreeTest, AHandThatFollowsATargetOutOfReachNeitherSticksNorJumps) {
+  const Skeleton body = compile(torso());
+  ik::Problem problem{{pose_goal_at(body, body.rest_pose, body.node_index.at("left_hand")),
+                       position_goal(body, "right_hand", {3, 4, 5})},
+                      {.root_motion = true}};
+  problem.goals.back().priority = 1;
+  Pose pose = ik::solve(body, problem, body.rest_pose).pose;
+  for (int step = 0; step < 30; ++step) {
+    std::get<ik::PoseGoal>(problem.goals.front().kind).position->x() += 1e-3;
+    std::get<ik::PoseGoal>(problem.goals.back().kind).position->x() += 0.02;
+    const Pose next = solve_honestly(body, problem, pose).pose;
+    const auto numbers = [](const Pose& of) {
+      return Eigen::VectorXd::Map(of.data(), std::ssize(of));
+    };
+    EXPECT_LT((numbers(next) - numbers(pose)).lpNorm<Eigen::Infinity>(), 0.2) << step;
+    EXPECT_NE(next, pose) << step;
+    pose = next;
+  }
+}
+
+TEST_P(LaneTreeTest, AnElbowThatCanBePlacedBelowItsHandIsNotGivenUp) {
+  SKIP_WITHOUT_DATA();
+  const Skeleton baxter =
+      compile(formats::load_file(data_dir() / "urdf/kinematics_only/baxter.urdf").rig);
+  const int elbow = baxter.node_index.at("left_lower_elbow");
+  Random random(1);
+  for (int trial = 0; trial < 600; ++trial) {
+    const Pose truth = random_pose(random, baxter);
+    const ik::Problem problem{
+        {pose_goal_at(baxter, truth, baxter.node_index.at("left_gripper")),
+         {.node = elbow,
+          .kind = ik::PoseGoal{world_from_node(baxter, truth, elbow).translation()},
+          .priority = 1}}};
+    EXPECT_EQ(ik::solve(baxter, problem, baxter.rest_pose).outcome, ik::Outcome::kReached) << trial;
+  }
+}
+
 }  // namespace
 }  // namespace rigcast::test
