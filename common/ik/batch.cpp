@@ -46,15 +46,15 @@ class BatchRun {
       load(row);
       return batch_.seeds.empty() ? seed_ : parts_.solvers.row_answer.pose;
     };
-    return solvers.propose_rows(count_, load_row,
-                                [this, &solvers](std::size_t row, const lanes::Job& job) {
-                                  load(row);
-                                  if (solvers.accept(job, solvers.row_answer)) {
-                                    write_row(skeleton_, joints_, solvers.row_answer, row, rows_);
-                                  } else {
-                                    rows_.outcomes[row] = Outcome::kStalled;
-                                  }
-                                });
+    return solvers.propose_rows(
+        count_, load_row, [this, &solvers](std::size_t row, const lanes::Job& job) {
+          load(row);
+          if (solvers.accept(solvers.problem.options.search, job, solvers.row_answer)) {
+            write_row(skeleton_, joints_, solvers.row_answer, row, rows_);
+          } else {
+            rows_.outcomes[row] = Outcome::kStalled;
+          }
+        });
   }
 
  private:

@@ -113,10 +113,7 @@ void Solvers::solve(Search search, Answer& answer, const Steering& steering) {
   iterations_ = answer.iterations = 0;
   const lanes::Job& proposal = proposer_.propose(problem, lanes_search(search), answer.pose, admits,
                                                  *cancelled_, iterations_);
-  const bool has_jumped =
-      search == Search::kNearest && proposal.reached_by_restart() && !lanes_decide();
-  if (!(has_jumped && reach_locally(proposal, answer)) && !accept(proposal, answer) &&
-      !finish(proposal, answer)) {
+  if (!accept(search, proposal, answer) && !finish(proposal, answer)) {
     if (proposal.verdict() == lanes::Job::Verdict::kMissed && lanes_decide()) {
       take_over_miss(search, answer);
     } else if (!compromise(search, answer)) {
@@ -130,27 +127,24 @@ bool Solvers::propose_rows(std::size_t rows,
                            const std::function<std::span<const double>(std::size_t)>& load,
                            const std::function<void(std::size_t, const lanes::Job&)>& take) {
   if (problem.options.collisions || !fits_lanes(row_answer.pose)) return false;
-  const Search search = problem.options.search;
-  const bool may_jump = search == Search::kFastest || lanes_decide();
-  proposer_.propose_rows(problem, may_jump ? lanes_search(search) : Search::kLocal, rows, load,
-                         take, *cancelled_);
+  iterations_ = 0;
+  proposer_.propose_rows(problem, lanes_search(problem.options.search), rows, load, take,
+                         *cancelled_);
   return true;
 }
 
-bool Solvers::accept(const lanes::Job& proposal, Answer& answer) {
+bool Solvers::accept(Search search, const lanes::Job& proposal, Answer& answer) {
   using enum lanes::Job::Verdict;
   if (proposal.verdict() == kDeclined) return false;
+  // The nearest search must not jump where a local one reaches.
+  if (search == Search::kNearest && proposal.reached_by_restart() && !lanes_decide()) {
+    proposal.write_seed(answer.pose);
+    if (core_.reaches_locally(answer, *cancelled_)) return true;
+    iterations_ += std::exchange(answer.iterations, 0);
+  }
   proposal.write_answer(answer.pose);
   return proposal.verdict() == (problem.options.posture.joints.empty() ? kReached : kPosed) &&
          core_for(answer.pose).accept(answer);
-}
-
-// The nearest search must not jump where a local one reaches. Leaves the seed unless that does.
-bool Solvers::reach_locally(const lanes::Job& proposal, Answer& answer) {
-  if (core_.reaches_locally(answer, *cancelled_)) return true;
-  iterations_ += std::exchange(answer.iterations, 0);
-  proposal.write_seed(answer.pose);
-  return false;
 }
 
 // Has the core take the last steps from a proposal that nearly reaches. If it returns false, the

@@ -34,8 +34,9 @@ class Solvers {
   bool propose_rows(std::size_t rows,
                     const std::function<std::span<const double>(std::size_t)>& load,
                     const std::function<void(std::size_t, const lanes::Job&)>& take);
-  // Writes a proposal into `answer.pose`. True if the core accepts it as it is.
-  bool accept(const lanes::Job& proposal, Answer& answer);
+  // Writes a proposal into `answer.pose`. True if the core accepts it as it is, or finds a local
+  // answer in place of a jump.
+  bool accept(Search search, const lanes::Job& proposal, Answer& answer);
 
   // Replaces the clearance rows, for the solves that follow.
   void keep_clear(std::span<const ClearanceRow> rows);
@@ -52,7 +53,6 @@ class Solvers {
   bool fits_lanes(std::span<const double> pose);
   [[nodiscard]] Search lanes_search(Search search) const;
   [[nodiscard]] bool lanes_decide() const;
-  bool reach_locally(const lanes::Job& proposal, Answer& answer);
   bool finish(const lanes::Job& proposal, Answer& answer);
   void take_over_miss(Search search, Answer& answer);
   bool compromise(Search search, Answer& answer);
