@@ -93,7 +93,7 @@ Stop Tracker::serve(const Stage& stage, Values& values, int& budget) {
   const bool may_reach = std::ranges::none_of(objective_->blocks(level), [&](const Block& block) {
     return !block.met() && is_out_of_reach(*objective_, block);
   });
-  if (may_reach && reach(stage, values, budget)) return Stop::kMet;
+  if (may_reach && !is_beyond_caps(level) && reach(stage, values, budget)) return Stop::kMet;
 
   const double first_cost = objective_->cost(level);
   const Stop stop =
@@ -110,6 +110,33 @@ Stop Tracker::serve(const Stage& stage, Values& values, int& budget) {
     return Stop::kMet;
   }
   return is_met(level) ? Stop::kMet : stop;
+}
+
+// Whether the bounds of a small step leave some block no hope of being met. Each column can take
+// only so much off its error, and the curve of the motion adds at most half the square of their
+// travel. The objective must be linearised.
+bool Tracker::is_beyond_caps(const Level& level) const {
+  for (int index = level.first_block; small_step_ && index < level.end_block; ++index) {
+    const Block& block = objective_->blocks()[index];
+    if (block.met()) continue;
+    const double error = block.residual.norm();
+    double gain = block.scale * block.tolerance;
+    double travel = 0;
+    for (const Variable& variable : objective_->variables().all()) {
+      for (int column = variable.column; column < variable.column + variable.columns(); ++column) {
+        const JacobianMatrix::Run run = objective_->jacobian().run(column, level.end_block);
+        if (index < run.first || index >= run.end) continue;
+        const Eigen::Vector3d& rate = objective_->jacobian().column(column)[index];
+        const double down = -objective_->lower()[column];
+        const double up = objective_->upper()[column];
+        const double slope = rate.dot(block.residual) / error;
+        gain += slope > 0 ? slope * down : -slope * up;
+        travel += std::max(down, up) * std::max(rate.norm(), variable.unit / variable.per_rad);
+      }
+    }
+    if (error > gain + travel * travel / 2) return true;
+  }
+  return false;
 }
 
 // Plain descent, which is kept only if it reaches and, below the top level, is worth its motion.

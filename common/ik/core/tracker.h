@@ -32,6 +32,7 @@ class Tracker {
   [[nodiscard]] bool is_at_a_cap(const Values& values) const;
 
  private:
+  [[nodiscard]] bool is_beyond_caps(const Level& level) const;
   bool reach(Stage stage, Values& values, int& budget);
   Stop minimise(const Stage& stage, int iterations, Values& values, int& budget);
   void polish(const Stage& stage, Values& values, int& budget);
