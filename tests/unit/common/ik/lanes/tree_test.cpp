@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/formats/load_file.h"
+#include "common/ik/packing.h"
 #include "tests/support/each_instruction_set.h"
 #include "tests/support/paths.h"
 #include "tests/unit/common/ik/any_goal.h"
@@ -223,6 +224,31 @@ TEST(LaneTrees, TheNearestSearchJumpsOnlyWhereALocalOneFails) {
     const ik::Answer local = ik::solve(given.skeleton, given.problem, seed);
     if (local.outcome != ik::Outcome::kReached) continue;
     EXPECT_EQ(nearest.pose, local.pose) << number;
+    ++compared;
+  }
+  EXPECT_GT(compared, 0);
+}
+
+TEST(LaneTrees, ARowOfABatchAlsoJumpsOnlyWhereALocalSearchFails) {
+  int compared = 0;
+  for (int number = 0; number < 300; ++number) {
+    LaneTree given(3 * number + 2);
+    const Pose seed = given.any_seed();
+    const std::vector<double> targets = ik::pack_targets(given.problem);
+    ik::read_targets(targets, given.problem);
+    LanesAlone lanes(given.skeleton, given.problem, seed);
+    Pose proposal = seed;
+    if (!lanes.propose(proposal).reached_by_restart() || lanes.proposer.is_arm()) continue;
+    RowBuffers buffers(given.skeleton, given.problem, 1);
+    ik::Workspace workspace;
+    ik::solve_batch(given.skeleton, given.problem, seed, {targets}, workspace, buffers.rows());
+    given.problem.options.search = ik::Search::kLocal;
+    given.problem.options.trace = true;
+    const ik::Answer local = ik::solve(given.skeleton, given.problem, seed);
+    if (local.outcome != ik::Outcome::kReached) continue;
+    std::vector<double> expected(ik::packed_width(given.skeleton, local.joints));
+    ik::pack(given.skeleton, local.joints, local.pose, expected);
+    EXPECT_EQ(buffers.row(0), expected) << number;
     ++compared;
   }
   EXPECT_GT(compared, 0);
