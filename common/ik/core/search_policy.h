@@ -32,24 +32,25 @@ struct Effort {
   int answers_for_nearest = kNoLimit;
   // Where restarts build on the closest miss, one that leads nowhere gives way to a worse in time.
   double miss_cost_growth = 1;
+  // Where they need no miss to build on, the fastest search begins them beside the seed's attempt.
+  bool restarts_early = false;
 };
 
 // The core's restarts are bounded by its budget of iterations.
 inline constexpr Effort kCoreEffort = {.restarts_for_nearest = Effort::kNoLimit,
                                        .answers_for_nearest = 6};
-inline constexpr Effort kArmEffort = {.max_restarts = 500};
+inline constexpr Effort kArmEffort = {.max_restarts = 500, .restarts_early = true};
 inline constexpr Effort kTreeEffort = {.max_restarts = 80, .miss_cost_growth = 1.3};
 
 // One search. Several attempts may be under way at once, and may end in any order.
 class SearchPolicy {
  public:
   SearchPolicy() = default;
-  SearchPolicy(Search search, const Effort& effort, bool has_tight_caps = false);
+  SearchPolicy(Search search, const Effort& effort, bool has_tight_caps = false)
+      : search_(search), effort_(effort), is_hasty_(search == Search::kFastest || has_tight_caps) {}
 
   // The attempt to begin now. None if the search is over, or must wait for one under way.
   std::optional<Start> begin_attempt();
-  // Lets restarts begin beside the local attempts, before it is known that they will be needed.
-  void restart_early() { restarts_early_ = true; }
   // Whether the local attempt takes every step and gives up early, as restarts do.
   [[nodiscard]] bool is_hasty() const { return is_hasty_; }
 
@@ -62,6 +63,8 @@ class SearchPolicy {
   bool end_with_answer(Start start, double distance);
   bool end_with_miss(Start start, double cost, bool may_be_saddle = false);
 
+  // The local attempt that is due or under way, or kRestart once they are over. A caller that makes
+  // one attempt at a time may follow this in place of beginning the local ones.
   [[nodiscard]] Start stage() const { return stage_; }
   [[nodiscard]] bool is_over() const;
   [[nodiscard]] int restarts() const { return restarts_; }
@@ -77,7 +80,6 @@ class SearchPolicy {
   Effort effort_;
   Start stage_ = Start::kSeed;
   bool is_hasty_ = false;
-  bool restarts_early_ = false;
   bool is_local_under_way_ = false;
   bool has_local_answer_ = false;
   int restarts_ = 0;
@@ -86,6 +88,61 @@ class SearchPolicy {
   double answer_distance_ = kUnbounded;
   double miss_cost_ = kUnbounded;
 };
+
+// These are inline because the lanes ask after every attempt, which lasts under a microsecond.
+inline std::optional<Start> SearchPolicy::begin_attempt() {
+  if (has_enough_answers()) return std::nullopt;
+  if (stage_ != Start::kRestart && !is_local_under_way_) {
+    is_local_under_way_ = true;
+    return stage_;
+  }
+  const bool restarts_early = search_ == Search::kFastest && effort_.restarts_early;
+  if ((stage_ != Start::kRestart && !restarts_early) || !wants_restart()) return std::nullopt;
+  ++restarts_;
+  ++restarts_under_way_;
+  return Start::kRestart;
+}
+
+inline bool SearchPolicy::end_with_answer(Start start, double distance) {
+  const bool wins = would_win(start, distance);
+  if (wins) answer_distance_ = distance;
+  ++answers_;
+  if (start == Start::kRestart) {
+    --restarts_under_way_;
+  } else {
+    has_local_answer_ = true;
+  }
+  return wins;
+}
+
+inline bool SearchPolicy::end_with_miss(Start start, double cost, bool may_be_saddle) {
+  bool is_kept = cost < miss_cost_;
+  if (start == Start::kRestart) {
+    --restarts_under_way_;
+  } else {
+    const bool nudges = start == Start::kSeed && may_be_saddle && !is_hasty_;
+    is_kept = is_kept || nudges;
+    is_local_under_way_ = false;
+    stage_ = nudges ? Start::kNudge : Start::kRestart;
+  }
+  miss_cost_ = is_kept ? cost : miss_cost_ * effort_.miss_cost_growth;
+  return is_kept;
+}
+
+inline bool SearchPolicy::is_over() const {
+  return has_enough_answers() ||
+         (stage_ == Start::kRestart && restarts_under_way_ == 0 && !wants_restart());
+}
+
+inline bool SearchPolicy::has_enough_answers() const {
+  return has_local_answer_ ||
+         answers_ >= (search_ == Search::kFastest ? 1 : effort_.answers_for_nearest);
+}
+
+inline bool SearchPolicy::wants_restart() const {
+  return search_ != Search::kLocal &&
+         restarts_ < (has_answer() ? effort_.restarts_for_nearest : effort_.max_restarts);
+}
 
 // What a variable has to do with the goals on which the last attempt failed.
 struct RestartRole {

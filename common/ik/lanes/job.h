@@ -48,10 +48,6 @@ class Job {
   bool fill(int lane);
   // Takes the result of the attempt that ended in the lane.
   void collect(int lane, bool reached);
-  // Lets an arm's restarts use spare lanes before it is known that they will be needed.
-  void restart_early() {
-    if (context_->is_arm && !context_->admits) policy_.restart_early();
-  }
 
   [[nodiscard]] bool finished() const { return phase_ == Phase::kFinished; }
   [[nodiscard]] bool is_running(int lane) const { return (running_ >> lane & 1U) != 0; }

@@ -10,10 +10,6 @@ namespace {
 
 // Terms times rounds between two checks for cancellation: under a millisecond.
 constexpr int kTermsPerPoll = 20'000;
-// The nearest search looks at its descent from the seed this often, and begins restarts beside it
-// once that has taken more steps than this and still costs this much.
-constexpr int kRoundsPerLook = 3;
-constexpr float kDoubtfulCost = 0.5F;
 
 // Damping k |e|^2 keeps a step below 1 / (2 sqrt(k)) radians, so a monotone attempt starts gently.
 // One that overshoots into a position's slack is never called back, so there it starts more so.
@@ -33,9 +29,6 @@ constexpr std::array<PenaltyStage, 3> kPenaltyStages = {{{0.5, 12}, {0.1, 12}, {
 constexpr double kMostStiffness = 20;
 
 constexpr int kCompromiseStarts = 8;
-
-// A row of a batch has one lane, so it soon leaves its restarts to propose().
-constexpr int kMaxRowRestarts = 80;
 
 bool has_lane(unsigned bits, int lane) { return (bits >> lane & 1U) != 0; }
 
@@ -111,7 +104,10 @@ const Job& Proposer::propose(const Problem& problem, Search search, std::span<co
                              const std::function<bool(const Job&)>& admits,
                              const Cancelled& cancelled, int& iterations) {
   begin(problem, search);
-  if (admits && context_.is_arm) context_.admits = std::cref(admits);
+  if (admits && context_.is_arm) {
+    context_.admits = std::cref(admits);
+    context_.effort.restarts_early = false;
+  }
   Job& job = jobs_.front();
   job.begin(context_, problem, seed, {});
   run_search(job, cancelled, iterations);
@@ -119,16 +115,11 @@ const Job& Proposer::propose(const Problem& problem, Search search, std::span<co
 }
 
 void Proposer::run_search(Job& job, const Cancelled& cancelled, int& iterations) {
-  bool restarts_early = context_.search != Search::kNearest;
   while (!job.finished()) {
-    if (restarts_early) job.restart_early();
     for (int lane = 0; lane < context_.kernel.lanes; ++lane) {
       if (!job.is_running(lane) && !job.fill(lane)) break;
     }
-    const Progress progress =
-        advance(restarts_early ? rounds_per_poll_ : kRoundsPerLook, cancelled);
-    restarts_early = restarts_early || (iterations > kRoundsPerLook &&
-                                        context_.lanes.best_cost.lane[0] > kDoubtfulCost);
+    const Progress progress = advance(rounds_per_poll_, cancelled);
     iterations += progress.steps;
     for (unsigned ended = progress.ended; ended != 0; ended &= ended - 1) {
       const int lane = std::countr_zero(ended);
@@ -187,9 +178,9 @@ const Job* Proposer::compromise(const Objective& objective, Search search,
                              [&](const NumberLanes& number) { return number.best.lane[lane]; });
     }
   }
-  job.resume_from(best_compromise_);
   context_.compiler.weigh_last_level(objective, 0);
   context_.search = Search::kFastest;
+  job.resume_from(best_compromise_);
   lanes.attempt = {};
   run_search(job, cancelled, iterations);
   return job.reached() ? &job : nullptr;
@@ -200,7 +191,7 @@ void Proposer::propose_rows(const Problem& problem, Search search, std::size_t r
                             const std::function<void(std::size_t, const Job&)>& take,
                             const Cancelled& cancelled) {
   begin(problem, search);
-  context_.effort.max_restarts = kMaxRowRestarts;
+  context_.effort.max_restarts = kTreeEffort.max_restarts;
   std::array<std::size_t, simd::kMaxLanes> row_in_lane = {};
   std::size_t begun = 0;
   int busy = 0;
