@@ -59,7 +59,8 @@ void Feed::require_open() const {
 void Feed::count_watchers(const Watchers& watchers, int sign) {
   if (repeats_) return;
   for (const auto& [user, watches] : watchers) {
-    if ((watchers_[user] += sign * watches) == 0) watchers_.erase(user);
+    const int left = watchers_[user] += sign * watches;
+    if (left == 0) watchers_.erase(user);
   }
   presence_ = nullptr;
   changed_at_ = clock_();

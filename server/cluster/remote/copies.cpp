@@ -20,7 +20,7 @@ std::shared_ptr<const state::Snapshot> Copies::fetch(const std::string& rig, con
   call->read_only(response);
   if (!response.has_state()) return copy.snapshot;
 
-  const auto now = in_context(
+  auto now = in_context(
       "rig", rig, [&] { return read_state(rig, response.state(), *copy.snapshot, structures_); });
   const std::lock_guard lock(mutex_);
   if (!now->exists()) {
