@@ -10,7 +10,7 @@
 #include <numbers>
 
 #include "common/ik/core/reach.h"
-#include "common/ik/core/restarts.h"
+#include "common/ik/core/search/restarts.h"
 
 namespace rigcast::ik {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "common/ik/core/search_policy.h"
+#include "common/ik/core/search/search_policy.h"
 #include "common/ik/lanes/compiler.h"
 #include "common/ik/lanes/start_table.h"
 #include "common/ik/problem.h"

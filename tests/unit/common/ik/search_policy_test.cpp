@@ -1,4 +1,4 @@
-#include "common/ik/core/search_policy.h"
+#include "common/ik/core/search/search_policy.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "common/ik/core/descent.h"
-#include "common/ik/core/search_policy.h"
+#include "common/ik/core/search/search_policy.h"
 #include "common/ik/mechanism/sampler.h"
 
 namespace rigcast::ik {

@@ -1,10 +1,10 @@
-#include "common/ik/core/level_search.h"
+#include "common/ik/core/search/level_search.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "common/ik/core/reach.h"
-#include "common/ik/core/restarts.h"
+#include "common/ik/core/search/restarts.h"
 
 namespace rigcast::ik {
 namespace {

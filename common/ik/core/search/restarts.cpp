@@ -1,4 +1,4 @@
-#include "common/ik/core/restarts.h"
+#include "common/ik/core/search/restarts.h"
 
 #include <algorithm>
 #include <array>

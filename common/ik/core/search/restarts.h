@@ -2,7 +2,7 @@
 
 #include "common/ik/core/descent.h"
 #include "common/ik/core/objective.h"
-#include "common/ik/core/search_policy.h"
+#include "common/ik/core/search/search_policy.h"
 #include "common/ik/mechanism/sampler.h"
 
 // Ways to leave a pose at which descent has stalled. The objective must be evaluated at `values`.
