@@ -11,13 +11,10 @@ void with_retries(const Client& client, const CallOptions& options, const Route:
   Route route(client, options, first_choice);
   std::optional<Clock::time_point> give_up_at;
   while (true) {
-    grpc::Status status = route.run(work);
+    const grpc::Status status = route.run(work);
     if (options.stop.stop_requested() && !status.ok()) {
       throw RpcError(grpc::CANCELLED, "cancelled");
     }
-    // gRPC cancels the calls that reach a server as it shuts down.
-    if (status.error_code() == grpc::CANCELLED)
-      status = {grpc::UNAVAILABLE, "it cancelled the call"};
     if (!give_up_at) give_up_at = Clock::now() + client.options().retry_for;
     if (status.error_code() != grpc::UNAVAILABLE || is_server_fault(status) ||
         !route.has_reached_server() || Clock::now() >= *give_up_at) {

@@ -55,7 +55,10 @@ grpc::Status Route::run_on_only_server(const Work& work) {
   if (!std::exchange(has_run_, true)) {
     await_connection(server, deadline_.value_or(Deadline::max()), stop_);
   }
-  grpc::Status status = try_at(server, work).status;
+  auto [status, was_open] = try_at(server, work);
+  // gRPC cancels the calls and streams that reach a server as it shuts down.
+  if (status.error_code() == grpc::CANCELLED && !was_open && !stop_.stop_requested())
+    status = {grpc::UNAVAILABLE, "it cancelled the call"};
   reached_ = reached_ || !failed_to_connect(server, status);
   return status;
 }
