@@ -11,6 +11,7 @@
 #include "server/operations/rigs.h"
 #include "server/rigs/history/delta.h"
 #include "server/store/sqlite/sqlite.h"
+#include "tests/support/errors.h"
 #include "tests/unit/server/rigs/state_fixture.h"
 
 namespace rigcast::state {
