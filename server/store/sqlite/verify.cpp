@@ -99,12 +99,15 @@ class Verifier {
 bool SqliteStore::rebuild_indexes() {
   try {
     database_.write([&](Connection& db) {
-      // Either `uses` or its index may be the damaged one, so what each says is kept.
+      // Either `uses` or its index may be the damaged one, so what each says is kept. A use of
+      // an asset that was never there is dropped. One whose chunks remain has lost its row, and
+      // stays so that verifying reports it.
       db.script(
           "CREATE TEMP TABLE indexed_uses AS SELECT rig, until, asset FROM uses "
           "INDEXED BY uses_by_asset ORDER BY asset; REINDEX; "
           "INSERT OR IGNORE INTO uses SELECT * FROM indexed_uses; DROP TABLE indexed_uses; "
-          "DELETE FROM uses WHERE asset NOT IN (SELECT id FROM assets)");
+          "DELETE FROM uses WHERE asset NOT IN (SELECT id FROM assets) "
+          "AND asset NOT IN (SELECT asset FROM chunks)");
       catalog_.rewrite(db);
     });
     return true;

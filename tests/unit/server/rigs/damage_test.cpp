@@ -186,6 +186,15 @@ TEST_F(Damage, ARigThatIsWholeInMemoryIsStoredWholeAgain) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Damage, RebuildingTheIndexesDoesNotHideThatAnAssetsRowIsLost) {
+  close();
+  store::Connection(folder.path() / store::kDatabaseFile, store::Connection::Mode::kWrite)
+      .script("UPDATE assets SET id = 0 WHERE id = 1");
+  restart();
+  EXPECT_THROW(load("new", two_armed_body()), Error);  // It rebuilds them, in vain.
+  EXPECT_THAT(findings(), ::testing::SizeIs(2));
+}
+
 TEST_F(Damage, AnIndexThatHasLostAnAssetDoesNotGetItCollectedAndIsRebuilt) {
   load("body", textured_body(), true);
   // The index is made to skip the picture, and then to claim that it is whole.
